@@ -1,0 +1,1 @@
+"""The space-time event graph as immutable arrays."""

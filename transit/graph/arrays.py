@@ -1,0 +1,49 @@
+"""The array types that the graph is made of."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools: TypeAlias = NDArray[np.bool_]
+Bytes: TypeAlias = NDArray[np.uint8]
+Ints: TypeAlias = NDArray[np.int32]
+Longs: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+NONE = -1  # in a column of row numbers: no row
+
+
+@dataclass(frozen=True)
+class Texts:
+    """A column of strings in two arrays, which processes can share where they could not share `str`s."""
+
+    utf8: Bytes
+    first: Longs  # row -> where its bytes start; one more entry closes the last row
+
+    def __len__(self) -> int:
+        return len(self.first) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.utf8.data[self.first.item(row) : self.first.item(row + 1)], "utf-8")
+
+
+def pair_keys(major: NDArray[Any], minor: NDArray[Any]) -> Longs:
+    """One number for each pair, which sorts as the pairs do."""
+    keys: Longs = (major.astype(np.int64) << 32) + minor
+    return keys
+
+
+def first_rows(owners: NDArray[Any], owner_count: int) -> Ints:
+    """The `first_x` column for rows that are sorted by their `owners`."""
+    first = np.zeros(owner_count + 1, np.int32)
+    np.cumsum(np.bincount(owners, minlength=owner_count), out=first[1:])
+    return first
+
+
+def spread(starts: NDArray[Any], counts: NDArray[Any]) -> tuple[Ints, Ints]:
+    """All numbers of the ranges given by `starts` and `counts`, and for each the range it is from."""
+    source = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    shift = (starts - (np.cumsum(counts) - counts)).astype(np.int32)
+    return np.arange(len(source), dtype=np.int32) + shift[source], source

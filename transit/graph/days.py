@@ -1,0 +1,77 @@
+"""Service days and clocks. A day counts from 1970-01-01; a moment is seconds of Unix time."""
+
+from datetime import date, datetime, time, timedelta, timezone
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from transit.graph.arrays import Bools
+from transit.graph.network import Network
+
+DAY = 86_400
+_FIRST_DAY = date(1970, 1, 1)
+_QUARTER_HOUR = 900  # clocks change only on these
+_MOST_REMEMBERED = 20_000
+
+
+def date_of(day: int) -> date:
+    return _FIRST_DAY + timedelta(days=day)
+
+
+def day_of(when: date) -> int:
+    return when.toordinal() - _FIRST_DAY.toordinal()
+
+
+@lru_cache(maxsize=4096)
+def day_start(zone: str, day: int) -> int:
+    """The moment from which a service day's times count: noon minus 12 hours."""
+    return int(datetime.combine(date_of(day), time(12), ZoneInfo(zone)).timestamp()) - DAY // 2
+
+
+def moment_of(when: datetime, zone: str) -> float:
+    """`when` as a moment, read as local time in `zone` if it has no offset."""
+    return (when if when.tzinfo else when.replace(tzinfo=ZoneInfo(zone))).timestamp()
+
+
+def spell_time(seconds: int) -> str:
+    """Seconds of a service day as GTFS writes them."""
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+
+
+def services_on(network: Network, day: int) -> Bools:
+    """For each service, whether it runs on `day`."""
+    services, exceptions = network.services, network.service_exceptions
+    on_weekday = (services.weekdays & (1 << date_of(day).weekday())) > 0
+    running: Bools = on_weekday & (services.first_day <= day) & (day <= services.last_day)
+    first, end = np.searchsorted(exceptions.day, np.array([day, day + 1], np.int32))
+    running[exceptions.service[first:end]] = exceptions.runs[first:end]
+    return running
+
+
+class Clock(dict[int, datetime]):
+    """`clock[moment]` is the local time in one zone.
+
+    It carries a fixed offset, because Python subtracts and compares two times of one `ZoneInfo` by the wall
+    clock, which is wrong on the nights when clocks change.
+    """
+
+    def __init__(self, zone: str) -> None:
+        self._zone = zone
+
+    def __missing__(self, moment: int) -> datetime:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        local = self[moment] = datetime.fromtimestamp(moment, _offset(self._zone, moment // _QUARTER_HOUR))
+        return local
+
+
+@lru_cache(maxsize=4096)
+def _offset(zone: str, quarter_hour: int) -> timezone:
+    local = datetime.fromtimestamp(quarter_hour * _QUARTER_HOUR, ZoneInfo(zone))
+    return timezone(local.utcoffset() or timedelta())
+
+
+@cache
+def clock_of(zone: str) -> Clock:
+    return Clock(zone)

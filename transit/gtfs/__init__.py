@@ -1,0 +1,1 @@
+"""GTFS files to clean tables and a report of findings."""

@@ -1,0 +1,17 @@
+"""Distances on the globe."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+EARTH_RADIUS = 6_371_000.0
+
+
+def great_circle(from_lat: Any, from_lon: Any, to_lat: Any, to_lon: Any) -> NDArray[np.float64]:
+    """Metres between points given in degrees, as numbers or arrays."""
+    north = np.sin(np.radians(to_lat - from_lat) / 2)
+    east = np.sin(np.radians(to_lon - from_lon) / 2)
+    haversine = north**2 + np.cos(np.radians(from_lat)) * np.cos(np.radians(to_lat)) * east**2
+    metres: NDArray[np.float64] = 2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.minimum(haversine, 1.0)))
+    return metres

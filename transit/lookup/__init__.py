@@ -1,0 +1,1 @@
+"""Questions that need no search: stops, boards, routes and trips."""

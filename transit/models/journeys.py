@@ -1,0 +1,150 @@
+"""The answers to journey queries."""
+
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field, SkipValidation
+
+from transit.models.modes import Mode
+from transit.models.parts import Agency, Alert, Allowed, Arrangement, Call, Location, Result, Route
+
+ReasonCode = Literal[
+    "same_place", "outside_timetable", "walking_is_faster", "no_stops_near_origin",
+    "no_stops_near_destination", "not_connected", "too_many_transfers", "filtered_out",
+    "nothing_in_window", "nothing_in_horizon",
+]  # fmt: skip
+
+
+class _Leg(Result):
+    from_: Location = Field(alias="from")
+    to: Location
+    departure: datetime
+    arrival: datetime
+    geometry: str = Field(description="An encoded polyline of precision 5.")
+
+
+if not TYPE_CHECKING:
+    setattr(_Leg, "from", property(lambda leg: leg.from_))
+
+
+class Walk(_Leg):
+    mode: Literal["walk"] = "walk"
+    distance: int = Field(description="Metres.")
+
+
+class Fallback(Result):
+    """The soonest way on for a rider who has just missed a ride."""
+
+    departure: datetime
+    arrival: datetime
+    transfers: int
+
+
+class Ride(_Leg):
+    mode: Mode
+    route: Route
+    agency: Agency
+    trip_id: str
+    trip_short_name: str | None
+    service_date: date
+    start_time: str = Field(description="When the timetable starts this run; `/v1/trip` takes it.")
+    headsign: str | None
+    stops: Annotated[list[Call], SkipValidation] = Field(description="The stops between `from` and `to`.")
+    pickup: Arrangement
+    drop_off: Arrangement
+    wheelchair: Allowed = Field(description="The vehicle and both stops together.")
+    bikes: Allowed
+    approximate: bool = Field(description="The times are interpolated, or the run keeps only a headway.")
+    headway: int | None = Field(description="Seconds between runs, for a trip in `frequencies.txt`.")
+    stay_seated: bool = Field(description="The vehicle of the last leg goes on as this one: no transfer.")
+    same_vehicle: bool = Field(description="The vehicle of the last leg runs this one next.")
+    timed: bool = Field(description="The change onto this leg is a timed transfer.")
+    slack: int | None = Field(description="Seconds to spare at the change onto this leg.")
+    fallback: Fallback | None = Field(
+        None, description="With `fallbacks`: the way on after missing this leg."
+    )
+    realtime: bool
+    scheduled_departure: datetime | None
+    scheduled_arrival: datetime | None
+    alerts: list[Alert]
+
+
+class Cost(Result):
+    """Seconds spent in each way, and their weighted sum with the charge for transfers."""
+
+    initial_wait: int
+    final_wait: int
+    transfer_wait: int
+    riding: int
+    walking: int
+    total: float
+
+
+class Journey(Result):
+    departure: datetime
+    arrival: datetime
+    duration: int
+    transfers: int
+    recommended: bool = False
+    cost: Cost
+    legs: list[Annotated[Ride | Walk, Field(discriminator="mode")]]
+
+
+class Reason(Result):
+    """Why there is no journey."""
+
+    code: ReasonCode
+    message: str
+    next_time: datetime | None = Field(None, description="A `time` to ask for that has a journey.")
+    valid_from: date | None = None
+    valid_until: date | None = None
+
+
+class Stats(Result):
+    """The work that the searches did, in nodes."""
+
+    expanded: int = 0
+    generated: int = 0
+
+
+class Plan(Result):
+    journeys: list[Journey]
+    direct: Journey | None = Field(None, description="Walking all the way.")
+    next: str | None = Field(None, description="A `cursor` for later journeys.")
+    previous: str | None = Field(None, description="A `cursor` for earlier journeys.")
+    reason: Reason | None = None
+    stats: Stats
+
+
+class Way(Result):
+    """A sequence of routes, wherever one boards, changes and alights."""
+
+    routes: list[Route]
+    duration: int = Field(description="Typical seconds from door to door, with waits at changes.")
+    headway: int | None = Field(description="Typical seconds between its journeys; null if it runs once.")
+    journey: Journey
+
+
+class Ways(Result):
+    ways: list[Way]
+    direct: Journey | None = None
+    reason: Reason | None = None
+    stats: Stats
+
+
+class ReachedStop(Result):
+    id: str
+    name: str
+    lat: float
+    lon: float
+    arrival: datetime
+    duration: int = Field(description="Seconds from `time` to `arrival`.")
+    transfers: int
+    rides: int = Field(description="0 for a stop that is reached on foot.")
+
+
+class Reach(Result):
+    origin: Location
+    time: datetime
+    stops: list[ReachedStop]
+    stats: Stats

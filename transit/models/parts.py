@@ -1,0 +1,81 @@
+"""The stops, routes and alerts that journeys, boards and trips all mention."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from transit.models.modes import Mode
+
+Allowed = Literal["unknown", "yes", "no"]
+ALLOWED: tuple[Allowed, ...] = ("unknown", "yes", "no")  # by GTFS code
+Arrangement = Literal["regular", "none", "phone_agency", "tell_driver"]
+ARRANGEMENTS: tuple[Arrangement, ...] = ("regular", "none", "phone_agency", "tell_driver")  # by GTFS code
+
+
+class Result(BaseModel):
+    """A part of an answer. Its attributes have the JSON's names; `from` is also spelt `from_`."""
+
+    model_config = ConfigDict(
+        validate_by_name=True, serialize_by_alias=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Shared(Result):
+    """A part that many answers hold at once, so nobody may change it."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Location(Shared):
+    """A stop, or with no `id` a point on the map."""
+
+    id: str | None
+    name: str
+    lat: float
+    lon: float
+    platform: str | None = None
+    timezone: str | None = None
+
+
+class Agency(Shared):
+    id: str
+    name: str
+    url: str | None
+    phone: str | None
+
+
+class Route(Shared):
+    id: str
+    short_name: str | None
+    long_name: str | None
+    mode: Mode
+    color: str | None
+    text_color: str | None
+    url: str | None
+
+
+class Alert(Shared):
+    id: str
+    header: str
+    description: str | None = None
+    url: str | None = None
+    cause: str | None = None
+    effect: str | None = None
+    severity: str | None = None
+
+
+# A dataclass, because an answer holds hundreds and a model takes five times as long to make.
+@dataclass(slots=True)
+class Call:
+    """A stop that a ride passes on its way."""
+
+    id: str
+    name: str
+    lat: float
+    lon: float
+    platform: str | None
+    timezone: str
+    arrival: datetime
+    departure: datetime

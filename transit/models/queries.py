@@ -1,0 +1,173 @@
+"""The parameters of a journey query, with their defaults and limits."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from transit.models.costs import Preference, Weights, weights_for
+from transit.models.errors import QueryError
+from transit.models.modes import Mode
+
+DAY = 86_400
+MOST_TRANSFERS = 15
+LONGEST_HORIZON = 31 * DAY
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")
+
+
+def _read_time(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        # An unescaped + in an address reaches us as a space.
+        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.strip()))
+    except ValueError:
+        raise ValueError(f"{value!r} is not an ISO 8601 time such as 2026-10-14T08:00") from None
+
+
+def _check_year(time: datetime) -> datetime:
+    if not 1971 <= time.year <= 2199:
+        raise ValueError("the year must be from 1971 to 2199")
+    return time
+
+
+def _split_commas(value: Any) -> Any:
+    parts = [value] if isinstance(value, str) else value
+    if not isinstance(parts, list | tuple | set | frozenset):
+        return value
+    return tuple(item.strip() for part in parts for item in str(part).split(",") if item.strip())
+
+
+def _read_need(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool | str) else value
+
+
+def _spell_weights(value: Any) -> Any:
+    return (
+        ",".join(f"{name}:{weight}" for name, weight in value.items()) if isinstance(value, dict) else value
+    )
+
+
+Time = Annotated[datetime, BeforeValidator(_read_time), AfterValidator(_check_year)]
+PlaceText = Annotated[str, Field(min_length=1, max_length=500)]
+Ids = Annotated[tuple[str, ...], BeforeValidator(_split_commas), Field(max_length=2000)]
+Need = Annotated[Literal["false", "true", "strict"], BeforeValidator(_read_need)]
+_PLACE = "`feed:stop_id`, a bare stop id, `lat,lon`, or a name."
+
+
+class Query(BaseModel):
+    """A set of parameters. Unknown ones are refused."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_by_name=True, allow_inf_nan=False)
+
+
+AnyQuery = TypeVar("AnyQuery", bound=Query)
+
+
+def read_query(kind: type[AnyQuery], parameters: dict[str, Any]) -> AnyQuery:
+    """Validate `parameters`, where None means the default. Raises `QueryError` naming each fault."""
+    try:
+        return kind.model_validate({name: value for name, value in parameters.items() if value is not None})
+    except ValidationError as error:
+        raise QueryError("; ".join(_describe(fault) for fault in error.errors())) from None
+
+
+def _describe(fault: Any) -> str:
+    unknown = fault["type"] == "extra_forbidden"
+    message: str = "unknown parameter" if unknown else fault["msg"].removeprefix("Value error, ")
+    return f"{fault['loc'][0]}: {message}" if fault["loc"] else message
+
+
+class TravelQuery(Query):
+    """What every search takes: where and when it starts, and how the rider can travel."""
+
+    from_: PlaceText = Field(alias="from", description=f"The origin: {_PLACE}")
+    time: Time | None = Field(None, description="ISO 8601; local time if it has no offset. Default: now.")
+    max_transfers: int = Field(7, ge=0, le=MOST_TRANSFERS, description="The most transfers.")
+    min_transfer: int = Field(
+        120, ge=0, le=7200, description="Seconds for a change that the feed says nothing about."
+    )
+    extra_transfer: int = Field(
+        0, ge=0, le=7200, description="Seconds added to every change that is not timed or on one vehicle."
+    )
+    max_walk: float = Field(
+        1000, ge=0, le=10_000, description="Metres on foot before the first ride, and after the last."
+    )
+    max_transfer_walk: float = Field(500, ge=0, le=2000, description="Metres on foot between rides.")
+    walk_speed: float = Field(1.3, ge=0.1, le=10, description="Metres a second.")
+    modes: Annotated[tuple[Mode, ...], BeforeValidator(_split_commas)] = Field(
+        (), description="Ride only these modes (comma list). Default: all."
+    )
+    exclude_routes: Ids = Field((), description="Ids of routes not to ride (comma list).")
+    exclude_agencies: Ids = Field((), description="Ids of agencies not to ride with (comma list).")
+    wheelchair: Need = Field(
+        "false", description="`true`: nothing marked as barred. `strict`: only what is marked as allowed."
+    )
+    bikes: Need = Field("false", description="Like `wheelchair`, for taking a bike aboard.")
+    realtime: bool = Field(True, description="`false`: the timetable alone.")
+
+
+class ReachQuery(TravelQuery):
+    """The parameters of `/v1/reach`."""
+
+    within: int = Field(3600, ge=0, le=DAY, description="Seconds after `time` by which to arrive.")
+
+
+class BestQuery(TravelQuery):
+    """The parameters of `/v1/best`."""
+
+    to: PlaceText = Field(description=f"The destination: {_PLACE}")
+    arrive_by: bool = Field(False, description="`time` is the latest arrival.")
+    horizon: int | None = Field(
+        None,
+        ge=0,
+        le=LONGEST_HORIZON,
+        description="Seconds after `time` + `window` by which a journey must end. "
+        "Default: a day plus twice the longest trip.",
+    )
+    via: PlaceText | None = Field(None, description="A stop to pass through or change at.")
+    prefer: Preference = Field("balanced", description="A preset of weights for the cost.")
+    weights: Annotated[str, BeforeValidator(_spell_weights)] = Field(
+        "", max_length=500, description="Single weights to override: `transfer_wait:3,transfer:600`."
+    )
+    fallbacks: bool = Field(False, description="Say at each change when the rider arrives after missing it.")
+
+    @property
+    def prices(self) -> Weights:
+        return weights_for(self.prefer, self.weights)
+
+    @model_validator(mode="after")
+    def _check_weights(self) -> Self:
+        weights_for(self.prefer, self.weights)
+        return self
+
+
+class WaysQuery(BestQuery):
+    """The parameters of `/v1/ways`."""
+
+    count: int = Field(5, ge=1, le=20, description="The most ways to list.")
+
+
+class PlanQuery(BestQuery):
+    """The parameters of `/v1/plan`."""
+
+    window: int | None = Field(
+        None, ge=0, le=DAY, description="List all that leave in these seconds; 0: the best for `time` alone."
+    )
+    count: int = Field(5, ge=1, le=100, description="The size of a page, when there is no `window`.")
+    cursor: str | None = Field(None, max_length=200, description="`next` or `previous` from another page.")
+
+    @model_validator(mode="after")
+    def _check_paging(self) -> Self:
+        if self.window is not None and self.cursor is not None:
+            raise ValueError("`window` lists all of its journeys, so it cannot go with a `cursor`")
+        return self

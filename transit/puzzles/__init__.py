@@ -1,0 +1,1 @@
+"""Puzzles as problems for the best-first loop."""

@@ -1,0 +1,1 @@
+"""GTFS-Realtime as an overlay on the graph."""

@@ -1,0 +1,1 @@
+"""Journeys as problems for the best-first loop."""

@@ -1,0 +1,1 @@
+"""Heuristic search for any problem. Knows nothing of transit."""

@@ -1,0 +1,1 @@
+"""The database: tables, feed versions and loading."""
