@@ -1,0 +1,25 @@
+"""The `transit` command. Exit status: 0 done, 1 bad input or failure, 2 wrong usage."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from transit.cli.options import note
+from transit.models.errors import TransitError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _transit() -> None:
+    """Plan public-transport journeys from GTFS feeds."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and end in `SystemExit` with its status."""
+    try:
+        app(arguments, prog_name="transit")
+    except TransitError as error:
+        note(f"error: {error}")
+        sys.exit(1)

@@ -1,0 +1,54 @@
+"""What the commands share: options, and printing that keeps a feed's or a user's text as text."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+DEFAULT_DATABASE = "sqlite:///transit.db"
+
+# Used as `db: Database = DEFAULT_DATABASE, as_json: AsJson = False`.
+Database = Annotated[
+    str, typer.Option("--db", envvar="TRANSIT_DB", metavar="URL", help="A SQLite or PostgreSQL URL.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# Control characters but the line feed, and those that reverse the direction of what follows.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with whatever would steer a terminal spelt out as an escape."""
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(text: str = "") -> None:
+    """Print a result."""
+    print(printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    """Print what is no part of the result, to standard error."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_json(result: "BaseModel") -> None:
+    say(result.model_dump_json(indent=2))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(Text(header), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+    # In a pipe there is no edge to wrap at, and a row stays on one line for grep.
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
