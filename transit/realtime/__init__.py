@@ -1,1 +1,6 @@
-"""GTFS-Realtime as an overlay on the graph."""
+"""GTFS-Realtime, as an overlay on the graph."""
+
+from transit.realtime.live_data import LiveData
+from transit.realtime.sources import LiveSource
+
+__all__ = ["LiveData", "LiveSource"]

@@ -1,0 +1,84 @@
+"""Which alerts concern a ride or a stop."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from transit.graph.dated_runs import DatedRun
+from transit.models.live import AlertDetail
+from transit.models.parts import Alert
+
+
+class Scope(NamedTuple):
+    """One `informed_entity` in rows of the network. Every field must fit, and None fits anything."""
+
+    routes: frozenset[int] | None = None
+    trips: frozenset[int] | None = None  # those of one direction
+    trip_id: str | None = None
+    day: int | None = None
+    start: int | None = None
+    stops: frozenset[int] | None = None
+
+    def covers(self, run: DatedRun, stops: Sequence[int]) -> bool:
+        return (
+            (self.routes is None or run.route in self.routes)
+            and (self.trips is None or run.trip in self.trips)
+            and self.trip_id in (None, run.trip_id)
+            and self.day in (None, run.day)
+            and self.start in (None, run.start)
+            and (self.stops is None or not self.stops.isdisjoint(stops))
+        )
+
+
+class Notice(NamedTuple):
+    """An alert with where and when it holds."""
+
+    alert: Alert
+    detail: AlertDetail
+    periods: list[tuple[float, float]]  # each from a moment up to another; never empty
+    scopes: list[Scope]
+
+    def holds_between(self, start: float, end: float) -> bool:
+        return any(since <= end and start < until for since, until in self.periods)
+
+
+class AlertIndex:
+    """Files each scope under its narrowest field, so that a ride looks at few."""
+
+    def __init__(self, notices: Iterable[Notice] = ()) -> None:
+        self._notices = list(notices)
+        self._by_trip: dict[str, list[tuple[int, Scope]]] = defaultdict(list)
+        self._by_stop: dict[int, list[tuple[int, Scope]]] = defaultdict(list)
+        self._by_route: dict[int, list[tuple[int, Scope]]] = defaultdict(list)
+        for number, notice in enumerate(self._notices):
+            for scope in notice.scopes:
+                self._file(number, scope)
+
+    def _file(self, number: int, scope: Scope) -> None:
+        if scope.trip_id is not None:
+            self._by_trip[scope.trip_id].append((number, scope))
+        elif scope.stops is not None:
+            for stop in scope.stops:
+                self._by_stop[stop].append((number, scope))
+        else:
+            for route in scope.routes or ():
+                self._by_route[route].append((number, scope))
+
+    def for_run(self, run: DatedRun, stops: Sequence[int], start: int, end: int) -> list[Alert]:
+        if not self._notices:
+            return []
+        filed = [*self._by_trip.get(run.trip_id, ()), *self._by_route.get(run.route, ()), *self._at(stops)]
+        return self._in_force({number for number, scope in filed if scope.covers(run, stops)}, start, end)
+
+    def at_stops(self, stops: Sequence[int], moment: float) -> list[Alert]:
+        return self._in_force({number for number, _ in self._at(stops)}, moment, moment)
+
+    def not_over(self, moment: float) -> list[AlertDetail]:
+        return [notice.detail for notice in self._notices if notice.holds_between(moment, float("inf"))]
+
+    def _at(self, stops: Sequence[int]) -> list[tuple[int, Scope]]:
+        return [filed for stop in stops for filed in self._by_stop.get(stop, ())]
+
+    def _in_force(self, numbers: set[int], start: float, end: float) -> list[Alert]:
+        notices = (self._notices[number] for number in sorted(numbers))
+        return [notice.alert for notice in notices if notice.holds_between(start, end)]

@@ -1,0 +1,34 @@
+"""All that live data says at one instant. A query takes one view and reads nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from transit.graph.dated_runs import NO_LIVE_RUNS, DatedRun, LiveRuns
+from transit.models.live import Alerts, Vehicle, Vehicles
+from transit.models.parts import Alert
+from transit.realtime.alert_index import AlertIndex
+
+
+@dataclass(frozen=True, eq=False)
+class LiveView:
+    runs: LiveRuns = NO_LIVE_RUNS
+    alert_index: AlertIndex = field(default_factory=AlertIndex)
+    positions: tuple[Vehicle, ...] = ()
+
+    def alerts_for(self, run: DatedRun, stops: Sequence[int], start: int, end: int) -> list[Alert]:
+        """The alerts for a rider who uses `run` at `stops`, from the moment `start` to the moment `end`."""
+        return self.alert_index.for_run(run, stops, start, end)
+
+    def alerts_at(self, stops: Sequence[int], moment: float) -> list[Alert]:
+        """The alerts in force that name one of `stops` or its station, and no single trip."""
+        return self.alert_index.at_stops(stops, moment)
+
+    def alerts(self, moment: float) -> Alerts:
+        """The alerts that are in force or still to come."""
+        return Alerts(alerts=self.alert_index.not_over(moment))
+
+    def vehicles(self) -> Vehicles:
+        return Vehicles(vehicles=list(self.positions))
+
+
+NO_LIVE = LiveView()
