@@ -1,6 +1,8 @@
 """The array types that the graph is made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +23,16 @@ class Texts:
 
     utf8: Bytes
     first: Longs  # row -> where its bytes start; one more entry closes the last row
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Texts":
+        encoded = [string.encode() for string in strings]
+        first = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.frombuffer(bytearray().join(encoded), np.uint8), first)
+
+    def tolist(self) -> list[str]:
+        utf8 = self.utf8.tobytes()
+        return [utf8[start:end].decode() for start, end in pairwise(self.first.tolist())]
 
     def __len__(self) -> int:
         return len(self.first) - 1
