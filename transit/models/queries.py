@@ -40,7 +40,7 @@ def _check_year(time: datetime) -> datetime:
     return time
 
 
-def _split_commas(value: Any) -> Any:
+def split_commas(value: Any) -> Any:
     parts = [value] if isinstance(value, str) else value
     if not isinstance(parts, list | tuple | set | frozenset):
         return value
@@ -59,7 +59,7 @@ def _spell_weights(value: Any) -> Any:
 
 Time = Annotated[datetime, BeforeValidator(_read_time), AfterValidator(_check_year)]
 PlaceText = Annotated[str, Field(min_length=1, max_length=500)]
-Ids = Annotated[tuple[str, ...], BeforeValidator(_split_commas), Field(max_length=2000)]
+Ids = Annotated[tuple[str, ...], BeforeValidator(split_commas), Field(max_length=2000)]
 Need = Annotated[Literal["false", "true", "strict"], BeforeValidator(_read_need)]
 _PLACE = "`feed:stop_id`, a bare stop id, `lat,lon`, or a name."
 
@@ -104,7 +104,7 @@ class TravelQuery(Query):
     )
     max_transfer_walk: float = Field(500, ge=0, le=2000, description="Metres on foot between rides.")
     walk_speed: float = Field(1.3, ge=0.1, le=10, description="Metres a second.")
-    modes: Annotated[tuple[Mode, ...], BeforeValidator(_split_commas)] = Field(
+    modes: Annotated[tuple[Mode, ...], BeforeValidator(split_commas)] = Field(
         (), description="Ride only these modes (comma list). Default: all."
     )
     exclude_routes: Ids = Field((), description="Ids of routes not to ride (comma list).")

@@ -1,0 +1,173 @@
+"""The network's stops, routes and agencies as answers show them, and the places that users name."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from transit.graph.days import Clock, clock_of
+from transit.graph.network import BOARDING_AREA, PLATFORM, STATION, Network
+from transit.lookup.groups import Groups
+from transit.lookup.ids import IdIndex, strings
+from transit.lookup.names import Names
+from transit.lookup.nearby import Nearby
+from transit.models.errors import NotFoundError, QueryError
+from transit.models.modes import MODES
+from transit.models.parts import Agency, Location, Route
+from transit.models.positions import check_position
+
+_NUMBER = r"\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*"
+_COORDINATE = re.compile(f"{_NUMBER},{_NUMBER}")
+_MOST_CANDIDATES = 20
+_MOST_SUGGESTIONS = 5
+
+
+class Place(NamedTuple):
+    location: Location
+    stops: tuple[int, ...]  # the platforms that are meant, at no cost
+    anchors: tuple[int, ...]  # the stops and stations that were named, from which walks start
+
+
+class Catalog:
+    """Safe to share between threads. What few queries need is built on first use."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.stop_ids = IdIndex("stop", network.stops.id, network.feeds.name)
+        self.route_ids = IdIndex("route", network.routes.id, network.feeds.name)
+        self.children = Groups(network.stops.parent, len(network.stops.id))
+        self._agency_ids = IdIndex("agency", network.agencies.id, network.feeds.name)
+        self._zones = set(strings(network.zones))
+        # None of these holds `self`, so a replaced network is freed at once, not by the next collection.
+        self.location: Callable[[int], Location] = cache(partial(_location, network))
+        self.route: Callable[[int], Route] = cache(partial(_route, network))
+        self.agency_of: Callable[[int], Agency] = cache(partial(_agency_of, network))
+        self.clock: Callable[[int], Clock] = cache(partial(_clock, network))
+        self._stop_places: dict[int, Place] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.network.stops)
+
+    @cached_property
+    def nearby(self) -> Nearby:
+        stops = self.network.stops
+        rows = np.flatnonzero(np.isin(stops.location_type, (PLATFORM, STATION)))
+        return Nearby(stops, rows.astype(np.int32))
+
+    @cached_property
+    def _by_place(self) -> Groups:
+        return Groups(self.network.stops.place, len(self.network.stops.id))
+
+    def route_rows(self, ids: Iterable[str]) -> list[int]:
+        """A bare id means that route in each feed that has one."""
+        return self.route_ids.rows(ids)
+
+    def agency_rows(self, ids: Iterable[str]) -> list[int]:
+        return self._agency_ids.rows(ids)
+
+    def members(self, place: int) -> list[int]:
+        """The stations and platforms of a place."""
+        kinds = self.network.stops.location_type
+        return [stop for stop in self._by_place[place].tolist() if kinds.item(stop) in (PLATFORM, STATION)]
+
+    def resolve(self, text: str) -> Place:
+        """What `feed:stop_id`, a bare stop id, `lat,lon` or a whole name means, tried in that order."""
+        if stops := self.stop_ids.find(text) or self.stop_ids.find(text.strip()):
+            return self._identified(text, stops)
+        if coordinate := _COORDINATE.fullmatch(text):
+            return self._point(float(coordinate[1]), float(coordinate[2]))
+        places = self.names.places_named(text)
+        if not places:
+            raise NotFoundError(f"no stop has the id or name {text!r}{self._suggestions(text)}")
+        if len(places) > 1:
+            raise self._ambiguity(text, places)
+        parents = self.network.stops.parent
+        return self._together(places[0], [stop for stop in self.members(places[0]) if parents[stop] < 0])
+
+    def place_of_stop(self, stop: int) -> Place:
+        """A station means its platforms, and a boarding area the platform that it is on."""
+        if (place := self._stop_places.get(stop)) is None:
+            stops = self.network.stops
+            anchor = stops.parent.item(stop) if stops.location_type[stop] == BOARDING_AREA else stop
+            inside = [anchor, *self.children[anchor].tolist()]
+            platforms = tuple(row for row in inside if stops.location_type[row] == PLATFORM)
+            place = self._stop_places[stop] = Place(self.location(stop), platforms, (anchor,))
+        return place
+
+    def _identified(self, text: str, stops: list[int]) -> Place:
+        if len(stops) == 1:
+            return self.place_of_stop(stops[0])
+        # The feeds of one operator often repeat a stop under one id.
+        if len(set(self.network.stops.place[stops].tolist())) > 1:
+            raise self._ambiguity(text, stops)
+        return self._together(stops[0], stops)
+
+    def _together(self, shown: int, stops: list[int]) -> Place:
+        parts = [self.place_of_stop(stop) for stop in stops]
+        platforms = tuple(sorted({platform for part in parts for platform in part.stops}))
+        return Place(self.location(shown), platforms, tuple(part.anchors[0] for part in parts))
+
+    def _point(self, lat: float, lon: float) -> Place:
+        try:
+            check_position(lat, lon)
+        except ValueError as error:
+            raise QueryError(str(error)) from None
+        if len(self._zones) > 1:
+            zone = self.location(self.nearby.nearest(lat, lon, 1).item()).timezone
+        else:
+            zone = next(iter(self._zones), "UTC")
+        return Place(Location(id=None, name=f"{lat},{lon}", lat=lat, lon=lon, timezone=zone), (), ())
+
+    def _ambiguity(self, text: str, stops: Sequence[int]) -> QueryError:
+        locations = map(self.location, stops[:_MOST_CANDIDATES])
+        listed = "; ".join(f"{stop.name} ({stop.id}) at {stop.lat:.5f},{stop.lon:.5f}" for stop in locations)
+        rest = f"; and {len(stops) - _MOST_CANDIDATES} more" if len(stops) > _MOST_CANDIDATES else ""
+        return QueryError(f"{text!r} is ambiguous, so give one of these ids: {listed}{rest}")
+
+    def _suggestions(self, text: str) -> str:
+        places, fit = self.names.places_like(text)
+        best = list(dict.fromkeys(places[np.argsort(-fit, kind="stable")].tolist()))[:_MOST_SUGGESTIONS]
+        listed = " or ".join(f"{stop.name} ({stop.id})" for stop in map(self.location, best))
+        return f"; did you mean {listed}?" if best else ""
+
+
+def _location(network: Network, stop: int) -> Location:
+    stops = network.stops
+    return Location(
+        id=stops.id[stop],
+        name=stops.name[stop],
+        lat=stops.lat.item(stop),
+        lon=stops.lon.item(stop),
+        platform=stops.platform[stop] or None,
+        timezone=network.zones[stops.zone.item(stop)],
+    )
+
+
+def _route(network: Network, route: int) -> Route:
+    routes = network.routes
+    return Route(
+        id=routes.id[route],
+        short_name=routes.short_name[route] or None,
+        long_name=routes.long_name[route] or None,
+        mode=MODES[routes.mode.item(route)],
+        color=routes.color[route] or None,
+        text_color=routes.text_color[route] or None,
+        url=routes.url[route] or None,
+    )
+
+
+def _agency_of(network: Network, route: int) -> Agency:
+    agencies, agency = network.agencies, network.routes.agency.item(route)
+    return Agency(
+        id=agencies.id[agency],
+        name=agencies.name[agency],
+        url=agencies.url[agency] or None,
+        phone=agencies.phone[agency] or None,
+    )
+
+
+def _clock(network: Network, stop: int) -> Clock:
+    return clock_of(network.zones[network.stops.zone.item(stop)])

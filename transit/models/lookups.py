@@ -1,0 +1,237 @@
+"""Questions about stops, boards, routes and trips, and their answers."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from transit.models.geojson import Mappable
+from transit.models.modes import Mode
+from transit.models.parts import Agency, Alert, Allowed, Arrangement, Location, Result, Route
+from transit.models.positions import Box, Position
+from transit.models.queries import DAY, Ids, PlaceText, Query, Time, split_commas
+
+MOST_STOPS = 5000
+MOST_DEPARTURES = 1000
+LONGEST_BOARD = 14 * DAY
+
+StopKind = Literal["platform", "station", "entrance", "node", "boarding_area"]
+Modes = Annotated[
+    tuple[Mode, ...], BeforeValidator(split_commas), Field(description="Only these modes (comma list).")
+]
+Format = Annotated[
+    Literal["json", "geojson"], Field(description="`geojson`: the answer is also a FeatureCollection.")
+]
+UseLive = Annotated[bool, Field(description="`false`: the timetable alone.")]
+
+
+def _listed(value: Any) -> Any:
+    return (value,) if isinstance(value, str) else value
+
+
+def _read_date(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        return dt.date.fromisoformat(value.strip())
+    except ValueError:
+        raise ValueError(f"{value!r} is not a date such as 2026-10-14") from None
+
+
+class StopsQuery(Query):
+    """The parameters of `/v1/stops`."""
+
+    q: str | None = Field(None, max_length=200, description="A name or its beginning, a stop code or an id.")
+    near: Position | None = Field(None, description="`lat,lon`: nearest first; with `q`, favoured.")
+    radius: float | None = Field(None, ge=0, description="The most metres from `near`, in a straight line.")
+    bbox: Box | None = Field(None, description="`west,south,east,north`: only places inside.")
+    modes: Modes = ()
+    count: int | None = Field(
+        None, ge=1, le=MOST_STOPS, description="The most places. Default: 10, or 1000 for `bbox` alone."
+    )
+    format: Format = "json"
+
+    @model_validator(mode="after")
+    def _check_question(self) -> Self:
+        if self.q is None and self.near is None and self.bbox is None:
+            raise ValueError("give `q`, `near` or `bbox`")
+        if self.radius is not None and self.near is None:
+            raise ValueError("`radius` needs `near`")
+        return self
+
+
+class StopQuery(Query):
+    """The parameters of `/v1/stop`."""
+
+    id: PlaceText = Field(description="`feed:stop_id`, or a bare stop id.")
+
+
+class DeparturesQuery(Query):
+    """The parameters of `/v1/departures`."""
+
+    stop: Annotated[tuple[PlaceText, ...], BeforeValidator(_listed)] = Field(
+        min_length=1, max_length=200, description="Ids of stops or stations (comma list), or a name."
+    )
+    time: Time | None = Field(None, description="ISO 8601; local time if it has no offset. Default: now.")
+    count: int = Field(10, ge=1, le=MOST_DEPARTURES, description="The most departures.")
+    window: int = Field(7 * DAY, ge=1, le=LONGEST_BOARD, description="How many seconds from `time` to look.")
+    earlier: bool = Field(False, description="The last ones before `time`, not the first from it.")
+    arrivals: bool = Field(False, description="The runs that set riders down here, by their arrival.")
+    modes: Modes = ()
+    routes: Ids = Field((), description="Only these routes (comma list of ids).")
+    realtime: UseLive = True
+
+
+class RoutesQuery(Query):
+    """The parameters of `/v1/routes`."""
+
+    modes: Modes = ()
+    agencies: Ids = Field((), description="Only the routes of these agencies (comma list of ids).")
+    shapes: bool = Field(False, description="Add simplified shapes, fit for a map of the whole network.")
+    count: int = Field(2000, ge=1, le=10_000, description="The most routes.")
+    offset: int = Field(0, ge=0, description="How many routes to leave out at the start.")
+    format: Format = "json"
+
+
+class RouteQuery(Query):
+    """The parameters of `/v1/route`."""
+
+    id: PlaceText = Field(description="`feed:route_id`, or a bare route id.")
+    format: Format = "json"
+
+
+class TripQuery(Query):
+    """The parameters of `/v1/trip`."""
+
+    id: PlaceText = Field(description="`feed:trip_id`, or a bare trip id.")
+    date: Annotated[dt.date, BeforeValidator(_read_date)] | None = Field(
+        None, description="The service date. Default: that of the run under way or next, or else the last."
+    )
+    start_time: str | None = Field(
+        None,
+        pattern=r"^[0-9]{1,3}:[0-5][0-9](:[0-5][0-9])?$",
+        description="`HH:MM:SS` of the service day: which run of a trip in `frequencies.txt`.",
+    )
+    realtime: UseLive = True
+    format: Format = "json"
+
+
+class FoundStop(Location):
+    """A place: a station with its platforms, or stops and stations of one name within 300 m."""
+
+    id: str
+    members: list[str] = Field(description="The ids of its stations and stops.")
+    modes: list[Mode]
+    routes: list[Route]
+    distance: int | None = Field(None, description="Metres in a straight line from `near` to a member.")
+
+
+class Stops(Mappable):
+    stops: list[FoundStop]
+    more: bool = Field(description="`count` cut the list short.")
+
+
+class Stop(Location):
+    id: str
+    code: str | None
+    kind: StopKind
+    wheelchair: Allowed
+    parent: str | None
+    place: str = Field(description="The id under which `/v1/stops` lists it.")
+    members: list[str] = Field(description="The ids of the stations and stops of that place.")
+    platforms: list[Location]
+    entrances: list[Location]
+    modes: list[Mode]
+    routes: list[Route]
+    alerts: list[Alert]
+
+
+class Passage(Result):
+    """A run at one of its stops."""
+
+    arrival: dt.datetime
+    departure: dt.datetime
+    scheduled_arrival: dt.datetime | None = Field(description="With live data: the timetable's time.")
+    scheduled_departure: dt.datetime | None
+    platform: str | None
+    scheduled_stop: Location | None = Field(description="The timetable's platform, if live data changed it.")
+    headsign: str | None
+    pickup: Arrangement
+    drop_off: Arrangement
+    skipped: bool = Field(description="Live data says that the run does not stop here.")
+    approximate: bool = Field(description="The time is interpolated, or the run keeps only a headway.")
+
+
+class Run(Result):
+    """One run of a trip on one service day."""
+
+    trip_id: str
+    trip_short_name: str | None
+    service_date: dt.date
+    start_time: str = Field(description="When the timetable starts this run; `/v1/trip` takes it.")
+    route: Route
+    agency: Agency
+    direction: int | None
+    origin: Location
+    destination: Location
+    headway: int | None = Field(description="Seconds between runs, for a trip in `frequencies.txt`.")
+    wheelchair: Allowed = Field(description="The vehicle alone.")
+    bikes: Allowed
+    realtime: bool
+    added: bool = Field(description="Only live data has this run.")
+    cancelled: bool = Field(description="On a board, also true for a run that skips the stop.")
+    alerts: list[Alert]
+
+
+class Departure(Run, Passage):
+    stop: Location
+
+
+class Departures(Result):
+    departures: list[Departure]
+    stops: list[Location] = Field(description="The stops and stations that were asked for.")
+    time: dt.datetime
+    alerts: list[Alert] = Field(description="Those about the stops themselves.")
+
+
+class TripStop(Passage):
+    id: str
+    name: str
+    lat: float
+    lon: float
+    timezone: str | None
+
+
+class Trip(Run, Mappable):
+    headsign: str | None
+    stops: list[TripStop]
+    geometry: str = Field(description="An encoded polyline of precision 5.")
+
+
+class Line(Route):
+    agency: Agency
+    shapes: list[str] | None = Field(
+        None, description="With `shapes`: encoded polylines of precision 5 that cover the route."
+    )
+
+
+class Routes(Mappable):
+    routes: list[Line]
+    total: int = Field(description="How many routes there are before `offset` and `count`.")
+    bbox: list[float] | None = Field(description="West, south, east and north of all the network's stops.")
+
+
+class Variant(Result):
+    """One sequence of stops that a route's trips follow."""
+
+    direction: int | None
+    headsign: str | None
+    runs: int = Field(description="How many runs in the feed follow it, whatever their days.")
+    stops: list[Location]
+    geometry: str = Field(description="An encoded polyline of precision 5.")
+
+
+class RouteDetail(Mappable, Route):
+    agency: Agency
+    stops: list[Location] = Field(description="Each stop once, in the order of `variants`.")
+    variants: list[Variant] = Field(description="The most used first.")

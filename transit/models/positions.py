@@ -1,0 +1,54 @@
+"""Points and areas on the map, as queries write them."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+
+def check_position(lat: float, lon: float) -> None:
+    if not (-90 <= lat <= 90 and -180 <= lon <= 180):
+        raise ValueError(f"{lat},{lon} is off the globe: latitude runs to ±90 and longitude to ±180")
+
+
+def _numbers(text: str, form: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(float(number) for number in text.split(","))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != len(form.split(",")):
+        raise ValueError(f"write it as {form}, in degrees")
+    return numbers
+
+
+def _spell(value: Any) -> Any:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+def read_position(text: str) -> tuple[float, float]:
+    lat, lon = _numbers(text, "lat,lon")
+    check_position(lat, lon)
+    return lat, lon
+
+
+def read_box(text: str) -> tuple[float, float, float, float]:
+    """West may exceed east, for a box across the 180th meridian."""
+    west, south, east, north = _numbers(text, "west,south,east,north")
+    check_position(south, west)
+    check_position(north, east)
+    if south > north:
+        raise ValueError("south is above north: write it as west,south,east,north")
+    return west, south, east, north
+
+
+def _checked_by(read: Callable[[str], object]) -> AfterValidator:
+    def check(text: str) -> str:
+        read(text)
+        return text
+
+    return AfterValidator(check)
+
+
+# They stay text, so that each is one parameter of an address; Python callers may pass a tuple.
+Position = Annotated[str, Field(max_length=200), BeforeValidator(_spell), _checked_by(read_position)]
+Box = Annotated[str, Field(max_length=200), BeforeValidator(_spell), _checked_by(read_box)]
