@@ -1,0 +1,168 @@
+"""Where a rider can change between two rides, and how long it takes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transit.graph.arrays import NONE, Bools, Floats, Ints, Longs, first_rows, pair_keys
+from transit.graph.network import PLATFORM, STATION, Network
+from transit.graph.streets import StraightLines
+from transit.graph.transfer_rules import NEVER, TransferRules, platforms_of
+from transit.graph.walks import Walks, WalkTable, quickest, stacked
+from transit.models.queries import TravelQuery
+
+CHANGE = np.dtype(
+    [
+        ("seconds", np.int32),  # unless a specific row fits; NEVER if there is then no change
+        ("timed", np.int32),
+        ("usual", np.int32),  # the longer of `min_transfer` and the walk
+        ("walk", np.int32),
+        ("metres", np.int32),
+        ("first_rule", np.int32),  # its rows that name a route or trip
+        ("end_rule", np.int32),
+        ("least", np.int32),  # the least and the most seconds under any row
+        ("most_onto_trip", np.int32),  # of the rows that name the trip boarded; NONE if none does
+    ]
+)
+
+
+class ChangeSettings(NamedTuple):
+    min_transfer: int
+    extra_transfer: int
+    max_transfer_walk: float
+    walk_speed: float
+    wheelchair: bool
+
+    @classmethod
+    def of(cls, query: TravelQuery) -> "ChangeSettings":
+        return cls(
+            query.min_transfer,
+            query.extra_transfer,
+            query.max_transfer_walk,
+            query.walk_speed,
+            query.wheelchair != "false",
+        )
+
+
+DEFAULT_SETTINGS = ChangeSettings.of(TravelQuery.model_validate({"from": "anywhere"}))
+
+
+class Changes(NamedTuple):
+    """The changes out of each stop, for one direction of time."""
+
+    first: Ints  # stop -> its first change
+    to_stop: Ints
+    plain_seconds: Ints  # NEVER where rows that name routes or trips have a say
+    details: NDArray[Any]  # of CHANGE
+    has_rules: Bools  # stop -> whether such rows govern a change out of it
+    rules: NDArray[Any]  # of RULE; "from" and "to" are in real time for both directions
+    extra: int
+    backward: bool
+
+
+def build_changes(
+    network: Network, rules: TransferRules, walks: Walks, settings: ChangeSettings
+) -> tuple[Changes, Changes]:
+    """The changes forward in time, and the same ones backward."""
+    pairs, by_default = _pairs(network, rules, walks, settings)
+    keys = pair_keys(pairs.from_stop, pairs.to_stop)
+    details = np.zeros(len(keys), CHANGE)
+    details["walk"], details["metres"] = pairs.seconds, np.round(pairs.metres)
+    details["usual"] = np.maximum(pairs.seconds, settings.min_transfer)
+    details["seconds"] = np.where(by_default, details["usual"] + settings.extra_transfer, NEVER)
+    change, general, seconds = _governed(keys, details, rules.general_keys, rules.general, settings)
+    details["seconds"][change] = seconds
+    details["timed"][change] = general["timed"]
+    details["least"] = details["seconds"]
+    details["first_rule"] = np.searchsorted(rules.specific_keys, keys)
+    details["end_rule"] = np.searchsorted(rules.specific_keys, keys, "right")
+    change, specific, seconds = _governed(keys, details, rules.specific_keys, rules.specific, settings)
+    np.minimum.at(details["least"], change, seconds)
+
+    def by_stop(start: Ints, end: Ints, boarded_trip: str) -> Changes:
+        details["most_onto_trip"] = NONE
+        named = specific[boarded_trip] != NONE
+        np.maximum.at(details["most_onto_trip"], change[named], seconds[named])
+        possible = np.flatnonzero(details["least"] < NEVER)
+        order = possible[np.argsort(start[possible], kind="stable")]
+        own, stop_count = details[order], len(network.stops.lat)
+        governed = own["first_rule"] < own["end_rule"]
+        return Changes(
+            first=first_rows(start[order], stop_count),
+            to_stop=end[order],
+            plain_seconds=np.where(governed, NEVER, own["seconds"]),
+            details=own,
+            has_rules=np.bincount(start[order][governed], minlength=stop_count) > 0,
+            rules=rules.specific,
+            extra=settings.extra_transfer,
+            backward=boarded_trip == "from_trip",
+        )
+
+    return (
+        by_stop(pairs.from_stop, pairs.to_stop, "to_trip"),
+        by_stop(pairs.to_stop, pairs.from_stop, "from_trip"),
+    )
+
+
+def default_change_rows(network: Network) -> tuple[Ints, Ints, Ints, Floats]:
+    """From, to, seconds and metres of each change under the default settings, where no route or trip is named."""
+    walks = Walks(network, StraightLines(network.stops), DEFAULT_SETTINGS.walk_speed, wheelchair=False)
+    changes, _ = build_changes(network, TransferRules(network), walks, DEFAULT_SETTINGS)
+    from_stop = np.repeat(np.arange(len(changes.has_rules), dtype=np.int32), np.diff(changes.first))
+    possible = changes.details["seconds"] < NEVER
+    details = changes.details[possible]
+    return (
+        from_stop[possible],
+        changes.to_stop[possible],
+        details["seconds"],
+        details["metres"].astype(np.float64),
+    )
+
+
+def _pairs(
+    network: Network, rules: TransferRules, walks: Walks, settings: ChangeSettings
+) -> tuple[WalkTable, Bools]:
+    """The walk for each pair of platforms that may have a change, and whether it has one by default."""
+    stops = network.stops
+    platforms = np.flatnonzero(stops.location_type == PLATFORM).astype(np.int32)
+    housed = platforms[stops.parent[platforms] != NONE]
+    housed = housed[stops.location_type[stops.parent[housed]] == STATION]
+    mate, which = platforms_of(stops, stops.parent[housed])
+    in_open = ~walks.share_pathways(housed[which], mate)
+    tables = [
+        walks.as_the_crow_flies(platforms, platforms),
+        walks.as_the_crow_flies(housed[which][in_open], mate[in_open]),
+        walks.indoors,
+    ]
+    if settings.max_transfer_walk > 0:
+        tables.append(walks.within(settings.max_transfer_walk))
+    usual = stacked(tables)
+    usual = quickest(usual, pair_keys(usual.from_stop, usual.to_stop))
+    listed = np.union1d(rules.general_keys, rules.specific_keys)
+    further = np.setdiff1d(listed, pair_keys(usual.from_stop, usual.to_stop), assume_unique=True)
+    pairs = stacked((usual, _listed_walks(walks, further, settings.wheelchair)))
+    order = np.argsort(pair_keys(pairs.from_stop, pairs.to_stop), kind="stable")
+    return pairs.rows(order), order < len(usual.seconds)
+
+
+def _listed_walks(walks: Walks, keys: Longs, wheelchair: bool) -> WalkTable:
+    """Walks for the pairs that only transfers.txt joins."""
+    from_stop, to_stop = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+    outdoors = ~walks.share_pathways(from_stop, to_stop)
+    found = walks.between(from_stop[outdoors], to_stop[outdoors])
+    if wheelchair:  # the feed's word does not make steps passable
+        return found
+    pathless = ~np.isin(keys, pair_keys(found.from_stop, found.to_stop))
+    return stacked((found, walks.as_the_crow_flies(from_stop[pathless], to_stop[pathless])))
+
+
+def _governed(
+    keys: Longs, details: NDArray[Any], rule_keys: Longs, rules: NDArray[Any], settings: ChangeSettings
+) -> tuple[Longs, NDArray[Any], Ints]:
+    """For the rules whose pair is among `keys`: that change, the rule, and the seconds it asks for."""
+    present = np.isin(rule_keys, keys)
+    change, rules = np.searchsorted(keys, rule_keys[present]), rules[present]
+    seconds = np.where(rules["seconds"] == NONE, details["usual"][change], rules["seconds"])
+    seconds = np.minimum(seconds + np.where(rules["timed"], 0, settings.extra_transfer), NEVER)
+    return change, rules, seconds.astype(np.int32)
