@@ -106,7 +106,7 @@ def build_changes(
 
 
 def default_change_rows(network: Network) -> tuple[Ints, Ints, Ints, Floats]:
-    """From, to, seconds and metres of each change under the default settings, where no route or trip is named."""
+    """From, to, seconds and metres of each change under default settings, for runs that no row names."""
     walks = Walks(network, StraightLines(network.stops), DEFAULT_SETTINGS.walk_speed, wheelchair=False)
     changes, _ = build_changes(network, TransferRules(network), walks, DEFAULT_SETTINGS)
     from_stop = np.repeat(np.arange(len(changes.has_rules), dtype=np.int32), np.diff(changes.first))

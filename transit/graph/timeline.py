@@ -1,0 +1,169 @@
+"""The runs of some days, laid out for a search in one direction of time.
+
+A *lane* holds runs of one pattern that never overtake each other, in order. Calls and runs are numbered
+lane by lane. Going backward is the same layout read from the other end with times negated, so one search
+serves both directions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from transit.graph.arrays import Bools, Bytes, Ints, first_rows, pair_keys
+from transit.graph.transfer_rules import NEVER
+from transit.search.compiled import allocating_kernel, compiled_methods, inline
+
+BOARD, ALIGHT, RIDE = 1, 2, 4  # what a rider may do at a call
+_MOST_LANES_TRIED = 64  # keeps the split linear even if every run overtakes the last
+
+
+@compiled_methods
+class Timeline(NamedTuple):
+    first_call: Ints  # by lane
+    first_run: Ints
+    route: Ints
+    first_feeder: Ints
+    feeder_lane: Ints  # a lane with a link into this one
+    feeder_seated: Bools
+    stop: Ints  # by call
+    lane: Ints
+    least_hop: Ints  # the least seconds that any run takes from this call to the next
+    first_visit: Ints  # by stop
+    visit: Ints  # the calls at each stop
+    start: Ints  # by run
+    first_offset: Ints
+    run_lane: Ints
+    trip: Ints
+    next_named: Ints  # this or the next run that transfers.txt names as the one left
+    first_link: Ints
+    link_run: Ints  # the run that the vehicle goes on as
+    link_seated: Bools
+    offsets: Ints
+
+    def arrival(self, run: int, position: int) -> int:
+        time: int = self.start[run] + self.offsets[self.first_offset[run] + 2 * position]
+        return time
+
+    def departure(self, run: int, position: int) -> int:
+        time: int = self.start[run] + self.offsets[self.first_offset[run] + 2 * position + 1]
+        return time
+
+    def first_leaving(self, position: int, time: int, low: int, high: int) -> int:
+        """The first of a lane's runs from `low` up to `high` that leaves `position` at `time` or later."""
+        while low < high:
+            middle = (low + high) >> 1
+            if self.departure(middle, position) < time:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+
+class LaidRuns(NamedTuple):
+    """What a timeline is made from: lanes, their calls and runs, and links between runs."""
+
+    first_call: Ints
+    first_run: Ints
+    route: Ints
+    stop: Ints
+    start: Ints
+    first_offset: Ints
+    trip: Ints
+    offsets: Ints
+    link_from: Ints
+    link_to: Ints
+    link_seated: Bools
+
+    def mirrored(self) -> "LaidRuns":
+        last_run = len(self.start) - 1
+        widths = 2 * np.repeat(np.diff(self.first_call), np.diff(self.first_run))
+        return LaidRuns(
+            first_call=self.first_call[-1] - self.first_call[::-1],
+            first_run=self.first_run[-1] - self.first_run[::-1],
+            route=self.route[::-1].copy(),
+            stop=self.stop[::-1].copy(),
+            start=-self.start[::-1],
+            first_offset=len(self.offsets) - (self.first_offset + widths)[::-1],
+            trip=self.trip[::-1].copy(),
+            offsets=-self.offsets[::-1],
+            link_from=last_run - self.link_to,
+            link_to=last_run - self.link_from,
+            link_seated=self.link_seated,
+        )
+
+
+def mirrored_access(access: Bytes) -> Bytes:
+    swapped: Bytes = (access & RIDE) | ((access & BOARD) << 1) | ((access & ALIGHT) >> 1)
+    return swapped[::-1].copy()
+
+
+def timeline_of(laid: LaidRuns, least_hop: Ints, named_trips: Bools, stop_count: int) -> Timeline:
+    lanes, run_count = np.arange(len(laid.route), dtype=np.int32), len(laid.start)
+    run_lane = np.repeat(lanes, np.diff(laid.first_run))
+    named_or_end = np.append(np.where(named_trips[laid.trip], np.arange(run_count), run_count), run_count)
+    links = np.argsort(laid.link_from, kind="stable")
+    feeders = np.unique(pair_keys(run_lane[laid.link_to], 2 * run_lane[laid.link_from] + laid.link_seated))
+    return Timeline(
+        first_call=laid.first_call,
+        first_run=laid.first_run,
+        route=laid.route,
+        first_feeder=first_rows(feeders >> 32, len(lanes)),
+        feeder_lane=feeders.astype(np.int32) >> 1,
+        feeder_seated=(feeders & 1) > 0,
+        stop=laid.stop,
+        lane=np.repeat(lanes, np.diff(laid.first_call)),
+        least_hop=least_hop,
+        first_visit=first_rows(laid.stop, stop_count),
+        visit=np.argsort(laid.stop, kind="stable").astype(np.int32),
+        start=laid.start,
+        first_offset=laid.first_offset,
+        run_lane=run_lane,
+        trip=laid.trip,
+        next_named=np.minimum.accumulate(named_or_end[::-1])[::-1].astype(np.int32),
+        first_link=first_rows(laid.link_from, run_count),
+        link_run=laid.link_to[links],
+        link_seated=laid.link_seated[links],
+        offsets=laid.offsets,
+    )
+
+
+@allocating_kernel
+def least_hops(first_call: Ints, first_run: Ints, first_offset: Ints, offsets: Ints) -> Ints:
+    """For each call, the least seconds from leaving it to reaching the next; NEVER at a lane's end."""
+    least = np.full(first_call[-1], NEVER, np.int32)
+    for lane in range(len(first_call) - 1):
+        for run in range(first_run[lane], first_run[lane + 1]):
+            leaving = first_offset[run] + 1
+            for call in range(first_call[lane], first_call[lane + 1] - 1):
+                least[call] = min(least[call], offsets[leaving + 1] - offsets[leaving])
+                leaving += 2
+    return least
+
+
+@inline
+def _overtakes(own: Ints, ahead: Ints, head_start: int) -> bool:
+    gain = 0
+    for event in range(len(own)):
+        gain = max(gain, ahead[event] - own[event])
+    return gain > head_start
+
+
+@allocating_kernel
+def split_into_lanes(pattern: Ints, start: Ints, first_offset: Ints, width: Ints, offsets: Ints) -> Ints:
+    """Number the lanes of runs that are sorted by pattern and start. Each takes the first lane it fits."""
+    lane_of = np.empty(len(pattern), np.int32)
+    last_run = np.empty(len(pattern), np.int32)
+    first_lane = lane_count = 0
+    for run in range(len(pattern)):
+        if run > 0 and pattern[run] != pattern[run - 1]:
+            first_lane = lane_count
+        own = offsets[first_offset[run] : first_offset[run] + width[run]]
+        lane = max(first_lane, lane_count - _MOST_LANES_TRIED)
+        while lane < lane_count:
+            ahead = last_run[lane]
+            if not _overtakes(own, offsets[first_offset[ahead] :], start[run] - start[ahead]):
+                break
+            lane += 1
+        lane_count = max(lane_count, lane + 1)
+        lane_of[run], last_run[lane] = lane, run
+    return lane_of
