@@ -5,15 +5,21 @@ from collections.abc import Sequence
 
 import typer
 
+from transit.cli import puzzle
 from transit.cli.options import note
+from transit.cli.plan import PlanCommand, plan
+from transit.cli.serve import serve
 from transit.models.errors import TransitError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
-
-@app.callback()
-def _transit() -> None:
-    """Plan public-transport journeys from GTFS feeds."""
+app = typer.Typer(
+    help="Plan public-transport journeys from GTFS feeds.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve)
+app.command(cls=PlanCommand)(plan)
+app.add_typer(puzzle.app, name="puzzle")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,0 +1,16 @@
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/transit && /opt/transit/bin/pip install --no-cache-dir /source
+
+FROM python:3.11-slim
+COPY --from=build /opt/transit /opt/transit
+RUN useradd --uid 10001 --no-create-home transit && install -d -o transit /data /cache
+ENV PATH=/opt/transit/bin:$PATH TRANSIT_CACHE=/cache TRANSIT_HOST=0.0.0.0
+USER 10001
+WORKDIR /data
+EXPOSE 8000
+# The first start compiles the search, and may wait for an import.
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10m \
+    CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/ready', timeout=4)"]
+ENTRYPOINT ["transit"]
+CMD ["serve"]

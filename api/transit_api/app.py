@@ -1,0 +1,61 @@
+"""The FastAPI app, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
+
+from transit.cli.settings import Settings, read_settings
+from transit.models.errors import QueryError
+from transit_api.answering import Pool, UnavailableError
+from transit_api.metrics import Metrics
+from transit_api.observing import Observing
+from transit_api.probes import add_probes
+from transit_api.refusals import refuse
+from transit_api.rest import add_rest_paths
+from transit_api.service import Service
+
+if TYPE_CHECKING:
+    from transit.planner import Planner
+
+_DESCRIPTION = """Exact public-transport route planning from GTFS.
+
+Durations are seconds, distances are metres, and ids are `feed:id`. The examples run on the demo city."""
+
+
+def create_app(settings: Settings | None = None, planner: "Planner | None" = None) -> FastAPI:
+    """The app, which serves `planner` or else follows the database of the settings."""
+    settings = settings or read_settings()
+    service, pool = Service(settings, planner), Pool(settings.threads, settings.queue)
+    metrics = Metrics(service)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        service.start()
+        yield
+        pool.close()
+        service.stop()
+
+    app = FastAPI(
+        title="Transit",
+        version=version("transit-planner"),
+        description=_DESCRIPTION,
+        lifespan=lifespan,
+        redoc_url=None,
+        exception_handlers={QueryError: refuse, UnavailableError: refuse},
+    )
+    app.state.settings, app.state.service, app.state.pool = settings, service, pool
+    add_rest_paths(app)
+    add_probes(app, service, metrics)
+    app.add_middleware(Observing, metrics=metrics, request_log=settings.request_log)
+    if settings.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.allowed_origins,
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
+    return app

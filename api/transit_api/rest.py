@@ -1,0 +1,106 @@
+"""The `/v1` paths. Each one is the planner's method of the same name."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fastapi import FastAPI, Request, Response
+from pydantic import BaseModel
+
+from transit.models import lookups
+from transit.models.feeds import Feeds
+from transit.models.journeys import Plan, Reach, Ways
+from transit.models.live import Alerts, Realtime, Vehicles
+from transit.models.queries import BestQuery, PlanQuery, Query, ReachQuery, WaysQuery
+from transit_api.answering import answer
+from transit_api.parameters import Parameters
+from transit_api.refusals import documented
+
+if TYPE_CHECKING:
+    from transit.planner import Planner
+
+
+class Endpoint(NamedTuple):
+    name: str
+    summary: str
+    query: type[Query]
+    result: type[BaseModel]
+    example: Mapping[str, Any] = {}  # runs on the demo city
+    positional: tuple[str, ...] = ()  # the parameters that the method takes first
+
+
+_ENDS = ("from", "to")
+_TRIP = {"from": "Harbour Gate", "to": "University"}
+ENDPOINTS = {
+    "Journeys": [
+        Endpoint("plan", "Every journey worth listing", PlanQuery, Plan, _TRIP, _ENDS),
+        Endpoint("best", "The journey of least weighted cost", BestQuery, Plan, _TRIP, _ENDS),
+        Endpoint("ways", "The distinct ways to make a trip", WaysQuery, Ways, _TRIP, _ENDS),
+        Endpoint(
+            "reach", "The earliest arrival at each stop", ReachQuery, Reach, {"from": "University"}, ("from",)
+        ),
+    ],
+    "Stops and lines": [
+        Endpoint(
+            "stops", "Stops by name, distance or area", lookups.StopsQuery, lookups.Stops, {"q": "harb"}
+        ),
+        Endpoint("stop", "One stop", lookups.StopQuery, lookups.Stop, {"id": "demo:STOP"}, ("id",)),
+        Endpoint(
+            "departures",
+            "The board of one or more stops or stations",
+            lookups.DeparturesQuery,
+            lookups.Departures,
+            {"stop": ["demo:STOP"]},
+            ("stop",),
+        ),
+        Endpoint("routes", "The lines", lookups.RoutesQuery, lookups.Routes),
+        Endpoint(
+            "route",
+            "One line, with its stops and shapes",
+            lookups.RouteQuery,
+            lookups.RouteDetail,
+            {"id": "demo:ROUTE"},
+            ("id",),
+        ),
+        Endpoint("trip", "One run", lookups.TripQuery, lookups.Trip, {"id": "demo:TRIP"}, ("id",)),
+    ],
+    "Live data": [
+        Endpoint("alerts", "The alerts in force", Query, Alerts),
+        Endpoint("vehicles", "Where the vehicles are", Query, Vehicles),
+        Endpoint("realtime", "The age and match rate of each source", Query, Realtime),
+    ],
+    "Operating": [Endpoint("feeds", "The feeds' versions and valid dates", Query, Feeds)],
+}
+
+
+def add_rest_paths(app: FastAPI) -> None:
+    for tag, endpoints in ENDPOINTS.items():
+        for endpoint in endpoints:
+            _add(app, tag, endpoint)
+
+
+def _add(app: FastAPI, tag: str, endpoint: Endpoint) -> None:
+    parameters = Parameters(endpoint.query)
+
+    # FastAPI is told of the models only for OpenAPI. Left to itself, it would validate the parameters
+    # before the planner does, and the result after it.
+    @app.get(
+        f"/v1/{endpoint.name}",
+        operation_id=endpoint.name,
+        summary=endpoint.summary,
+        tags=[tag],
+        response_model=endpoint.result,
+        responses=documented(404, 422, 503),
+        openapi_extra={"parameters": parameters.describe(endpoint.example)},
+    )
+    async def respond(request: Request) -> Response:
+        given = parameters.read(request.scope["query_string"])
+        first = [given.pop(name) for name in endpoint.positional]
+
+        def work(planner: "Planner") -> bytes:
+            return as_json(getattr(planner, endpoint.name)(*first, **given))
+
+        return Response(await answer(request, work), media_type="application/json")
+
+
+def as_json(result: BaseModel) -> bytes:
+    return result.__pydantic_serializer__.to_json(result)

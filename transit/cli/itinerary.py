@@ -1,0 +1,123 @@
+"""Journeys as text for a rider to read."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from transit.models.journeys import Journey, Plan, Ride, Walk, Way, Ways
+from transit.models.parts import Location, Route
+
+_ARRANGEMENTS = {"phone_agency": "phone the agency", "tell_driver": "tell the driver"}
+
+
+def describe(result: Plan | Ways) -> str:
+    if isinstance(result, Ways):
+        paragraphs = [[_way_heading(way), *_journey_lines(way.journey)] for way in result.ways]
+    else:
+        paragraphs = [list(_journey_lines(journey)) for journey in result.journeys]
+    if result.reason:
+        lines = [f"No journey: {result.reason.message}"]
+        if result.reason.next_time:
+            lines.append(f"Try --time {result.reason.next_time.isoformat()}")
+        paragraphs.append(lines)
+    if result.direct:
+        paragraphs.append(list(_journey_lines(result.direct)))
+    if isinstance(result, Plan):
+        pages = {"Earlier": result.previous, "Later": result.next}
+        paragraphs.append([f"{name}: --cursor={cursor}" for name, cursor in pages.items() if cursor])
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _way_heading(way: Way) -> str:
+    often = f", about every {_span(way.headway)}" if way.headway else ""
+    return f"{' > '.join(map(_route_name, way.routes))}: usually {_span(way.duration)}{often}"
+
+
+def _journey_lines(journey: Journey) -> Iterator[str]:
+    day = journey.departure.date()
+    facts = [_span(journey.duration)]
+    if any(isinstance(leg, Ride) for leg in journey.legs):
+        facts.append(_counted(journey.transfers, "transfer") if journey.transfers else "no transfer")
+    else:
+        facts.append("on foot")
+    if journey.recommended:
+        facts.append("recommended")
+    times = f"{_clock(journey.departure, day)} to {_clock(journey.arrival, day)}"
+    yield f"{day:%a} {day}  {times}  ({', '.join(facts)})"
+
+    rows = list(_rows(journey, day))
+    width = max(len(time) for time, _ in rows)
+    for time, text in rows:
+        yield f"  {time:<{width}}  {' '.join(text.splitlines())}"
+
+
+def _rows(journey: Journey, day: date) -> Iterator[tuple[str, str]]:
+    """The column of times and the text beside it."""
+    last = None
+    for leg in journey.legs:
+        start = (_clock(leg.departure, day), _place(leg.from_))
+        if start != last:
+            yield start
+        for line in _leg_lines(leg, day):
+            yield "", f"| {line}"
+        yield (last := (_clock(leg.arrival, day), _place(leg.to)))
+
+
+def _leg_lines(leg: Ride | Walk, day: date) -> Iterator[str]:
+    span = _span(int(leg.arrival.timestamp() - leg.departure.timestamp()))
+    if isinstance(leg, Walk):
+        yield f"Walk {leg.distance} m, {span}"
+        return
+    towards = f" towards {leg.headsign}" if leg.headsign else ""
+    vehicle = f"{leg.mode.replace('_', ' ').capitalize()} {_route_name(leg.route)}"
+    yield f"{vehicle}{towards}, {_counted(len(leg.stops) + 1, 'stop')}, {span}"
+    if remarks := "; ".join(_remarks(leg, day)):
+        yield f"({remarks})"
+    for alert in leg.alerts:
+        yield f"Alert: {alert.header}"
+
+
+def _remarks(ride: Ride, day: date) -> Iterator[str]:
+    if ride.stay_seated:
+        yield "stay seated"
+    elif ride.same_vehicle:
+        yield "same vehicle"
+    elif ride.timed:
+        yield "timed transfer"
+    elif ride.slack is not None:
+        yield f"{_span(ride.slack)} to spare"
+    if ride.fallback:
+        yield f"if missed, arrive {_clock(ride.fallback.arrival, day)}"
+    if ride.realtime:
+        scheduled = ride.scheduled_departure
+        moved = scheduled is not None and scheduled != ride.departure
+        yield f"live, scheduled {_clock(scheduled, day)}" if scheduled and moved else "live"
+    if ride.approximate:
+        yield f"about every {_span(ride.headway)}" if ride.headway else "times are approximate"
+    for arrangement, action in ((ride.pickup, "board"), (ride.drop_off, "get off")):
+        if arrangement in _ARRANGEMENTS:
+            yield f"{_ARRANGEMENTS[arrangement]} to {action}"
+
+
+def _route_name(route: Route) -> str:
+    return route.short_name or route.long_name or route.id
+
+
+def _place(location: Location) -> str:
+    return f"{location.name}, platform {location.platform}" if location.platform else location.name
+
+
+def _clock(time: datetime, day: date) -> str:
+    """The time of day, and as on a ticket `+1` for the day after `day`."""
+    days = (time.date() - day).days
+    return f"{time:%H:%M}{f'{days:+d}' if days else ''}"
+
+
+def _span(seconds: int) -> str:
+    if 0 < seconds < 60:
+        return f"{seconds} s"
+    hours, minutes = divmod((seconds + 30) // 60, 60)
+    return f"{hours} h {minutes:02d} min" if hours else f"{minutes} min"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
