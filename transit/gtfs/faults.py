@@ -1,0 +1,61 @@
+"""Every kind of fault that reading reports, and what can be done about one."""
+
+from enum import Enum
+
+from transit.models.findings import Severity
+
+
+class Fault(Enum):
+    """The name, in lower case, is a finding's code."""
+
+    GUESSED_ENCODING = "the file is not Unicode, so its encoding is a guess"
+    SURPLUS_FIELDS = "the row has more fields than the header, perhaps from a separator outside quotes"
+    MISSING_VALUE = "a required value is blank"
+    INVALID_VALUE = "the value cannot be read or is out of range"
+    DUPLICATE_ID = "an earlier row has the same id"
+    UNKNOWN_REFERENCE = "it names something that the feed does not have"
+    LEFT_OUT_REFERENCE = "it names something that was left out"
+    MIXED_TIMEZONES = "the agencies are in different zones"
+    MISSING_PARENT = "the parent station is not in the file"
+    WRONG_PARENT = "a location of this type cannot have that parent"
+    STOP_AT_ZERO = "the stop lies at latitude 0, longitude 0"
+    UNKNOWN_ROUTE_TYPE = "the route type is neither a basic nor an extended one"
+    ENDS_BEFORE_START = "the period ends before it starts, or is empty"
+    CONFLICTING_DATES = "the date is both added to the service and removed from it"
+    SERVICE_NEVER_RUNS = "the trip's service has no days"
+    CALENDAR_ENDED = "the timetable has ended"
+    CALENDAR_ENDS_SOON = "the timetable ends within two weeks"
+    CALENDAR_NOT_STARTED = "the timetable has not started yet"
+    ON_DEMAND = "the trip is on-demand: it has zones or time windows in place of stop times"
+    CALL_AT_STATION = "the trip calls at a station instead of one of its platforms"
+    NOT_A_STOP = "it names a location of the wrong type"
+    DUPLICATE_SEQUENCE = "two rows have the same place in the sequence"
+    TOO_FEW_STOPS = "the trip has fewer than two stop times"
+    UNTIMED_END = "the trip's first or last stop has no time"
+    TIME_RUNS_BACKWARDS = "the time is earlier than the one before it (after midnight, write 24:00 and on)"
+    IMPLAUSIBLE_SPEED = "the vehicle would have to be implausibly fast to get here"
+    IMPLAUSIBLE_CHANGE_TIME = "the change takes over three hours, or is too short to run the distance"
+    OVERLAPPING_FREQUENCIES = "the period overlaps another of the same trip"
+    NO_FREQUENCIES_LEFT = "none of the trip's rows in frequencies.txt can be used"
+    TOO_FEW_POINTS = "the shape has fewer than two points"
+
+
+class Action(Enum):
+    TRIP_LEFT_OUT = "the trip was left out"
+    ROW_LEFT_OUT = "the row was left out"
+    SHAPE_LEFT_OUT = "the shape was left out"
+    IGNORED = "the value was ignored"
+    KEPT = "kept as it is"
+    STATION_CREATED = "a station was created amid its stops"
+    PLATFORM_CREATED = "a platform was created in the station"
+    POSITION_BORROWED = "the position was taken from the rest of its station"
+    FIRST_AGENCY = "the first agency was assumed"
+    MODE_OTHER = "the mode is 'other'"
+    NAMED_BY_ID = "the id serves as the name"
+    CHECK_NAMES = "if names look wrong, import again with --encoding"
+
+    @property
+    def severity(self) -> Severity:
+        if self is Action.CHECK_NAMES:
+            return "info"
+        return "error" if self.name.endswith("LEFT_OUT") else "warning"

@@ -1,0 +1,144 @@
+"""Finds a feed's tables in a zip or a folder, at any depth and in any letter case."""
+
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from transit.gtfs import limits
+from transit.models.errors import FeedError
+
+REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt")
+# The zip module raises RuntimeError for a password and for a method of packing that it lacks.
+_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class FeedFile:
+    place: PurePosixPath
+    size: int
+    packed_size: int
+    opener: Callable[[], IO[bytes]]
+
+    @property
+    def name(self) -> str:
+        """The name that GTFS gives the table. Spreadsheets save it as .csv, Windows as .txt.txt."""
+        stem, _, ending = self.place.name.strip().lower().partition(".")
+        return f"{stem}.txt" if ending in ("txt", "csv", "tsv", "txt.txt", "txt.csv") else ""
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.opener() as stream:
+                yield stream
+        except _DAMAGE as error:
+            cause = "it needs a password" if "password" in str(error) else error
+            raise FeedError(f"{self.name} is damaged or cannot be read: {cause}.") from None
+
+    def pieces(self) -> Iterator[bytes]:
+        with self.open() as stream:
+            yield from iter(partial(stream.read, 2**20), b"")
+
+
+@contextmanager
+def feed_files(path: Path, label: str) -> Iterator[dict[str, FeedFile]]:
+    """The tables that Transit reads, by their GTFS names. Messages call the feed `label`."""
+    with ExitStack() as stack:
+        try:
+            if path.is_dir():
+                files = _in_folder(path)
+            elif path.is_file():
+                files = _in_zip(stack.enter_context(zipfile.ZipFile(path)))
+            else:
+                raise FeedError(f"Cannot read {label}: no such file or folder.")
+        except OSError as error:
+            raise FeedError(f"Cannot read {label}: {error.strerror}.") from None
+        except _DAMAGE:
+            raise FeedError(f"{label} is not a GTFS feed: it is no zip file, or a damaged one.") from None
+        if len(files) > limits.FILES:
+            raise FeedError(f"{label} holds more files than the limit of {limits.FILES:,}.")
+        tables = _tables(files, label)
+        _check_sizes(tables, label)
+        yield tables
+
+
+def _in_folder(folder: Path) -> list[FeedFile]:
+    paths = [path for path in islice(folder.iterdir(), limits.FILES + 1) if path.is_file()]
+    if not any(path.stem.lower() == "stop_times" for path in paths):
+        paths = list(islice(filter(Path.is_file, folder.rglob("*")), limits.FILES + 1))
+    return [
+        FeedFile(PurePosixPath(path.relative_to(folder)), size, size, partial(Path.open, path, "rb"))
+        for path in paths
+        for size in [path.stat().st_size]
+    ]
+
+
+def _in_zip(archive: zipfile.ZipFile) -> list[FeedFile]:
+    """Stated sizes can be trusted, as the zip module never unpacks more than they say."""
+    return [
+        FeedFile(
+            PurePosixPath(member.filename.replace("\\", "/")),
+            member.file_size,
+            member.compress_size,
+            partial(_open_member, archive, member),
+        )
+        for member in archive.infolist()
+        if not member.filename.endswith("/")
+    ]
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # For bzip2 and LZMA it unpacks a whole read at once, whatever the stated size: kilobytes can fill memory.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is not packed with Deflate; unpack the zip and import the folder")
+    return archive.open(member)
+
+
+def _tables(files: list[FeedFile], label: str) -> dict[str, FeedFile]:
+    folders: dict[PurePosixPath, list[FeedFile]] = defaultdict(list)
+    for file in files:
+        if file.name in limits.ROWS and "__MACOSX" not in file.place.parts:
+            folders[file.place.parent].append(file)
+    if not folders:
+        zips = [str(file.place) for file in files if file.place.suffix.lower() == ".zip"]
+        advice = f" It holds zips, such as {zips[0]}: import those." if zips else ""
+        raise FeedError(f"{label} is not a GTFS feed: it has none of {', '.join(REQUIRED)}.{advice}")
+
+    def rank(folder: PurePosixPath) -> tuple[int, int]:
+        return len(set(REQUIRED) - {file.name for file in folders[folder]}), len(folder.parts)
+
+    best, *others = sorted(sorted(folders), key=rank)
+    if others and rank(others[0]) == rank(best):
+        raise FeedError(
+            f"{label} holds several feeds, such as {best} and {others[0]}: import each by itself."
+        )
+    tables: dict[str, FeedFile] = {}
+    for file in folders[best]:
+        if (first := tables.setdefault(file.name, file)) is not file:
+            raise FeedError(
+                f"{label} holds {file.name} twice, as {first.place} and {file.place}: remove one."
+            )
+    missing = [name for name in REQUIRED if name not in tables]
+    if not tables.keys() & {"calendar.txt", "calendar_dates.txt"}:
+        missing.append("calendar.txt or calendar_dates.txt")
+    if missing:
+        raise FeedError(f"{label} is not a complete GTFS feed: it is missing {', '.join(missing)}.")
+    return tables
+
+
+def _check_sizes(tables: dict[str, FeedFile], label: str) -> None:
+    size = sum(file.size for file in tables.values())
+    if size > limits.UNPACKED_BYTES:
+        raise FeedError(f"{label} unpacks to {size:,} bytes, past the limit of {limits.UNPACKED_BYTES:,}.")
+    for file in tables.values():
+        if file.size > max(limits.ANY_RATIO_BYTES, limits.PACKING_RATIO * file.packed_size):
+            raise FeedError(
+                f"{file.name} unpacks from {file.packed_size:,} to {file.size:,} bytes, "
+                f"past the limit of {limits.PACKING_RATIO} times its packed size."
+            )

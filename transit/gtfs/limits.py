@@ -1,0 +1,32 @@
+"""The most that a feed may hold. Each is several times what a national feed needs."""
+
+DOWNLOAD_BYTES = 4 * 2**30
+DOWNLOAD_SECONDS = 3600
+SILENT_SECONDS = 60
+REDIRECTS = 10
+
+FILES = 10_000
+UNPACKED_BYTES = 20 * 2**30
+PACKING_RATIO = 200  # real timetables pack 5 to 30 times
+ANY_RATIO_BYTES = 64 * 2**20  # a smaller table does no harm, however well it packs
+
+ROWS = {
+    "agency.txt": 100_000,
+    "stops.txt": 5_000_000,
+    "routes.txt": 1_000_000,
+    "calendar.txt": 5_000_000,
+    "calendar_dates.txt": 50_000_000,
+    "trips.txt": 20_000_000,
+    "stop_times.txt": 200_000_000,
+    "frequencies.txt": 5_000_000,
+    "transfers.txt": 20_000_000,
+    "pathways.txt": 5_000_000,
+    "shapes.txt": 200_000_000,
+}
+FIELD_CHARACTERS = 10_000
+LINE_CHARACTERS = 100_000
+
+CALENDAR_YEARS = 200
+TIME_HOURS = 14 * 24
+FREQUENCY_RUNS = 10_000_000
+FREQUENCY_STOP_EVENTS = 200_000_000

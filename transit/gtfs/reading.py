@@ -1,0 +1,115 @@
+"""Reads a whole feed, each table after those that it refers to."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from transit.gtfs.clean_feed import CleanFeed
+from transit.gtfs.faults import Action, Fault
+from transit.gtfs.files import feed_files
+from transit.gtfs.routes import read_agencies, read_routes
+from transit.gtfs.services import read_calendar, running_days
+from transit.gtfs.shapes import read_shapes
+from transit.gtfs.stop_times import Calls, require_timetable
+from transit.gtfs.stops import read_stops
+from transit.gtfs.summary import check_dates, summarise
+from transit.gtfs.table import Ids
+from transit.gtfs.tables import Tables
+from transit.gtfs.transfers import read_pathways, read_transfers
+from transit.gtfs.trips import read_frequencies, read_trips
+from transit.models.errors import FeedError
+from transit.models.findings import Finding, Report, Severity
+from transit.models.modes import MODES
+
+_TOP_KM_PER_HOUR = dict.fromkeys(MODES, 150) | {
+    "rail": 500,
+    "air": 1200,
+    "other": 500,
+    "ferry": 100,
+    "tram": 120,
+}
+
+
+def _silent(step: str) -> None:
+    pass
+
+
+def read_feed(
+    path: Path, *, encoding: str | None = None, progress: Callable[[str], None] = _silent
+) -> tuple[CleanFeed, Report]:
+    """Reads and checks a zip or folder, telling `progress` each step's name. Raises FeedError."""
+    with feed_files(path, str(path)) as files:
+        tables = Tables(files, encoding, progress)
+        feed, listed_trips = _clean(tables)
+    progress("Summing up the feed")
+    summary = summarise(feed, listed_trips)
+    check_dates(summary, "calendar.txt" if "calendar.txt" in files else "calendar_dates.txt", tables.findings)
+    findings = sorted(tables.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    return feed, Report(encodings=tables.encodings, findings=findings, summary=summary)
+
+
+def read_tables(path: Path) -> CleanFeed:
+    """As `read_feed` without the report, which for a small feed takes most of the time."""
+    with feed_files(path, str(path)) as files:
+        return _clean(Tables(files, None, _silent))[0]
+
+
+def _clean(tables: Tables) -> tuple[CleanFeed, int]:
+    """The clean feed, and the number of trips that trips.txt lists."""
+    agencies = read_agencies(tables.read("agency.txt"))
+    stops, stop_ids = read_stops(tables.read("stops.txt"), agencies.timezone.iloc[0])
+    routes, route_ids = read_routes(tables.read("routes.txt"), agencies)
+    services, exceptions, service_ids = read_calendar(
+        tables.read("calendar.txt"), tables.read("calendar_dates.txt")
+    )
+    shapes, shape_points, shape_ids = read_shapes(tables.read("shapes.txt"))
+    trips = read_trips(tables.read("trips.txt"), route_ids, service_ids, shape_ids)
+
+    calls = Calls(require_timetable(tables.read("stop_times.txt")), trips.ids, trips.usable, stops, stop_ids)
+    without_calls = trips.usable & (calls.count == 0)
+    trips.usable[trips.table.report(without_calls, "trip_id", Fault.TOO_FEW_STOPS, Action.TRIP_LEFT_OUT)] = (
+        False
+    )
+    frequencies = read_frequencies(tables.read("frequencies.txt"), trips, calls.count)
+    if not trips.usable.any():
+        raise FeedError(f"The feed has no usable trip. {_causes(tables.findings)}")
+    kept = trips.rows[trips.usable].reset_index(drop=True)
+    top_speed = routes["mode"].map(_TOP_KM_PER_HOUR).to_numpy() / 3.6
+    stop_events, stops = calls.finish(top_speed[kept.route.to_numpy()])
+
+    days, ever_runs = running_days(services, exceptions, kept.service.to_numpy())
+    if not len(days):
+        raise FeedError("No trip runs on any day of calendar.txt and calendar_dates.txt.")
+    idle = np.logical_not(ever_runs[kept.service.to_numpy()])
+    trips.table.take(trips.usable).report(idle, "service_id", Fault.SERVICE_NEVER_RUNS, Action.KEPT)
+
+    trip_ids = Ids(kept.trip_id.tolist(), trips.ids.rows)
+    feed = CleanFeed(
+        agencies=agencies,
+        stops=stops,
+        routes=routes,
+        services=services,
+        service_exceptions=exceptions,
+        trips=kept,
+        stop_events=stop_events,
+        frequencies=frequencies,
+        transfers=read_transfers(tables.read("transfers.txt"), stops, stop_ids, route_ids, trip_ids),
+        pathways=read_pathways(tables.read("pathways.txt"), stops, stop_ids),
+        shapes=shapes,
+        shape_points=shape_points,
+    )
+    return feed, len(trips.rows)
+
+
+def _causes(findings: list[Finding]) -> str:
+    """The first findings that lost data. They come in the order of reading, so causes precede effects."""
+    causes = [
+        f"{finding.file} line {example.line}, {finding.field} {example.value!r}: {finding.problem}"
+        + (f" (and {finding.count - 1:,} more)." if finding.count > 1 else ".")
+        for finding in findings
+        if finding.severity == "error"
+        for example in finding.examples[:1]
+    ]
+    return " ".join(causes[:4]) or "trips.txt has no rows."

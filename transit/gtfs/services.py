@@ -1,0 +1,113 @@
+"""calendar.txt and calendar_dates.txt: the days on which trips run."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from transit.gtfs import limits
+from transit.gtfs.faults import Action, Fault
+from transit.gtfs.spelling import to_date
+from transit.gtfs.table import NO_DAY, NONE, Ids, Ints, Mask, Table, frame
+from transit.models.errors import FeedError
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ADDED, _REMOVED = 1, 2
+_FLAGS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, "no": 0, "yes": 1}
+
+
+class Calendar(NamedTuple):
+    services: pd.DataFrame
+    exceptions: pd.DataFrame
+    ids: Ids
+
+
+def read_calendar(weekly: Table, dated: Table) -> Calendar:
+    weekly.require("service_id", *WEEKDAYS, "start_date", "end_date")
+    dated.require("service_id", "date", "exception_type")
+    periods = _read_periods(weekly.with_unique_ids("service_id"))
+    dates = _read_dates(dated)
+    # A service whose weekly row is unreadable must not pass for one that runs on its listed dates alone.
+    named = set(weekly.text("service_id"))
+    only_dated = np.array([id for id in dates.service_id.unique() if id not in named], object)
+    zeros = np.zeros(len(only_dated), np.int32)
+    without_period = frame(
+        service_id=only_dated, weekdays=zeros.astype(np.int8), first_day=zeros, last_day=zeros
+    )
+    services = pd.concat([periods, without_period], ignore_index=True).astype({"service_id": "str"})
+    service = pd.Index(services.service_id).get_indexer(pd.Index(dates.service_id)).astype(np.int32)
+    exceptions = frame(service != NONE, service=service, day=dates.day.to_numpy(), runs=dates.runs.to_numpy())
+    listed = exceptions.groupby("service").day
+    services.loc[len(periods) :, "first_day"] = listed.min().loc[len(periods) :]
+    services.loc[len(periods) :, "last_day"] = listed.max().loc[len(periods) :]
+    _check_span(np.concatenate([services.first_day, services.last_day, exceptions.day]))
+    return Calendar(
+        services, exceptions, Ids(services.service_id.tolist(), named | set(dated.column("service_id").texts))
+    )
+
+
+def _read_periods(table: Table) -> pd.DataFrame:
+    first, last = table.days("start_date", "end_date")
+    kept = (first != NO_DAY) & (last != NO_DAY)
+    weekdays = np.zeros(len(table), np.int8)
+    for bit, name in enumerate(WEEKDAYS):
+        runs = table.parse(
+            name, lambda text: _FLAGS.get(text.lower()), np.int8, NONE, Action.ROW_LEFT_OUT, optional=True
+        )
+        kept &= (runs != NONE) | table.report(table.blank(name), name, Fault.MISSING_VALUE, Action.IGNORED)
+        weekdays[runs == 1] += 1 << bit
+    weekdays[table.report(kept & (last < first), "end_date", Fault.ENDS_BEFORE_START, Action.KEPT)] = 0
+    return frame(kept, service_id=table.text("service_id"), weekdays=weekdays, first_day=first, last_day=last)
+
+
+def _read_dates(table: Table) -> pd.DataFrame:
+    (day,) = table.days("date")
+    kind = table.integers("exception_type", Action.ROW_LEFT_OUT, range(_ADDED, _REMOVED + 1))
+    nameless = table.report(table.blank("service_id"), "service_id", Fault.MISSING_VALUE, Action.ROW_LEFT_OUT)
+    kept = (day != NO_DAY) & (kind != NONE) & ~nameless
+    keys = frame(service=table.column("service_id").codes, day=day, kind=kind)
+    kept &= ~table.report(
+        kept & keys.duplicated().to_numpy(), "date", Fault.DUPLICATE_ID, Action.ROW_LEFT_OUT
+    )
+    # The removal stands, whatever the order of rows: a bus that fails to come is the worse mistake.
+    both = keys.assign(kept=kept).duplicated(["service", "day", "kept"], keep=False).to_numpy()
+    kept &= ~table.report(
+        kept & both & (kind == _ADDED), "date", Fault.CONFLICTING_DATES, Action.ROW_LEFT_OUT
+    )
+    return frame(kept, service_id=table.text("service_id"), day=day, runs=kind == _ADDED)
+
+
+def _check_span(days: Ints) -> None:
+    if len(days) and np.ptp(days) > limits.CALENDAR_YEARS * 365.25:
+        raise FeedError(
+            f"The calendar spans {to_date(days.min())} to {to_date(days.max())}, "
+            f"past the limit of {limits.CALENDAR_YEARS} years."
+        )
+
+
+def running_days(services: pd.DataFrame, exceptions: pd.DataFrame, used: Ints) -> tuple[Ints, Mask]:
+    """The days on which any of the `used` services runs, in order, and which services ever run."""
+    first, last, weekdays = (
+        services[name].to_numpy(np.int64) for name in ("first_day", "last_day", "weekdays")
+    )
+    service, day, runs = (exceptions[name].to_numpy() for name in ("service", "day", "runs"))
+    is_used = np.bincount(used, minlength=len(services)) > 0
+    by_period = (
+        (first[service] <= day) & (day <= last[service]) & (weekdays[service] >> (day + 3) % 7 & 1 == 1)
+    )
+    change = runs.astype(int) - by_period
+    day_count = np.bincount(service, change, len(services))
+
+    origin = min(first.min(), day.min(initial=first.min()))
+    weeks = (max(last.max(), day.max(initial=origin)) - origin) // 7 + 3
+    steps = np.zeros(weeks * 7, int)  # the change in running services since a week before
+    for bit in range(7):
+        start = first + (bit - 3 - first) % 7
+        count = np.maximum((last - start) // 7 + 1, 0) * (weekdays >> bit & 1)
+        day_count = day_count + count
+        counted = is_used & (count > 0)
+        np.add.at(steps, start[counted] - origin, 1)
+        np.add.at(steps, (start + 7 * count)[counted] - origin, -1)
+    running = steps.reshape(weeks, 7).cumsum(axis=0).ravel()
+    np.add.at(running, day - origin, change * is_used[service])
+    return (np.flatnonzero(running) + origin).astype(np.int32), day_count > 0

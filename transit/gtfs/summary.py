@@ -1,0 +1,97 @@
+"""Sums up a clean feed, with gtfs-kit."""
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from transit.gtfs.clean_feed import CleanFeed
+from transit.gtfs.faults import Action, Fault
+from transit.gtfs.services import WEEKDAYS, running_days
+from transit.gtfs.spelling import EPOCH, to_date
+from transit.gtfs.table import add_finding
+from transit.models.findings import Example, Finding, Summary
+
+_SAMPLE_DAYS = 28
+_SOON_DAYS = 14
+
+
+def summarise(feed: CleanFeed, listed_trips: int) -> Summary:
+    import gtfs_kit  # slow to load, and a refused feed never needs it
+
+    zone = feed.agencies.timezone.iloc[0]
+    today = (datetime.now(ZoneInfo(zone)).date() - EPOCH).days
+    days, _ = running_days(feed.services, feed.service_exceptions, feed.trips.service.to_numpy())
+    # gtfs-kit takes a pass over the calendar and the trips for each date, so it gets only some of them.
+    start = max(0, min(int(np.searchsorted(days, today)), len(days) - _SAMPLE_DAYS))
+    sample = days[start : start + _SAMPLE_DAYS]
+    kit = gtfs_kit.Feed("m", **_kit_tables(feed, sample[0], sample[-1]))
+    busiest = kit.compute_busiest_date(_spelt(sample).tolist())
+    facts = kit.describe(busiest).set_index("indicator").value
+    services_today = kit.get_active_services(f"{to_date(today):%Y%m%d}")
+    return Summary(
+        agencies=len(facts["agencies"]),
+        stops=facts["num_stops"],
+        routes=facts["num_routes"],
+        trips=facts["num_trips"],
+        stop_events=len(feed.stop_events),
+        shapes=facts["num_shapes"],
+        trips_left_out=listed_trips - len(feed.trips),
+        timezone=facts["timezone"],
+        first_date=to_date(days[0]),
+        last_date=to_date(days[-1]),
+        busiest_date=date.fromisoformat(busiest),
+        trips_on_busiest_date=facts["num_trips_active_on_sample_date"],
+        routes_on_busiest_date=facts["num_routes_active_on_sample_date"],
+        stops_on_busiest_date=facts["num_stops_active_on_sample_date"],
+        today=to_date(today),
+        trips_today=int(feed.trips.service.isin(services_today).sum()),
+    )
+
+
+def _spelt(days: NDArray[np.int32]) -> NDArray[np.str_]:
+    distinct, which = np.unique(days, return_inverse=True)
+    return np.array([to_date(day).isoformat().replace("-", "") for day in distinct], str)[which]
+
+
+def _kit_tables(feed: CleanFeed, first_day: int, last_day: int) -> dict[str, pd.DataFrame]:
+    """The feed between two days, in GTFS columns. Row numbers stand in for ids, as they join faster."""
+    services = feed.services[(feed.services.first_day <= last_day) & (feed.services.last_day >= first_day)]
+    exceptions = feed.service_exceptions[feed.service_exceptions.day.between(first_day, last_day)]
+    columns = {
+        "agency": {"agency_name": feed.agencies.name, "agency_timezone": feed.agencies.timezone},
+        "stops": {"stop_id": feed.stops.index},
+        "routes": {"route_id": feed.routes.index},
+        "shapes": {"shape_id": feed.shapes.index},
+        "trips": {
+            "trip_id": feed.trips.index,
+            "route_id": feed.trips.route,
+            "service_id": feed.trips.service,
+        },
+        "stop_times": {"trip_id": feed.stop_events.trip, "stop_id": feed.stop_events.stop},
+        "calendar": {
+            "service_id": services.index,
+            "start_date": _spelt(np.maximum(services.first_day.to_numpy(), first_day)),
+            "end_date": _spelt(np.minimum(services.last_day.to_numpy(), last_day)),
+            **{name: services.weekdays.to_numpy() >> bit & 1 for bit, name in enumerate(WEEKDAYS)},
+        },
+        "calendar_dates": {
+            "service_id": exceptions.service,
+            "date": _spelt(exceptions.day.to_numpy()),
+            "exception_type": np.where(exceptions.runs, 1, 2),
+        },
+    }
+    return {name: pd.DataFrame(table, copy=False) for name, table in columns.items()}
+
+
+def check_dates(summary: Summary, file: str, findings: list[Finding]) -> None:
+    days_left = (summary.last_date - summary.today).days
+    for applies, fault, day in (
+        (days_left < 0, Fault.CALENDAR_ENDED, summary.last_date),
+        (0 <= days_left < _SOON_DAYS, Fault.CALENDAR_ENDS_SOON, summary.last_date),
+        (summary.today < summary.first_date, Fault.CALENDAR_NOT_STARTED, summary.first_date),
+    ):
+        if applies:
+            add_finding(findings, file, "", fault, Action.KEPT, 1, [Example(line=None, value=str(day))])

@@ -1,0 +1,72 @@
+"""The files and columns that Transit reads."""
+
+import codecs
+import io
+from collections.abc import Callable
+
+import numpy as np
+
+from transit.gtfs.faults import Action, Fault
+from transit.gtfs.files import FeedFile
+from transit.gtfs.records import SURPLUS, Column, read_records
+from transit.gtfs.services import WEEKDAYS
+from transit.gtfs.table import Table, add_finding
+from transit.models.errors import FeedError
+from transit.models.findings import Example, Finding
+
+_COLUMNS = {
+    "agency.txt": "agency_id agency_name agency_url agency_timezone agency_phone",
+    "stops.txt": "stop_id stop_name stop_lat stop_lon stop_code platform_code location_type parent_station "
+    "stop_timezone wheelchair_boarding",
+    "routes.txt": "route_id route_type route_short_name route_long_name agency_id route_color "
+    "route_text_color route_url",
+    "calendar.txt": f"service_id start_date end_date {' '.join(WEEKDAYS)}",
+    "calendar_dates.txt": "service_id date exception_type",
+    "trips.txt": "trip_id route_id service_id trip_headsign trip_short_name direction_id block_id shape_id "
+    "wheelchair_accessible bikes_allowed",
+    "stop_times.txt": "trip_id stop_id arrival_time departure_time stop_sequence stop_headsign pickup_type "
+    "drop_off_type timepoint shape_dist_traveled location_id location_group_id "
+    "start_pickup_drop_off_window end_pickup_drop_off_window",
+    "frequencies.txt": "trip_id start_time end_time headway_secs exact_times",
+    "transfers.txt": "from_stop_id to_stop_id transfer_type min_transfer_time from_route_id to_route_id "
+    "from_trip_id to_trip_id",
+    "pathways.txt": "from_stop_id to_stop_id pathway_mode is_bidirectional pathway_id length traversal_time",
+    "shapes.txt": "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence shape_dist_traveled",
+}
+
+
+class Tables:
+    """Reads each file when asked for it, and gathers the findings and encodings of all."""
+
+    def __init__(
+        self, files: dict[str, FeedFile], encoding: str | None, progress: Callable[[str], None]
+    ) -> None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise FeedError(f"Unknown encoding {encoding!r}: try utf-8, cp1252 or shift_jis.") from None
+        self._files, self._encoding, self._progress = files, encoding, progress
+        self.findings: list[Finding] = []
+        self.encodings: dict[str, str] = {}
+
+    def read(self, name: str) -> Table:
+        """A file that is absent or has no rows reads as a table with all its columns."""
+        wanted = _COLUMNS[name].split()
+        if name in self._files:
+            self._progress(f"Reading {name}")
+            encoding, lines, columns = read_records(self._files[name], wanted, self._encoding)
+            self._note_encoding(name, codecs.lookup(encoding).name)
+            if len(lines):
+                table = Table(name, lines, columns, self.findings)
+                table.report(~table.blank(SURPLUS), SURPLUS, Fault.SURPLUS_FIELDS, Action.IGNORED)
+                return table
+        nothing = np.empty(0, np.int32)
+        return Table(
+            name, nothing, dict.fromkeys(wanted, Column(np.empty(0, object), nothing)), self.findings
+        )
+
+    def _note_encoding(self, name: str, encoding: str) -> None:
+        self.encodings[name] = encoding
+        if not self._encoding and not encoding.startswith("utf"):
+            examples = [Example(line=None, value=encoding)]
+            add_finding(self.findings, name, "", Fault.GUESSED_ENCODING, Action.CHECK_NAMES, 1, examples)

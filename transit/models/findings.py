@@ -1,0 +1,53 @@
+"""What reading a feed found: a summary, and everything that was wrong with what was done about it."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Severity = Literal["error", "warning", "info"]
+
+
+class Example(BaseModel):
+    line: int | None = Field(description="The line of the file, counted from 1; null for the feed as a whole")
+    value: str
+
+
+class Finding(BaseModel):
+    """One kind of fault in one field, however often it occurs."""
+
+    code: str
+    severity: Severity = Field(description="error: data was left out; warning: it was mended or kept")
+    file: str
+    field: str
+    problem: str
+    action: str
+    count: int
+    examples: list[Example] = Field(description="The first occurrences in the file")
+
+
+class Summary(BaseModel):
+    """The feed as it was kept. A trip in frequencies.txt counts once."""
+
+    agencies: int
+    stops: int
+    routes: int
+    trips: int
+    stop_events: int
+    shapes: int
+    trips_left_out: int
+    timezone: str
+    first_date: date = Field(description="The first day on which a trip runs")
+    last_date: date
+    busiest_date: date = Field(description="Of the four weeks of the timetable nearest to the import")
+    trips_on_busiest_date: int
+    routes_on_busiest_date: int
+    stops_on_busiest_date: int
+    today: date = Field(description="The day of the import, in the feed's zone")
+    trips_today: int
+
+
+class Report(BaseModel):
+    encodings: dict[str, str] = Field(description="The encoding in which each file was read")
+    findings: list[Finding] = Field(description="Errors first")
+    summary: Summary
