@@ -1,1 +1,5 @@
 """Questions that need no search: stops, boards, routes and trips."""
+
+from transit.lookup.lookups import Lookups
+
+__all__ = ["Lookups"]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from transit.graph.arrays import NONE
 from transit.graph.days import Clock, clock_of
 from transit.graph.network import BOARDING_AREA, PLATFORM, STATION, Network
 from transit.lookup.groups import Groups
-from transit.lookup.ids import IdIndex, strings
+from transit.lookup.ids import IdIndex
 from transit.lookup.names import Names
 from transit.lookup.nearby import Nearby
 from transit.models.errors import NotFoundError, QueryError
@@ -39,7 +40,7 @@ class Catalog:
         self.route_ids = IdIndex("route", network.routes.id, network.feeds.name)
         self.children = Groups(network.stops.parent, len(network.stops.id))
         self._agency_ids = IdIndex("agency", network.agencies.id, network.feeds.name)
-        self._zones = set(strings(network.zones))
+        self._zones = set(network.zones.tolist())
         # None of these holds `self`, so a replaced network is freed at once, not by the next collection.
         self.location: Callable[[int], Location] = cache(partial(_location, network))
         self.route: Callable[[int], Route] = cache(partial(_route, network))
@@ -53,13 +54,13 @@ class Catalog:
 
     @cached_property
     def nearby(self) -> Nearby:
-        stops = self.network.stops
-        rows = np.flatnonzero(np.isin(stops.location_type, (PLATFORM, STATION)))
-        return Nearby(stops, rows.astype(np.int32))
+        return Nearby(self.network.stops, self.members.rows)
 
     @cached_property
-    def _by_place(self) -> Groups:
-        return Groups(self.network.stops.place, len(self.network.stops.id))
+    def members(self) -> Groups:
+        """For each place, its stations and platforms."""
+        stops = self.network.stops
+        return Groups(np.where(stops.location_type <= STATION, stops.place, NONE), len(stops.id))
 
     def route_rows(self, ids: Iterable[str]) -> list[int]:
         """A bare id means that route in each feed that has one."""
@@ -67,11 +68,6 @@ class Catalog:
 
     def agency_rows(self, ids: Iterable[str]) -> list[int]:
         return self._agency_ids.rows(ids)
-
-    def members(self, place: int) -> list[int]:
-        """The stations and platforms of a place."""
-        kinds = self.network.stops.location_type
-        return [stop for stop in self._by_place[place].tolist() if kinds.item(stop) in (PLATFORM, STATION)]
 
     def resolve(self, text: str) -> Place:
         """What `feed:stop_id`, a bare stop id, `lat,lon` or a whole name means, tried in that order."""
@@ -84,8 +80,14 @@ class Catalog:
             raise NotFoundError(f"no stop has the id or name {text!r}{self._suggestions(text)}")
         if len(places) > 1:
             raise self._ambiguity(text, places)
-        parents = self.network.stops.parent
-        return self._together(places[0], [stop for stop in self.members(places[0]) if parents[stop] < 0])
+        members = self.members[places[0]]
+        return self._together(places[0], members[self.network.stops.parent[members] == NONE].tolist())
+
+    def stop_row(self, id_: str) -> int:
+        """The stop with this id. Of a bare id's stops in several feeds, the first, if all are one place."""
+        stops = self.stop_ids.rows([id_])
+        self._check_one_place(id_, stops)
+        return stops[0]
 
     def place_of_stop(self, stop: int) -> Place:
         """A station means its platforms, and a boarding area the platform that it is on."""
@@ -100,10 +102,13 @@ class Catalog:
     def _identified(self, text: str, stops: list[int]) -> Place:
         if len(stops) == 1:
             return self.place_of_stop(stops[0])
+        self._check_one_place(text, stops)
+        return self._together(stops[0], stops)
+
+    def _check_one_place(self, text: str, stops: list[int]) -> None:
         # The feeds of one operator often repeat a stop under one id.
         if len(set(self.network.stops.place[stops].tolist())) > 1:
             raise self._ambiguity(text, stops)
-        return self._together(stops[0], stops)
 
     def _together(self, shown: int, stops: list[int]) -> Place:
         parts = [self.place_of_stop(stop) for stop in stops]

@@ -1,25 +1,18 @@
 """From the ids that users write to rows."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from transit.graph.arrays import Texts
-from transit.models.errors import NotFoundError
-
-
-def strings(texts: Texts) -> list[str]:
-    """The whole column, several times faster than row by row."""
-    utf8 = texts.utf8.tobytes()
-    return [utf8[start:end].decode() for start, end in pairwise(texts.first.tolist())]
+from transit.models.errors import NotFoundError, QueryError
 
 
 class IdIndex:
     """Finds `feed:id`, or a bare id in whichever feeds have it."""
 
     def __init__(self, kind: str, ids: Texts, feeds: Texts) -> None:
-        self._kind = kind
-        self._rows = {id_: row for row, id_ in enumerate(strings(ids))}
-        self._prefixes = [f"{feed}:" for feed in strings(feeds)]
+        self._kind, self._ids = kind, ids
+        self._rows = {id_: row for row, id_ in enumerate(ids.tolist())}
+        self._prefixes = [f"{feed}:" for feed in feeds.tolist()]
 
     def find(self, text: str) -> list[int]:
         if (row := self._rows.get(text)) is not None:
@@ -34,3 +27,13 @@ class IdIndex:
                 raise NotFoundError(f"no {self._kind} has the id {text!r}")
             rows.update(found)
         return sorted(rows)
+
+    def row(self, text: str) -> int:
+        rows = self.rows([text])
+        check_unambiguous(text, [self._ids[row] for row in rows])
+        return rows[0]
+
+
+def check_unambiguous(text: str, ids: list[str]) -> None:
+    if len(ids) > 1:
+        raise QueryError(f"{text!r} is in several feeds, so give one of these ids: {', '.join(ids)}")

@@ -18,12 +18,12 @@ class Feature(Result):
     properties: dict[str, Any]
 
 
-def _absent(value: Any) -> bool:
+def absent(value: Any) -> bool:
     return value is None
 
 
 class Mappable(Result):
     """An answer that `format=geojson` makes a FeatureCollection as well."""
 
-    type: Literal["FeatureCollection"] | None = Field(None, exclude_if=_absent)
-    features: list[Feature] | None = Field(None, exclude_if=_absent)
+    type: Literal["FeatureCollection"] | None = Field(None, exclude_if=absent)
+    features: list[Feature] | None = Field(None, exclude_if=absent)

@@ -3,13 +3,13 @@
 import datetime as dt
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from transit.models.geojson import Mappable
+from transit.models.geojson import Mappable, absent
 from transit.models.modes import Mode
 from transit.models.parts import Agency, Alert, Allowed, Arrangement, Location, Result, Route
 from transit.models.positions import Box, Position
-from transit.models.queries import DAY, Ids, PlaceText, Query, Time, split_commas
+from transit.models.queries import DAY, Ids, PlaceText, Query, Time, check_year, split_commas
 
 MOST_STOPS = 5000
 MOST_DEPARTURES = 1000
@@ -104,7 +104,7 @@ class TripQuery(Query):
     """The parameters of `/v1/trip`."""
 
     id: PlaceText = Field(description="`feed:trip_id`, or a bare trip id.")
-    date: Annotated[dt.date, BeforeValidator(_read_date)] | None = Field(
+    date: Annotated[dt.date, BeforeValidator(_read_date), AfterValidator(check_year)] | None = Field(
         None, description="The service date. Default: that of the run under way or next, or else the last."
     )
     start_time: str | None = Field(
@@ -205,7 +205,10 @@ class TripStop(Passage):
 class Trip(Run, Mappable):
     headsign: str | None
     stops: list[TripStop]
-    geometry: str = Field(description="An encoded polyline of precision 5.")
+    # RFC 7946 forbids a FeatureCollection a member of this name.
+    geometry: str | None = Field(
+        None, exclude_if=absent, description="An encoded polyline of precision 5. Not with `format=geojson`."
+    )
 
 
 class Line(Route):
@@ -218,7 +221,7 @@ class Line(Route):
 class Routes(Mappable):
     routes: list[Line]
     total: int = Field(description="How many routes there are before `offset` and `count`.")
-    bbox: list[float] | None = Field(description="West, south, east and north of all the network's stops.")
+    bbox: list[float] | None = Field(description="West, south, east and north of all stops that are served.")
 
 
 class Variant(Result):

@@ -1,7 +1,7 @@
 """The parameters of a journey query, with their defaults and limits."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -34,7 +34,7 @@ def _read_time(value: Any) -> Any:
         raise ValueError(f"{value!r} is not an ISO 8601 time such as 2026-10-14T08:00") from None
 
 
-def _check_year(time: datetime) -> datetime:
+def check_year(time: date) -> date:
     if not 1971 <= time.year <= 2199:
         raise ValueError("the year must be from 1971 to 2199")
     return time
@@ -57,7 +57,7 @@ def _spell_weights(value: Any) -> Any:
     )
 
 
-Time = Annotated[datetime, BeforeValidator(_read_time), AfterValidator(_check_year)]
+Time = Annotated[datetime, BeforeValidator(_read_time), AfterValidator(check_year)]
 PlaceText = Annotated[str, Field(min_length=1, max_length=500)]
 Ids = Annotated[tuple[str, ...], BeforeValidator(split_commas), Field(max_length=2000)]
 Need = Annotated[Literal["false", "true", "strict"], BeforeValidator(_read_need)]

@@ -1,0 +1,36 @@
+"""Answers as GeoJSON features."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from transit.graph.arrays import Ints
+from transit.graph.geometry import UNITS_PER_DEGREE
+from transit.models.geojson import Feature, Geometry, Mappable
+from transit.models.parts import Location
+
+Path = tuple[Ints, Ints]  # latitudes and longitudes in 1e-5 degrees
+
+
+def point(stop: Location, **properties: Any) -> Feature:
+    geometry = Geometry(type="Point", coordinates=[stop.lon, stop.lat])
+    return Feature(geometry=geometry, properties={"id": stop.id, "name": stop.name, **properties})
+
+
+def line(path: Path, **properties: Any) -> Feature:
+    return Feature(geometry=Geometry(type="LineString", coordinates=_positions(path)), properties=properties)
+
+
+def lines(paths: Iterable[Path], **properties: Any) -> Feature:
+    geometry = Geometry(type="MultiLineString", coordinates=[_positions(path) for path in paths])
+    return Feature(geometry=geometry, properties=properties)
+
+
+def add_features(answer: Mappable, features: Iterable[Feature]) -> None:
+    answer.type, answer.features = "FeatureCollection", list(features)
+
+
+def _positions(path: Path) -> list[list[float]]:
+    positions: list[list[float]] = (np.column_stack(path[::-1]) / UNITS_PER_DEGREE).tolist()
+    return positions

@@ -1,0 +1,84 @@
+"""What boards and trips show of one run."""
+
+from datetime import datetime
+from typing import Any
+
+from transit.graph.arrays import NONE
+from transit.graph.dated_runs import DatedRun
+from transit.graph.days import date_of, spell_time
+from transit.graph.network import NOT_SERVED, UNKNOWN, Network
+from transit.lookup.catalog import Catalog
+from transit.models.parts import ALLOWED, ARRANGEMENTS
+
+
+def planned_call(network: Network, run: DatedRun, position: int) -> int:
+    """The row of `Network.calls` that a call of `run` stands for, or NONE."""
+    if run.notes == NONE or run.trip == NONE:
+        return NONE
+    first: int = network.patterns.first_call.item(network.trips.pattern.item(run.trip))
+    return first + position
+
+
+def headsign_at(network: Network, run: DatedRun, position: int) -> str | None:
+    if run.notes == NONE:
+        return run.headsign or None
+    return network.headsigns[network.call_notes.headsign.item(run.notes + position)] or None
+
+
+def is_skipped(network: Network, run: DatedRun, position: int) -> bool:
+    if not (run.live and run.pickup[position] == run.drop_off[position] == NOT_SERVED):
+        return False
+    call = planned_call(network, run, position)
+    return call == NONE or not network.calls.pickup[call] == network.calls.drop_off[call] == NOT_SERVED
+
+
+def run_fields(catalog: Catalog, run: DatedRun) -> dict[str, Any]:
+    """The fields of a `Run`, but for `cancelled` and `alerts`, which depend on where the rider is."""
+    network, trips = catalog.network, catalog.network.trips
+    pattern = trips.pattern.item(run.trip) if run.trip != NONE else NONE
+    direction = trips.direction.item(run.trip) if run.trip != NONE else NONE
+    return {
+        "trip_id": run.trip_id,
+        "trip_short_name": (trips.short_name[run.trip] or None) if run.trip != NONE else None,
+        "service_date": date_of(run.day),
+        "start_time": spell_time(run.start),
+        "route": catalog.route(run.route),
+        "agency": catalog.agency_of(run.route),
+        "direction": None if direction == NONE else direction,
+        "origin": catalog.location(run.stops.item(0)),
+        "destination": catalog.location(run.stops.item(-1)),
+        "headway": (network.runs.headway.item(run.run) or None) if run.run != NONE else None,
+        "wheelchair": ALLOWED[network.patterns.wheelchair.item(pattern) if pattern != NONE else UNKNOWN],
+        "bikes": ALLOWED[network.patterns.bikes.item(pattern) if pattern != NONE else UNKNOWN],
+        "realtime": run.live,
+        "added": run.run == NONE,
+    }
+
+
+def passage_fields(catalog: Catalog, run: DatedRun, position: int) -> dict[str, Any]:
+    """The fields of a `Passage`."""
+    network, stop = catalog.network, run.stops.item(position)
+    clock = catalog.clock(stop)
+    call = planned_call(network, run, position) if run.live else NONE
+    planned_stop = stop if call == NONE else network.calls.stop.item(call)
+
+    def scheduled(event: int) -> datetime | None:
+        return None if run.scheduled is None else clock[run.scheduled.item(event)]
+
+    return {
+        "arrival": clock[run.times.item(2 * position)],
+        "departure": clock[run.times.item(2 * position + 1)],
+        "scheduled_arrival": scheduled(2 * position),
+        "scheduled_departure": scheduled(2 * position + 1),
+        "platform": catalog.location(stop).platform,
+        "scheduled_stop": None if planned_stop == stop else catalog.location(planned_stop),
+        "headsign": headsign_at(network, run, position),
+        "pickup": ARRANGEMENTS[run.pickup.item(position)],
+        "drop_off": ARRANGEMENTS[run.drop_off.item(position)],
+        "skipped": is_skipped(network, run, position),
+        "approximate": not run.live and _is_approximate(network, run, position),
+    }
+
+
+def _is_approximate(network: Network, run: DatedRun, position: int) -> bool:
+    return bool(network.call_notes.approximate[run.notes + position] or not network.runs.exact[run.run])
