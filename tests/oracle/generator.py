@@ -277,7 +277,8 @@ class _RandomFeed:
             along += rng.uniform(100, 900)
             blank = 0 < n < len(stops) - 1 and self._often("blank_times", 0.15)
             self._add("stop_times", trip_id=id, stop_id=stop, stop_sequence=3 * n + 1,
-                      arrival_time="" if blank else clock(arrival), departure_time="" if blank else clock(time),
+                      arrival_time="" if blank else clock(arrival),
+                      departure_time="" if blank else clock(time),
                       pickup_type=rng.choice([1, 1, 2]) if self._often("bans", 0.15) else 0,
                       drop_off_type=rng.choice([1, 1, 3]) if self._often("bans", 0.15) else 0,
                       shape_dist_traveled=round(along, 3) if measured else "")  # fmt: skip
@@ -316,8 +317,9 @@ class _RandomFeed:
         if self._often("blocks", 0.8) and start not in starts:
             after["block_id"] = before["block_id"] = before["block_id"] or before["trip_id"]
         if self._often("seated", 0.6):
-            self._add("transfers", from_stop_id=stops[-1], to_stop_id=onward[0], from_trip_id=before["trip_id"],
-                      to_trip_id=after["trip_id"], transfer_type=rng.choice([4, 4, 4, 5]))  # fmt: skip
+            self._add("transfers", from_stop_id=stops[-1], to_stop_id=onward[0],
+                      from_trip_id=before["trip_id"], to_trip_id=after["trip_id"],
+                      transfer_type=rng.choice([4, 4, 4, 5]))  # fmt: skip
 
     def _add_transfer(self):
         rng, specific = self._random, self._often("specific_transfers", 0.7)

@@ -144,8 +144,11 @@ class Rider:
         """The change from a trip at stop `a` to a trip at stop `b`, or None if there is none."""
         rows = self.rows_leaving(from_trip, a, b)
         row = next((row for row in rows if _side_fits(row.to_trip, row.to_route, to_trip)), None)
-        unlimited = row or (a.parent and a.parent is b.parent)
-        walk = self.walk(a, b) if unlimited else self.walk(a, b, self.max_transfer_walk)
+        walk = self.walk(a, b, self.max_transfer_walk)
+        if a.parent and a.parent is b.parent and not self._share_pathways(a, b):
+            walk = min(self.street_seconds(a, b), math.inf if walk is None else walk)
+        if walk is None and row:
+            walk = self.walk(a, b)
         if walk is None and row and not self._on_wheels:
             walk = self.street_seconds(a, b)  # the feed vouches for a way that its pathways do not show
         if walk is None or (row and row.kind == 3):
@@ -162,7 +165,7 @@ class Rider:
         return stop.kind != PLATFORM and stop.wheelchair == 2
 
     def _share_pathways(self, a, b):
-        return a in self._indoors and b in self._indoors and a.parent is b.parent
+        return all(s.kind == PLATFORM and s in self._indoors for s in (a, b)) and a.parent is b.parent
 
     def _doors(self, stop):
         """Where a walk from or to `stop` meets the street."""

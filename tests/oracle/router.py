@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from tests.oracle.feeds import PLATFORM
-from tests.oracle.rider import Rider, street_metres
+from tests.oracle.rider import Rider
 from tests.oracle.sweep import Prices, Sweep
 from tests.oracle.timetable import DAY
 
@@ -68,9 +68,7 @@ class BruteForce:
     def direct(self):
         """The seconds that walking all the way takes, or None."""
         limit = 2 * self.rider.max_walk
-        if self.via or not limit or street_metres(self.origin, self.destination) > limit:
-            return None
-        return self.rider.street_seconds(self.origin, self.destination)
+        return self.rider.walk(self.origin, self.destination, limit) if limit and not self.via else None
 
     def loses_to_walking(self, duration, walking):
         direct = self.direct()
