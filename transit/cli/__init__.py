@@ -15,6 +15,7 @@ app = typer.Typer(
     help="Plan public-transport journeys from GTFS feeds.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 app.command()(serve)

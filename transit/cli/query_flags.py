@@ -39,13 +39,9 @@ def flags_for(kind: type[Query]) -> Iterator[Parameter]:
         else:
             metavar = "N" if {int, float} & {field.annotation, *get_args(field.annotation)} else "TEXT"
             text += f" One of {', '.join(choices)}." if choices else ""
-        option = typer.Option(
-            flag_name(name),
-            metavar=metavar,
-            help=text,
-            show_default=False if field.default in (None, (), "") else str(field.default).lower(),
-            rich_help_panel="The query",
-        )
+        if field.default not in (None, (), ""):
+            text += f" Default: {str(field.default).lower()}."
+        option = typer.Option(flag_name(name), metavar=metavar, help=text)
         value: Any = list[str] if get_origin(field.annotation) is tuple else str
         yield Parameter(
             name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[value | None, option]

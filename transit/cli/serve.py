@@ -22,20 +22,19 @@ if TYPE_CHECKING:
 _DEMO_JOURNEY = "/v1/plan?from=Harbour+Gate&to=University"
 
 
-def _flag(metavar: str, text: str, default: object = False, **limits: Any) -> Any:
-    # The true defaults are the settings', which the environment can change.
-    shown = default if isinstance(default, bool) else str(default)
-    return typer.Option(metavar=metavar, help=text, show_default=shown, **limits)
+def _flag(metavar: str, text: str, default: object = None) -> Any:
+    # To typer every default is None, which leaves the choice to the environment.
+    return typer.Option(metavar=metavar, help=text if default is None else f"{text} Default: {default}.")
 
 
 def serve(
     feeds: Annotated[
-        list[str] | None, typer.Argument(metavar="[FEED]...", help="Zips, folders or URLs to import first.")
+        list[str] | None, typer.Argument(metavar="FEED", help="Zips, folders or URLs to import first.")
     ] = None,
     db: Annotated[str | None, _flag("URL", "A SQLite or PostgreSQL URL.", DEFAULT_DATABASE)] = None,
     host: Annotated[str | None, _flag("ADDRESS", "Where to listen.", "127.0.0.1")] = None,
-    port: Annotated[int | None, _flag("N", "0 takes any free port.", 8000, min=0, max=65535)] = None,
-    workers: Annotated[int | None, _flag("N", "Processes: at most one to a core.", 1, min=1)] = None,
+    port: Annotated[int | None, _flag("N", "0 takes any free port.", 8000)] = None,
+    workers: Annotated[int | None, _flag("N", "Processes: at most one to a core.", 1)] = None,
     realtime: Annotated[
         list[str] | None, _flag("FEED=URL_OR_FILE", "GTFS-Realtime for a feed. Repeatable.")
     ] = None,

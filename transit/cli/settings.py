@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from transit.cli.options import DEFAULT_DATABASE
+from transit.cli.query_flags import flag_name
 from transit.models.errors import TransitError
 
 if TYPE_CHECKING:
@@ -88,5 +89,9 @@ def read_settings(**flags: Any) -> Settings:
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
-        faults = (f"TRANSIT_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        faults = []
+        for fault in error.errors():
+            name = str(fault["loc"][0])
+            source = f"TRANSIT_{name.upper()}" if flags.get(name) is None else flag_name(name)
+            faults.append(f"{source}: {fault['msg']}")
         raise SettingError("; ".join(faults)) from None
