@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from transit.graph.building import build_network
-from transit.gtfs.reading import read_feed
+from transit.gtfs.reading import read_tables
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIMES = re.compile(r"\d+:\d\d(:\d\d)?(-\d+:\d\d(:\d\d)?)?")
@@ -98,7 +98,7 @@ def write_feed(files, folder):
 
 def clean_feed_of(files):
     with tempfile.TemporaryDirectory() as folder:
-        return read_feed(write_feed(files, Path(folder)))[0]
+        return read_tables(write_feed(files, Path(folder)))
 
 
 def network_of(files, name="t"):

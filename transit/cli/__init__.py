@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import typer
 
-from transit.cli import puzzle
+from transit.cli import feeds, puzzle
+from transit.cli.importing import import_feeds
 from transit.cli.options import note
 from transit.cli.plan import PlanCommand, plan
 from transit.cli.serve import serve
@@ -18,8 +19,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("import")(import_feeds)
 app.command()(serve)
 app.command(cls=PlanCommand)(plan)
+app.add_typer(feeds.app, name="feeds")
 app.add_typer(puzzle.app, name="puzzle")
 
 

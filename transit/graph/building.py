@@ -8,10 +8,10 @@ import pandas as pd
 from transit.graph.arrays import NONE, Ints, Texts, first_rows, pair_keys, spread
 from transit.graph.building_calls import note_columns, offset_columns, pattern_columns
 from transit.graph.columns import Columns, network_from
-from transit.graph.days import date_of
 from transit.graph.network import Network
 from transit.graph.places import find_places
 from transit.gtfs.clean_feed import CleanFeed
+from transit.gtfs.services import running_days
 from transit.models.modes import MODES
 
 
@@ -83,33 +83,15 @@ def _routes(name: str, feed: CleanFeed) -> Columns:
 
 
 def _calendar(name: str, feed: CleanFeed) -> Columns:
-    days = _outer_days(feed)
+    days, _ = running_days(feed.services, feed.service_exceptions, feed.trips["service"].to_numpy())
     exceptions = feed.service_exceptions.sort_values(["day", "service"])
     return {
         **_texts("feeds.name", [name]),
-        "feeds.first_day": np.array([min(days, default=0)]),
-        "feeds.last_day": np.array([max(days, default=-1)]),
+        "feeds.first_day": days[:1],
+        "feeds.last_day": days[-1:],
         **_copied("services", feed.services, "weekdays", "first_day", "last_day"),
         **_copied("service_exceptions", exceptions, "day", "service", "runs"),
     }
-
-
-def _outer_days(feed: CleanFeed) -> list[int]:
-    """Days on which a trip runs, the first and the last among them, found without listing the calendar."""
-    used = np.unique(feed.trips["service"].to_numpy())
-    exceptions = feed.service_exceptions[feed.service_exceptions["service"].isin(used)]
-    runs = exceptions["runs"].to_numpy(np.bool_)
-    days: list[int] = exceptions["day"][runs].tolist()
-    removed = set(zip(exceptions["service"][~runs].tolist(), exceptions["day"][~runs].tolist(), strict=True))
-    weekly = feed.services.iloc[used][["weekdays", "first_day", "last_day"]].to_numpy(np.int64).tolist()
-    for service, (weekdays, first, last) in zip(used.tolist(), weekly, strict=True):
-        span = range(first, last + 1) if weekdays else range(0)
-        for inwards in (span, reversed(span)):
-            for day in inwards:
-                if weekdays >> date_of(day).weekday() & 1 and (service, day) not in removed:
-                    days.append(day)
-                    break
-    return days
 
 
 def _trips(name: str, feed: CleanFeed) -> Columns:

@@ -1,1 +1,6 @@
-"""The database: tables, feed versions and loading."""
+"""The database: feeds as rows, their versions, and the arrays that servers load."""
+
+from transit.store.loading import Loaded
+from transit.store.store import Store
+
+__all__ = ["Loaded", "Store"]

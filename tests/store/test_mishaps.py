@@ -1,0 +1,124 @@
+"""Imports that meet each other, a reader, a kill or a full disk."""
+
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
+
+import pytest
+
+from tests.needs import shared
+from tests.store.databases import everything, sql, trips
+from transit.models.errors import StoreError
+from transit.store import Store, database, loading
+
+RED, BLUE, GREEN = (f"{line} Pier 08:00 Mill 08:10" for line in ("red", "blue", "green"))
+
+
+def test_imports_that_start_together_on_a_new_database_all_count(database_url, feed):
+    folders = [feed(RED), feed(RED), feed(BLUE, "town")]
+    all_read = Barrier(len(folders), timeout=60)
+
+    def run(folder):
+        return Store(database_url).import_feed(
+            folder, progress=lambda step: "Building" in step and all_read.wait()
+        )
+
+    with ThreadPoolExecutor(len(folders)) as pool:
+        outcomes = list(pool.map(run, folders))
+    assert sorted(outcome.unchanged for outcome in outcomes) == [False, False, True]
+    assert trips(Store(database_url)) == ["city:red", "town:blue"]
+
+
+def test_during_an_import_readers_carry_on_and_writers_wait(store, feed):
+    store.import_feed(feed(RED))
+    before, waiting, meanwhile = store.generation(), Event(), []
+
+    def just_before_commit(step):
+        if step == "Committing":
+            meanwhile.append((store.generation(), trips(store)))
+            second = feed(GREEN)
+            meanwhile.append(
+                pool.submit(store.import_feed, second, progress=lambda s: "Wait" in s and waiting.set())
+            )
+            assert waiting.wait(60)
+
+    with ThreadPoolExecutor(1) as pool:
+        store.import_feed(feed(BLUE), progress=just_before_commit)
+    assert meanwhile[0] == (before, ["city:red"])
+    assert meanwhile[1].result().feed.previous_version == 2
+    assert trips(store) == ["city:green"]
+
+
+def test_a_load_sees_one_moment_though_its_version_is_deleted_meanwhile(store, feed, monkeypatch):
+    store.import_feed(feed(RED))
+    before, network_of = store.generation(), loading.network_of
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.01)
+
+    def late(connection, version):
+        store.remove("city")
+        return network_of(connection, version)
+
+    monkeypatch.setattr(loading, "network_of", late)
+    loaded = store.load()
+    assert (loaded.generation, loaded.network.trips.id.tolist()) == (before, ["city:red"])
+    assert store.feeds() == []
+
+
+def importing_process(url, source, prelude):
+    script = f"""
+import os, resource, signal, sys
+from transit.store import Store
+progress = lambda step: None
+{prelude}
+Store(sys.argv[1]).import_feed(sys.argv[2], name="city", force=True, progress=progress)
+"""
+    return subprocess.run([sys.executable, "-c", script, url, source], capture_output=True, text=True)
+
+
+def test_a_killed_import_changes_nothing(store, database_url, feed, tmp_path):
+    store.import_feed(feed(RED))
+    store.import_feed(feed(BLUE))
+    before = everything(database_url)
+    kill = "progress = lambda step: step == 'Committing' and os.kill(os.getpid(), signal.SIGKILL)"
+    assert (
+        importing_process(database_url, shared("feeds/sf-bart-2023.zip"), kill).returncode == -signal.SIGKILL
+    )
+    assert trips(store) == ["city:blue"]
+    assert everything(database_url) == before
+    store.import_feed(feed(GREEN))
+    assert trips(store) == ["city:green"]
+    assert sum(file.stat().st_size for file in tmp_path.glob("transit.db*")) < 500_000
+
+
+def test_a_full_disk_changes_nothing_in_sqlite(sqlite_url, feed, tmp_path):
+    store = Store(sqlite_url)
+    store.import_feed(feed(RED))
+    before = everything(sqlite_url)
+    limit = "resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))"
+    failed = importing_process(sqlite_url, shared("feeds/sf-bart-2023.zip"), limit)
+    assert "StoreError: Cannot change the database" in failed.stderr
+    assert "disk" in failed.stderr.splitlines()[-1]
+    assert everything(sqlite_url) == before
+    assert [file.name for file in tmp_path.glob("transit.db*")] == ["transit.db"]
+
+
+def test_a_full_disk_changes_nothing_in_postgresql(postgres_server, feed):
+    url = postgres_server.new_database()
+    Store(url).import_feed(feed(RED))
+    before = everything(url)
+    refuse = "RAISE 'No space left on device' USING ERRCODE = 'disk_full'"
+    sql(url, f"CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {refuse}; END $$")
+    sql(url, "CREATE TRIGGER refuse BEFORE INSERT ON stop_events FOR EACH ROW EXECUTE FUNCTION refuse()")
+    with pytest.raises(StoreError, match="No space left on device"):
+        Store(url).import_feed(feed(BLUE))
+    assert everything(url) == before
+
+
+def test_a_writer_gives_up_on_a_lock_that_is_never_released(store, database_url, feed, monkeypatch):
+    store.import_feed(feed(RED))
+    monkeypatch.setattr(database, "_LONGEST_WAIT", 0)
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.01)
+    with database.Database(database_url).writing(print), pytest.raises(StoreError, match="still writing"):
+        store.remove("city")

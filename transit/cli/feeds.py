@@ -1,0 +1,131 @@
+"""`transit feeds`: list, explain, roll back and remove what was imported."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from transit.models.findings import Finding, Report
+    from transit.store import Store
+
+app = typer.Typer(help="List the imported feeds, or report on, roll back or remove one.")
+
+Name = Annotated[str, typer.Argument(help="The feed's name.")]
+
+
+@app.callback(invoke_without_command=True)
+def feeds(context: typer.Context, db: Database = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_feeds(context, db, as_json)
+
+
+def _option(context: typer.Context, name: str) -> Any:
+    """An option may stand before the subcommand too: ignoring it there would change the wrong database."""
+    source = context.get_parameter_source(name)
+    typed_here = source is not None and source.name == "COMMANDLINE"
+    outer = context.parent.params if context.parent and not typed_here else {}
+    return outer.get(name, context.params[name])
+
+
+def _store(context: typer.Context) -> "closing[Store]":
+    from transit.store import Store
+
+    return closing(Store(_option(context, "db")))
+
+
+@app.command("list")
+def list_feeds(context: typer.Context, db: Database = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
+    """List the feeds with their versions and valid dates."""
+    from transit.models.feeds import Feeds
+
+    with _store(context) as store:
+        listed = store.feeds()
+    if _option(context, "as_json"):
+        print_json(Feeds(feeds=listed))
+    elif not listed:
+        say("The database has no feeds. Add one with `transit import FEED`.")
+    else:
+        print_table(
+            ("Feed", "Version", "Imported (UTC)", "From", "To", "Stops", "Trips"),
+            [
+                (
+                    feed.name,
+                    feed.version,
+                    f"{feed.imported_at:%Y-%m-%d %H:%M}",
+                    feed.first_date,
+                    feed.last_date,
+                    f"{feed.stops:,}",
+                    f"{feed.trips:,}",
+                )
+                for feed in listed
+            ],
+        )
+
+
+@app.command()
+def report(
+    context: typer.Context, name: Name, db: Database = DEFAULT_DATABASE, as_json: AsJson = False
+) -> None:
+    """Show what the import found wrong with a feed, and what it did about it."""
+    with _store(context) as store:
+        found = store.report(name)
+    if _option(context, "as_json"):
+        print_json(found)
+    else:
+        _tell_summary(name, found)
+        for finding in found.findings:
+            _tell_finding(finding)
+
+
+@app.command()
+def rollback(
+    context: typer.Context, name: Name, db: Database = DEFAULT_DATABASE, as_json: AsJson = False
+) -> None:
+    """Return to a feed's previous version."""
+    with _store(context) as store:
+        feed = store.rollback(name)
+    if _option(context, "as_json"):
+        print_json(feed)
+    else:
+        say(f"Rolled {feed.name} back to version {feed.version}, imported on {feed.imported_at:%Y-%m-%d}.")
+
+
+@app.command()
+def remove(
+    context: typer.Context, name: Name, db: Database = DEFAULT_DATABASE, as_json: AsJson = False
+) -> None:
+    """Delete a feed with all its versions."""
+    with _store(context) as store:
+        feed = store.remove(name)
+    if _option(context, "as_json"):
+        print_json(feed)
+    else:
+        say(f"Removed {feed.name}.")
+
+
+def _tell_summary(name: str, found: "Report") -> None:
+    summary = found.summary
+    say(
+        f"{name}: {summary.stops:,} stops, {summary.routes:,} routes, {summary.trips:,} trips "
+        f"({summary.trips_left_out:,} more left out) and {summary.stop_events:,} stop events."
+    )
+    say(f"Runs from {summary.first_date} to {summary.last_date}, in {summary.timezone}.")
+    say(f"Trips on {summary.busiest_date}, a busy day: {summary.trips_on_busiest_date:,}.")
+    say(f"Trips on {summary.today}, the day of the import: {summary.trips_today:,}.")
+    for encoding in sorted(set(found.encodings.values())):
+        files = [file for file, used in found.encodings.items() if used == encoding]
+        say(f"Read as {encoding}: {', '.join(files)}.")
+    if not found.findings:
+        say("No findings.")
+
+
+def _tell_finding(finding: "Finding") -> None:
+    where = ", ".join(filter(None, (finding.file, finding.field)))
+    say(f"\n{finding.severity}: {where}: {finding.problem} ({finding.count:,}); {finding.action}")
+    for example in finding.examples:
+        say(f"  {'' if example.line is None else f'line {example.line}: '}{example.value!r}")
+    if finding.count > len(finding.examples):
+        say(f"  and {finding.count - len(finding.examples):,} more")

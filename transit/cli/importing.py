@@ -1,0 +1,79 @@
+"""`transit import`."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, printable, say
+
+if TYPE_CHECKING:
+    from transit.models.feeds import Imported
+
+
+def import_feeds(
+    feeds: Annotated[
+        list[str], typer.Argument(metavar="FEED...", help="GTFS zips, folders or http(s) URLs.")
+    ],
+    name: Annotated[
+        str | None, typer.Option(help="The feed's name, as in NAME:stop_id.", show_default="the file's stem")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding, such as cp1252.", show_default="detected")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Import a feed that is unchanged, or that would be held back.")
+    ] = False,
+    db: Database = DEFAULT_DATABASE,
+    as_json: AsJson = False,
+) -> None:
+    """Add feeds to the network, or replace those of the same name. If one fails, nothing changes."""
+    if name is not None and len(feeds) > 1:
+        raise typer.BadParameter("it names one feed, so import the feeds one by one", param_hint="--name")
+    with _progress_bar() as progress:
+        from transit.models.feeds import Imports
+        from transit.store import Store
+
+        with closing(Store(db)) as store:
+            imports = store.import_feeds(feeds, name, encoding, force, progress)
+    if as_json:
+        print_json(Imports(imports=imports))
+    else:
+        for imported in imports:
+            _tell(imported)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    if not sys.stderr.isatty():
+        yield lambda step: None
+        return
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda step: bar.update(task, description=printable(step))
+
+
+def _tell(imported: "Imported") -> None:
+    feed, report = imported.feed, imported.report
+    if imported.unchanged:
+        say(f"{feed.name} is unchanged: skipped, and version {feed.version} stays.")
+        return
+    say(
+        f"Imported {feed.name} as version {feed.version}: {feed.stops:,} stops, {feed.routes:,} routes, "
+        f"{feed.trips:,} trips and {feed.stop_events:,} stop events, "
+        f"from {feed.first_date} to {feed.last_date}."
+    )
+    if report.summary.trips_left_out:
+        say(f"  Trips left out: {report.summary.trips_left_out:,}.")
+    if not report.summary.trips_today:
+        say(f"  No trip runs today, {report.summary.today}; {report.summary.busiest_date} is a busy day.")
+    if report.findings:
+        count = sum(finding.count for finding in report.findings)
+        say(f"  Findings: {count:,}. See `transit feeds report {shlex.quote(feed.name)}`.")

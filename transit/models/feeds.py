@@ -1,0 +1,39 @@
+"""The feeds that a database holds."""
+
+from datetime import date, datetime
+
+from pydantic import Field
+
+from transit.models.findings import Report
+from transit.models.parts import Result, Shared
+
+
+class FeedInfo(Shared):
+    """The version of a feed that is being served."""
+
+    name: str
+    version: int
+    previous_version: int | None = Field(description="The version that a rollback would return to.")
+    imported_at: datetime
+    first_date: date = Field(description="The first day on which a trip runs.")
+    last_date: date = Field(description="The last day on which a trip runs.")
+    stops: int
+    routes: int
+    trips: int
+    stop_events: int
+
+
+class Feeds(Result):
+    feeds: list[FeedInfo]
+
+
+class Imported(Result):
+    """What came of importing one feed."""
+
+    feed: FeedInfo
+    unchanged: bool = Field(description="The database already held this very feed, so it was skipped.")
+    report: Report
+
+
+class Imports(Result):
+    imports: list[Imported]

@@ -1,0 +1,33 @@
+"""Load what a server needs."""
+
+import hashlib
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from transit.graph.joining import join_networks
+from transit.graph.network import Network
+from transit.models.feeds import FeedInfo
+from transit.store.blobs import network_of
+from transit.store.packing import FORMAT
+from transit.store.sharing import shared_network
+from transit.store.versions import current_versions, generation_of, info_of
+
+
+class Loaded(NamedTuple):
+    generation: str
+    network: Network
+    feeds: list[FeedInfo]  # in the order of `network.feeds`
+
+
+def load(connection: Connection) -> Loaded:
+    from transit.search.compiled import cache_folder  # brings in numba, which listing feeds does without
+
+    versions = current_versions(connection).values()
+    content = [FORMAT, *((version.source_digest, version.arrays_digest) for version in versions)]
+    network = shared_network(
+        cache_folder() / "networks",
+        hashlib.sha256(repr(content).encode()).hexdigest()[:32],
+        lambda: join_networks([network_of(connection, version) for version in versions]),
+    )
+    return Loaded(generation_of(connection), network, [info_of(version) for version in versions])

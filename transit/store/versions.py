@@ -1,0 +1,50 @@
+"""Which version of each feed is served."""
+
+from datetime import UTC
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from transit.models.errors import NotFoundError
+from transit.models.feeds import FeedInfo
+from transit.models.findings import Report
+from transit.store.tables import feeds, network, versions
+
+_earlier = versions.alias()
+_PREVIOUS = select(func.max(_earlier.c.version)).where(
+    _earlier.c.feed == versions.c.feed, _earlier.c.version < versions.c.version
+)
+_CURRENT = select(
+    *(column for column in versions.c if column.key != "report"),
+    _PREVIOUS.scalar_subquery().label("previous_version"),
+).join_from(versions, feeds)
+
+
+def generation_of(connection: Connection) -> str:
+    generation: str = connection.execute(select(network.c.generation)).scalar_one()
+    return generation
+
+
+def current_versions(connection: Connection) -> dict[str, Row[Any]]:
+    """By feed name, in the network's order. Python sorts them, as databases' collations differ."""
+    return {row.feed: row for row in sorted(connection.execute(_CURRENT), key=lambda row: row.feed)}
+
+
+def current_version(connection: Connection, name: str) -> Row[Any]:
+    current = current_versions(connection)
+    if name not in current:
+        raise NotFoundError(
+            f"There is no feed named {name!r}. The database has: {', '.join(current) or 'none'}."
+        )
+    return current[name]
+
+
+def info_of(version: Row[Any]) -> FeedInfo:
+    moment = version.imported_at  # SQLite keeps no zone, and PostgreSQL answers in its own
+    imported_at = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return FeedInfo.model_validate(version._asdict() | {"name": version.feed, "imported_at": imported_at})
+
+
+def report_of(connection: Connection, version: Row[Any]) -> Report:
+    query = select(versions.c.report).where(versions.c.version == version.version)
+    return Report.model_validate_json(connection.execute(query).scalar_one())
