@@ -4,25 +4,30 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from transit.graph.arrays import NONE, Ints
 from transit.graph.dated_runs import DatedRun
 from transit.models.live import AlertDetail
 from transit.models.parts import Alert
+
+_NO_TRIPS: Ints = np.empty(0, np.int32)
 
 
 class Scope(NamedTuple):
     """One `informed_entity` in rows of the network. Every field must fit, and None fits anything."""
 
     routes: frozenset[int] | None = None
-    trips: frozenset[int] | None = None  # those of one direction
+    direction: int | None = None
     trip_id: str | None = None
     day: int | None = None
     start: int | None = None
     stops: frozenset[int] | None = None
 
-    def covers(self, run: DatedRun, stops: Sequence[int]) -> bool:
+    def covers(self, run: DatedRun, direction: int, stops: Sequence[int]) -> bool:
         return (
             (self.routes is None or run.route in self.routes)
-            and (self.trips is None or run.trip in self.trips)
+            and self.direction in (None, direction)
             and self.trip_id in (None, run.trip_id)
             and self.day in (None, run.day)
             and self.start in (None, run.start)
@@ -45,8 +50,8 @@ class Notice(NamedTuple):
 class AlertIndex:
     """Files each scope under its narrowest field, so that a ride looks at few."""
 
-    def __init__(self, notices: Iterable[Notice] = ()) -> None:
-        self._notices = list(notices)
+    def __init__(self, notices: Iterable[Notice] = (), trip_directions: Ints = _NO_TRIPS) -> None:
+        self._notices, self._trip_directions = list(notices), trip_directions
         self._by_trip: dict[str, list[tuple[int, Scope]]] = defaultdict(list)
         self._by_stop: dict[int, list[tuple[int, Scope]]] = defaultdict(list)
         self._by_route: dict[int, list[tuple[int, Scope]]] = defaultdict(list)
@@ -68,7 +73,9 @@ class AlertIndex:
         if not self._notices:
             return []
         filed = [*self._by_trip.get(run.trip_id, ()), *self._by_route.get(run.route, ()), *self._at(stops)]
-        return self._in_force({number for number, scope in filed if scope.covers(run, stops)}, start, end)
+        direction = NONE if run.trip == NONE else self._trip_directions.item(run.trip)
+        numbers = {number for number, scope in filed if scope.covers(run, direction, stops)}
+        return self._in_force(numbers, start, end)
 
     def at_stops(self, stops: Sequence[int], moment: float) -> list[Alert]:
         return self._in_force({number for number, _ in self._at(stops)}, moment, moment)

@@ -1,0 +1,337 @@
+"""Polling files and a local server: age, failure, secrets and feed swaps."""
+
+import gzip
+import logging
+import random
+import time
+from contextlib import ExitStack, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
+
+import pytest
+
+from tests.realtime.messages import at, message, moment, one_line, update
+from tests.timetables import network_of, timetable
+from transit.models.errors import FeedError
+from transit.realtime import LiveData, LiveSource, sources
+from transit.realtime.view import NO_LIVE
+
+RED_LATE, BLUE_LATE = update("red", delay=60), update("blue", delay=120)
+RED, BLUE = "red A 08:01 B 08:11", "blue B 09:02 C 09:12"
+
+
+@pytest.fixture(scope="module")
+def city():
+    return network_of(timetable("red A 08:00 B 08:10\nblue B 09:00 C 09:10"))
+
+
+class Rig:
+    """Live data from files, with a clock that the test sets."""
+
+    def __init__(self, network, folder, count=1, **options):
+        self.network, self.now = network, moment("07:00")
+        self.files = [folder / f"{number}.pb" for number in range(count)]
+        self.live = LiveData(
+            [LiveSource("t", str(file)) for file in self.files], clock=lambda: self.now, **options
+        )
+        self.live.follow(network)
+
+    def send(self, *contents):
+        for file, content in zip(self.files, contents, strict=True):
+            file.write_bytes(content)
+        self.live.poll()
+
+    @property
+    def lines(self):
+        return lines(self.live, self.network)
+
+    @property
+    def status(self):
+        return self.live.status().sources[0]
+
+
+def lines(live, network):
+    return sorted(one_line(network, run) for run in live.view(network).runs.changed.values())
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def serve():
+    """`serve(answer)` starts a server and gives its URL. `answer(request)` gives status, headers and chunks."""
+
+    def start(answer):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                status, headers, chunks = answer(self)
+                with suppress(ConnectionError):
+                    self.send_response(status)
+                    for header in headers.items():
+                        self.send_header(*header)
+                    self.end_headers()
+                    for chunk in chunks:
+                        self.wfile.write(chunk)
+
+            def log_message(self, *_):
+                pass
+
+        server = servers.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        servers.callback(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    with ExitStack() as servers:
+        yield start
+
+
+def test_each_message_replaces_the_last(city, tmp_path):
+    rig = Rig(city, tmp_path)
+    rig.send(message(RED_LATE))
+    assert rig.lines == [RED]
+    rig.send(message(BLUE_LATE))
+    assert rig.lines == [BLUE]
+    rig.send(message())
+    assert (rig.lines, rig.status.state) == ([], "live")
+
+
+def test_a_message_gives_way_to_the_timetable_once_its_own_timestamp_is_too_old(city, tmp_path):
+    rig = Rig(city, tmp_path)
+    rig.send(message(RED_LATE, made="06:55"))
+    rig.now = moment("07:05")
+    assert (rig.lines, rig.status.state, rig.status.age) == ([RED], "live", 600)
+    rig.now += 1
+    assert (rig.lines, rig.status.state, rig.status.in_use) == ([], "stale", False)
+
+
+def test_a_greatest_age_of_zero_admits_recordings(city, tmp_path):
+    rig = Rig(city, tmp_path, max_age=0)
+    rig.now += 10**8
+    rig.send(message(RED_LATE))
+    assert (rig.lines, rig.status.state) == ([RED], "live")
+
+
+@pytest.mark.parametrize("made", [None, "23:00"])
+def test_a_message_with_no_timestamp_or_one_ahead_ages_from_when_it_was_first_seen(city, tmp_path, made):
+    rig = Rig(city, tmp_path)
+    rig.send(message(RED_LATE, made=made))
+    assert rig.lines == [RED]
+    rig.now += 601
+    rig.live.poll()
+    assert rig.lines == []
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"<html>Sign in</html>", "not a GTFS-Realtime"),
+        (message(BLUE_LATE)[:-3], "cut short"),
+        (message(BLUE_LATE, incrementality="DIFFERENTIAL"), "differential"),
+        (message(BLUE_LATE, made=moment("07:00") * 1000), "not in seconds"),
+    ],
+)
+def test_the_last_good_message_stands_until_it_is_too_old(city, tmp_path, content, cause):
+    rig = Rig(city, tmp_path)
+    rig.send(message(RED_LATE))
+    rig.send(content)
+    assert (rig.lines, rig.status.state, rig.status.in_use) == ([RED], "failing", True)
+    assert cause in rig.status.error
+    rig.now += 601
+    assert (rig.lines, rig.status.state, rig.status.in_use) == ([], "failing", False)
+    rig.send(message(BLUE_LATE, made="07:10"))
+    assert (rig.lines, rig.status.state, rig.status.error) == ([BLUE], "live", None)
+
+
+def test_damaged_bytes_are_refused_or_give_times_in_order(city, tmp_path):
+    rig, chance = Rig(city, tmp_path, max_age=0), random.Random(1)
+    whole = message(
+        update("red", at("A", 30, sequence=1), at(2, "08:12", assigned_stop_id="C"), day=None),
+        update("x", at("A", "09:00"), at("C", "09:20"), kind="NEW", route_id="red", start_time="09:00:00"),
+        update("blue", kind="DUPLICATED", properties={"trip_id": "y", "start_time": "10:00:00"}),
+        {
+            "alert": {
+                "informed_entity": [{"stop_id": "A", "trip": {"trip_id": "red"}}],
+                "active_period": [{"end": 9}],
+            }
+        },
+        {
+            "vehicle": {
+                "trip": {"route_id": "red"},
+                "position": {"latitude": 1, "longitude": 2},
+                "timestamp": 9,
+            }
+        },
+    )
+    for _ in range(500):
+        damaged = bytearray(whole)
+        damaged[chance.randrange(len(whole))] = chance.randrange(256)
+        rig.send(damaged)
+        assert "log" not in (rig.status.error or "")
+        view = rig.live.view(city)
+        assert view.alerts(0).model_dump_json() and view.vehicles().model_dump_json()
+        for run in (*view.runs.changed.values(), *view.runs.added):
+            assert run.times.tolist() == sorted(run.times.tolist())
+
+
+def test_several_sources_serve_one_feed_and_the_newer_wins_a_run(city, tmp_path):
+    rig = Rig(city, tmp_path, count=2)
+    rig.send(message(RED_LATE, made="06:59"), message(update("red", delay=300), BLUE_LATE, made="06:55"))
+    assert rig.lines == [BLUE, RED]
+    rig.now = moment("07:06")
+    assert rig.lines == [RED]
+
+
+def test_the_router_is_told_before_a_view_is_published_and_only_of_changes(city, tmp_path):
+    told = []
+    rig = Rig(
+        city, tmp_path, count=2, on_change=lambda network, view: told.append((view, rig.live.view(city)))
+    )
+    rig.send(message(RED_LATE), message())
+    view, count = rig.live.view(city), len(told)
+    assert told[-1][0] is view and told[-1][1] is not view
+    rig.live.poll()
+    assert len(told) == count
+    rig.send(message(RED_LATE), message({"alert": {"informed_entity": [{"route_id": "red"}]}}))
+    assert told[-1][0] is not view and told[-1][0].runs is view.runs
+
+
+def test_a_view_that_the_router_cannot_prepare_is_not_published(city, tmp_path):
+    rig = Rig(city, tmp_path, on_change=lambda network, view: 1 / (len(view.runs.changed) - 2))
+    rig.send(message(RED_LATE))
+    rig.send(message(RED_LATE, BLUE_LATE))
+    assert (rig.lines, rig.status.state) == ([RED], "failing")
+
+
+def test_live_data_follows_a_feed_swap_without_another_poll(city, tmp_path):
+    rig = Rig(city, tmp_path)
+    rig.send(message(RED_LATE))
+    newer = network_of(timetable("green C 06:00 A 06:10\nred A 08:30 B 08:40"))
+    assert rig.live.view(newer) is NO_LIVE
+    rig.live.follow(newer)
+    assert lines(rig.live, newer) == ["red A 08:31 B 08:41"]
+    assert rig.live.view(city) is NO_LIVE
+    rig.live.follow(network_of(timetable("red A 08:30 B 08:40"), "other"))
+    assert rig.status.error == "No feed is named 't'. The network has: other."
+    rig.live.follow(city)
+    assert (rig.lines, rig.status.state) == ([RED], "live")
+
+
+def test_a_missing_file_is_reported_without_its_folder(city, tmp_path):
+    rig = Rig(city, tmp_path)
+    rig.live.poll()
+    assert (rig.status.state, rig.status.error, rig.status.location) == (
+        "failing",
+        "There is no such file.",
+        "0.pb",
+    )
+
+
+def test_a_slow_source_holds_up_neither_another_nor_a_query(city, serve, tmp_path):
+    asked, release = Event(), Event()
+
+    def slowly(request):
+        asked.set()
+        release.wait(60)
+        return 200, {}, [message(BLUE_LATE)]
+
+    file = tmp_path / "live.pb"
+    live = LiveData([LiveSource("t", serve(slowly)), LiveSource("t", str(file))], interval=0.01, max_age=0)
+    live.follow(city)
+    live.start()
+    try:
+        assert asked.wait(60)
+        file.write_bytes(message(RED_LATE))
+        wait_until(lambda: lines(live, city) == [RED])
+        assert [source.state for source in live.status().sources] == ["stale", "live"]
+        release.set()
+        wait_until(lambda: lines(live, city) == [BLUE, RED])
+    finally:
+        release.set()
+        live.stop()
+
+
+def test_the_background_drops_an_old_message_between_polls(city, tmp_path):
+    told = []
+    rig = Rig(city, tmp_path, interval=3600, on_change=lambda network, view: told.append(view))
+    rig.files[0].write_bytes(message(RED_LATE))
+    rig.live.start()
+    try:
+        wait_until(lambda: rig.lines == [RED])
+        rig.now += 601
+        wait_until(lambda: rig.lines == [])
+        assert told[-1] is NO_LIVE
+    finally:
+        rig.live.stop()
+
+
+def test_secrets_are_sent_but_never_shown_or_logged(city, serve, caplog):
+    seen = []
+
+    def refuse(request):
+        seen.append((request.path, request.headers["X-Key"], request.headers["Authorization"]))
+        return 403, {"X-Echo": request.path}, []
+
+    url = serve(refuse)
+    source = LiveSource("t", f"{url.replace('//', '//me:hush1@')}/feed?key=hush2", {"X-Key": "hush3"})
+    live = LiveData([source])
+    live.follow(city)
+    with caplog.at_level(logging.DEBUG):
+        live.poll()
+    assert seen == [("/feed?key=hush2", "hush3", "Basic bWU6aHVzaDE=")]
+    [status] = live.status().sources
+    assert (status.location, status.error) == (f"{url}/feed", "The server answered with status 403.")
+    assert "403" in caplog.text
+    assert "hush" not in caplog.text + status.model_dump_json() + repr(source)
+
+
+def test_secrets_follow_a_redirect_only_on_the_same_server(serve):
+    seen = []
+
+    def answer(request):
+        seen.append((request.path, request.headers["X-Key"], "Authorization" in request.headers))
+        onward = {"/first": "/second", "/second": f"{other}/third"}.get(request.path)
+        return (302, {"Location": onward}, []) if onward else (200, {}, [b"done"])
+
+    other = serve(answer)
+    source = LiveSource("t", f"{serve(answer).replace('//', '//me:hush@')}/first", {"X-Key": "hush"})
+    assert source.fetch() == b"done"
+    assert seen == [("/first", "hush", True), ("/second", "hush", True), ("/third", None, False)]
+
+
+def dripping():
+    for _ in range(100):
+        time.sleep(0.05)
+        yield b"x"
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda request: (200, {}, [b"x" * 2000]), "larger than"),
+        (lambda request: (200, {"Content-Encoding": "gzip"}, [gzip.compress(b"x" * 2000)]), "larger than"),
+        (lambda request: (200, {"Content-Length": "9"}, [b"x"]), "download failed"),
+        (lambda request: (302, {"Location": "/again"}, []), "redirected more than"),
+        (lambda request: (200, {}, dripping()), "within 1 seconds"),
+    ],
+)
+def test_a_download_has_limits(serve, monkeypatch, answer, cause):
+    monkeypatch.setattr(sources, "LARGEST_MESSAGE", 1000)
+    if "within" in cause:
+        monkeypatch.setattr(sources, "TIMEOUT", 1)
+    with pytest.raises(FeedError, match=cause):
+        LiveSource("t", serve(answer)).fetch()
+
+
+@pytest.mark.parametrize(
+    ("location", "headers"),
+    [("ftp://me:hush@example.org", {}), ("http://", {}), ("live.pb", {"X-Key": "hush\r\nHost: x"})],
+)
+def test_a_malformed_source_is_refused_at_once_without_quoting_it(location, headers):
+    with pytest.raises(FeedError) as refusal:
+        LiveSource("t", location, headers)
+    assert "hush" not in str(refusal.value)

@@ -1,0 +1,137 @@
+"""Runs whose stops and times the message lists in full: new ones, and replacements."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from google.transit.gtfs_realtime_pb2 import TripUpdate
+
+from transit.graph.arrays import NONE
+from transit.graph.dated_runs import DatedRun, zone_of_route
+from transit.graph.days import DAY, clock_of, day_of, day_start
+from transit.graph.network import NOT_SERVED
+from transit.realtime.feed_index import FeedIndex
+from transit.realtime.forecasts import Forecast
+from transit.realtime.messages import LAST_MOMENT, read_day, read_start, text
+from transit.realtime.problems import Cause, NotApplied
+from transit.realtime.propagation import CARRIED, MOST_EARLY, MOST_LATE, UNPREDICTED, propagate
+from transit.realtime.stop_updates import NO_DATA, SKIPPED
+
+_LONGEST_SERVICE_DAY = 4 * DAY
+
+
+class ListedCall(NamedTuple):
+    stop: int
+    pickup: int
+    drop_off: int
+    planned: tuple[int, int]
+    predicted: tuple[int, int]
+    is_scheduled: bool  # `planned` holds scheduled times, and not the predictions again
+
+
+def listed_calls(index: FeedIndex, update: TripUpdate) -> list[ListedCall]:
+    """Leaves out those that have no time or no known platform."""
+    calls = list(_calls(index, update))
+    if len(calls) < 2:
+        raise NotApplied(Cause.INCOMPLETE)
+    if not all(DAY < time < LAST_MOMENT for call in calls for time in call.planned):
+        raise NotApplied(Cause.ABSURD_TIME)
+    return calls
+
+
+def new_run(index: FeedIndex, update: TripUpdate, trip: int, calls: list[ListedCall]) -> Forecast:
+    descriptor = update.trip
+    route = _route(index, update, trip, calls)
+    zone, leaves = zone_of_route(index.network, route), calls[0].planned[1]
+    day, start = read_day(descriptor.start_date), read_start(descriptor.start_time)
+    if day is None:
+        day = day_of(clock_of(zone)[leaves].date())
+        if start is not None:
+            day += round((leaves - day_start(zone, day) - start) / DAY)
+    if start is None:
+        start = max(leaves - day_start(zone, day), 0)
+    trip_id = index.full_id(descriptor.trip_id)
+    return _forecast(index, update, calls, day=day, trip_id=trip_id, route=route, start=start)
+
+
+def replacement(index: FeedIndex, update: TripUpdate, old: DatedRun, calls: list[ListedCall]) -> Forecast:
+    made = _forecast(index, update, calls, day=old.day, trip_id=old.trip_id, route=old.route, start=old.start)
+    run = made.run
+    if run.times[0] < old.times[0] - MOST_EARLY or run.times[-1] > old.times[-1] + MOST_LATE:
+        raise NotApplied(Cause.ABSURD_TIME)
+    run.run, run.trip = old.run, old.trip
+    if np.array_equal(run.stops, old.stops):
+        run.notes, run.headsign = old.notes, text(update.trip_properties.trip_headsign)
+    return made
+
+
+def _forecast(
+    index: FeedIndex,
+    update: TripUpdate,
+    calls: list[ListedCall],
+    *,
+    day: int,
+    trip_id: str,
+    route: int,
+    start: int,
+) -> Forecast:
+    stops, pickup, drop_off, plans, predictions, is_scheduled = zip(*calls, strict=True)
+    midnight = day_start(zone_of_route(index.network, route), day)
+    latest = midnight + start + _LONGEST_SERVICE_DAY
+    given = [time for pair in plans + predictions for time in pair if time not in (CARRIED, UNPREDICTED)]
+    if min(given) < midnight - MOST_EARLY or max(given) > latest:
+        raise NotApplied(Cause.ABSURD_TIME)
+    planned = np.maximum.accumulate(np.array(plans, np.int64).ravel())
+    predicted, times = np.array(predictions, np.int64).ravel(), np.empty_like(planned)
+    propagate(planned, predicted, 0, times)
+    run = DatedRun(
+        day=day,
+        run=NONE,
+        trip=NONE,
+        trip_id=trip_id,
+        route=route,
+        start=start,
+        stops=np.array(stops, np.int32),
+        pickup=np.array(pickup, np.uint8),
+        drop_off=np.array(drop_off, np.uint8),
+        times=times,
+        notes=NONE,
+        live=True,
+        scheduled=planned if all(is_scheduled) else None,
+        headsign=text(update.trip_properties.trip_headsign) or index.network.stops.name[stops[-1]],
+    )
+    return Forecast(run, planned, predicted)
+
+
+def _calls(index: FeedIndex, update: TripUpdate) -> Iterator[ListedCall]:
+    for call in update.stop_time_update:
+        properties = call.stop_time_properties
+        stop = index.stops.get(properties.assigned_stop_id or call.stop_id)
+        events = [event for event in (call.arrival, call.departure) if event.time or event.scheduled_time]
+        if stop is None or not index.is_platform[stop] or not events:
+            continue
+        arrival, departure = events[0], events[-1]
+        no_data, skipped = call.schedule_relationship == NO_DATA, call.schedule_relationship == SKIPPED
+        yield ListedCall(
+            stop,
+            pickup=NOT_SERVED if skipped else properties.pickup_type,
+            drop_off=NOT_SERVED if skipped else properties.drop_off_type,
+            planned=(arrival.scheduled_time or arrival.time, departure.scheduled_time or departure.time),
+            predicted=(UNPREDICTED, CARRIED) if no_data else (_prediction(arrival), _prediction(departure)),
+            is_scheduled=bool(arrival.scheduled_time and departure.scheduled_time),
+        )
+
+
+def _prediction(event: TripUpdate.StopTimeEvent) -> int:
+    time: int = event.time or (event.scheduled_time + event.delay if event.HasField("delay") else CARRIED)
+    return time
+
+
+def _route(index: FeedIndex, update: TripUpdate, trip: int, calls: list[ListedCall]) -> int:
+    if update.trip.route_id in index.routes:
+        return index.routes[update.trip.route_id]
+    if trip != NONE:
+        return index.route_of(trip)
+    if not update.trip.route_id and len(routes := index.routes_through([call.stop for call in calls])) == 1:
+        return routes.pop()
+    raise NotApplied(Cause.UNKNOWN_ROUTE)

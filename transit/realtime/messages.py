@@ -1,0 +1,68 @@
+"""Bytes to a GTFS-Realtime message, and its texts to values."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+
+from google.protobuf.message import DecodeError
+from google.transit.gtfs_realtime_pb2 import FeedHeader, FeedMessage
+
+from transit.graph.days import DAY, day_of
+from transit.models.errors import FeedError
+from transit.realtime.problems import Cause, NotApplied
+
+LAST_MOMENT = 2**33  # in the year 2242; a larger number is not in seconds
+MOST_ENTITIES = 200_000
+
+
+@dataclass(frozen=True)
+class Message:
+    content: FeedMessage
+    timestamp: int
+
+
+def read_message(content: bytes, received: float) -> Message:
+    """A message without a timestamp is taken to be made at the moment `received`."""
+    try:
+        message = FeedMessage.FromString(content)
+    except DecodeError:
+        raise FeedError("The content is not a GTFS-Realtime protocol buffer, or is cut short.") from None
+    if not message.HasField("header"):
+        raise FeedError("The content is empty, or has no GTFS-Realtime header.")
+    if message.header.incrementality == FeedHeader.DIFFERENTIAL:
+        raise FeedError("The message is differential; only full messages are supported.")
+    if message.header.timestamp > LAST_MOMENT:
+        raise FeedError(f"The message's timestamp, {message.header.timestamp}, is not in seconds.")
+    if len(message.entity) > MOST_ENTITIES:
+        raise FeedError(f"The message has more than {MOST_ENTITIES:,} entities.")
+    message.DiscardUnknownFields()
+    return Message(message, message.header.timestamp or int(received))
+
+
+def text(field: str | bytes) -> str:
+    """A string field. Protobuf hands it over as bytes when it is not valid UTF-8."""
+    return field if isinstance(field, str) else field.decode(errors="replace")
+
+
+@lru_cache(maxsize=64)
+def read_day(start_date: str) -> int | None:
+    if not start_date:
+        return None
+    try:
+        day = day_of(date.fromisoformat(text(start_date).strip()))
+    except ValueError:
+        raise NotApplied(Cause.BAD_START) from None
+    if not 0 < day * DAY < LAST_MOMENT:
+        raise NotApplied(Cause.BAD_START)
+    return day
+
+
+def read_start(start_time: str) -> int | None:
+    """Seconds of the service day."""
+    if not start_time:
+        return None
+    parts = re.fullmatch(r"(\d{1,2}):([0-5]\d):([0-5]\d)", text(start_time).strip())
+    if not parts:
+        raise NotApplied(Cause.BAD_START)
+    return int(parts[1]) * 3600 + int(parts[2]) * 60 + int(parts[3])

@@ -1,0 +1,84 @@
+"""Lays messages over one network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
+from transit.graph.network import Network
+from transit.models.live import Vehicle
+from transit.realtime.alert_index import AlertIndex, Notice
+from transit.realtime.alerts import read_alert
+from transit.realtime.feed_index import FeedIndex
+from transit.realtime.holding import Holder
+from transit.realtime.matching import Matcher
+from transit.realtime.messages import Message
+from transit.realtime.problems import Problems
+from transit.realtime.trip_updates import TripUpdates
+from transit.realtime.vehicles import read_vehicles
+from transit.realtime.view import NO_LIVE, LiveView
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What one message says, in the rows of one network."""
+
+    timestamp: int
+    trips: TripUpdates
+    notices: list[Notice]
+    vehicles: list[Vehicle]
+    warnings: Problems
+
+
+class Overlay:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._indexes: dict[str, FeedIndex] = {}
+        self._last_runs: tuple[list[TripUpdates], LiveRuns] = [], NO_LIVE_RUNS
+
+    def read(self, feed: str, message: Message) -> Reading:
+        if feed not in self._indexes:
+            self._indexes[feed] = FeedIndex(self.network, feed)
+        index, warnings = self._indexes[feed], Problems()
+        matcher = Matcher(index, message.timestamp)
+        entities = [entity for entity in message.content.entity if not entity.is_deleted]
+        updates = [entity.trip_update for entity in entities if entity.HasField("trip_update")]
+        return Reading(
+            message.timestamp,
+            TripUpdates(index, matcher, updates, warnings),
+            [read_alert(index, matcher, entity, warnings) for entity in entities if entity.HasField("alert")],
+            read_vehicles(index, matcher, [each for each in entities if each.HasField("vehicle")], warnings),
+            warnings,
+        )
+
+    def view(self, readings: Sequence[Reading]) -> LiveView:
+        """Where two readings speak of one run, alert or vehicle, the newer wins."""
+        if not readings:
+            return NO_LIVE
+        readings = sorted(readings, key=lambda reading: reading.timestamp)
+        notices = {
+            (each.alert.id, each.alert.header): each for reading in readings for each in reading.notices
+        }
+        vehicles = {vehicle.id: vehicle for reading in readings for vehicle in reading.vehicles}
+        return LiveView(
+            self._runs([each.trips for each in readings if each.trips.changed or each.trips.added]),
+            AlertIndex(notices.values(), self.network.trips.direction),
+            tuple(vehicles.values()),
+        )
+
+    def _runs(self, updates: list[TripUpdates]) -> LiveRuns:
+        """The same object while the trip updates are the same, which spares the router new work."""
+        if not updates:
+            return NO_LIVE_RUNS
+        last_updates, runs = self._last_runs
+        if updates != last_updates:
+            changed = {key: forecast for each in updates for key, forecast in each.changed.items()}
+            added = {key: forecast.run for each in updates for key, forecast in each.added.items()}
+            self._holder.hold(changed)
+            runs = LiveRuns({key: forecast.run for key, forecast in changed.items()}, tuple(added.values()))
+            self._last_runs = updates, runs
+        return runs
+
+    @cached_property
+    def _holder(self) -> Holder:
+        return Holder(self.network)

@@ -1,0 +1,53 @@
+"""Why parts of a message were not applied, counted for `/v1/realtime`."""
+
+from collections import Counter, defaultdict
+from enum import Enum
+
+from transit.models.live import Problem
+
+_EXAMPLES = 5
+_LONGEST_EXAMPLE = 100
+
+
+class Cause(Enum):
+    # Of a trip update that is not applied.
+    UNKNOWN_TRIP = "The timetable has no such trip. The message may be for another version of the feed."
+    NOT_RUNNING = "The trip has no run on that day or at that start time."
+    AMBIGUOUS_TRIP = "The trip's description fits more than one run, or names no trip."
+    BAD_START = "start_date is not YYYYMMDD, or start_time is not HH:MM:SS."
+    UNKNOWN_ROUTE = "An added run names no route of the timetable, and its stops do not single one out."
+    INCOMPLETE = "An added run needs an id, and either two known stops with times or a start time to copy to."
+    NOTHING_PREDICTED = "The update says nothing about any stop of its trip."
+    ABSURD_TIME = "A time or delay lies too far from the run's day."
+    REPEATED = "The message has another update for the same run."
+    MODIFIED_TRIP = "Trip modifications are not supported."
+    # Of a warning.
+    SEQUENCE_DISAGREES = "A stop_sequence and its stop_id name different calls."
+    STOP_LEFT_OUT = "A stop's update fits no call of the trip, or names an unknown platform."
+    UNKNOWN_SUBJECT = "An alert is about something that the timetable does not have."
+    NO_POSITION = "A vehicle has no valid position."
+
+
+class NotApplied(Exception):
+    """Ends the work on one entity of a message."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+class Problems:
+    def __init__(self) -> None:
+        self._counts: Counter[Cause] = Counter()
+        self._examples: dict[Cause, list[str]] = defaultdict(list)
+
+    def add(self, cause: Cause, example: str) -> None:
+        self._counts[cause] += 1
+        if self._counts[cause] <= _EXAMPLES:
+            self._examples[cause].append(example[:_LONGEST_EXAMPLE])
+
+    def listed(self) -> list[Problem]:
+        """The most frequent first."""
+        return [
+            Problem(code=cause.name.lower(), message=cause.value, count=count, examples=self._examples[cause])
+            for cause, count in self._counts.most_common()
+        ]
