@@ -13,8 +13,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import httpx2
 
@@ -22,7 +24,7 @@ TRANSIT = [sys.executable, "-P", "-m", "transit"]
 PATIENCE = 600  # seconds; a first start compiles, perhaps on a busy machine
 
 
-def wait_for(condition, what, seconds=60):
+def wait_for(condition: Callable[[], Any], what: str, seconds: float = 60) -> Any:
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -31,39 +33,39 @@ def wait_for(condition, what, seconds=60):
     return value
 
 
-def environment(extra=None):
+def environment(extra: Mapping[str, object] | None = None) -> dict[str, str]:
     """Our environment, without the settings of whoever runs the tests."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith("TRANSIT_") or k == "TRANSIT_CACHE"}
     return kept | {name: str(value) for name, value in (extra or {}).items()}
 
 
 class Server:
-    def __init__(self, process, log):
+    def __init__(self, process: subprocess.Popen[bytes], log: Path) -> None:
         self.process = process
         self._log = log
-        self.url = self.wait_for_output(r"Listening on (http://\S+)\. ")[1]
+        self.url: str = self.wait_for_output(r"Listening on (http://\S+)\. ")[1]
         self.client = httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
 
-    def get(self, path, /, **parameters):
+    def get(self, path: str, /, **parameters: Any) -> httpx2.Response:
         return self.client.get(path, params=parameters or None)
 
-    def output(self):
+    def output(self) -> str:
         """All that it has printed and logged."""
         return self._log.read_text()
 
-    def wait_for_output(self, pattern):
+    def wait_for_output(self, pattern: str) -> Any:
         return self._wait(lambda: re.search(pattern, self.output()), repr(pattern))
 
-    def wait_until_ready(self):
+    def wait_until_ready(self) -> None:
         self._wait(lambda: self.get("/ready").status_code == 200, "/ready")
 
-    def stop(self, how=signal.SIGTERM):
+    def stop(self, how: int = signal.SIGTERM) -> int:
         """Signal it, and return its exit status."""
         self.process.send_signal(how)
         return self.process.wait(60)
 
-    def _wait(self, condition, what):
-        def met():
+    def _wait(self, condition: Callable[[], Any], what: str) -> Any:
+        def met() -> Any:
             assert self.process.poll() is None, f"the server ended:\n{self.output()}"
             assert "Traceback" not in self.output(), self.output()
             return condition()
@@ -72,7 +74,13 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, env=None, cwd=None, ready=True, command=TRANSIT):
+def serving(
+    *arguments: object,
+    env: Mapping[str, object] | None = None,
+    cwd: Path | None = None,
+    ready: bool = True,
+    command: Sequence[str] = TRANSIT,
+) -> Iterator[Server]:
     """Run `transit serve` on a free port, by default in an empty folder."""
     with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile(suffix=".log") as log:
         process = subprocess.Popen(

@@ -43,13 +43,15 @@ ENDPOINTS = {
         Endpoint(
             "stops", "Stops by name, distance or area", lookups.StopsQuery, lookups.Stops, {"q": "harb"}
         ),
-        Endpoint("stop", "One stop", lookups.StopQuery, lookups.Stop, {"id": "demo:STOP"}, ("id",)),
+        Endpoint(
+            "stop", "One stop", lookups.StopQuery, lookups.Stop, {"id": "demo:central-station"}, ("id",)
+        ),
         Endpoint(
             "departures",
             "The board of one or more stops or stations",
             lookups.DeparturesQuery,
             lookups.Departures,
-            {"stop": ["demo:STOP"]},
+            {"stop": ["demo:central-station"]},
             ("stop",),
         ),
         Endpoint("routes", "The lines", lookups.RoutesQuery, lookups.Routes),
@@ -58,10 +60,10 @@ ENDPOINTS = {
             "One line, with its stops and shapes",
             lookups.RouteQuery,
             lookups.RouteDetail,
-            {"id": "demo:ROUTE"},
+            {"id": "demo:M1"},
             ("id",),
         ),
-        Endpoint("trip", "One run", lookups.TripQuery, lookups.Trip, {"id": "demo:TRIP"}, ("id",)),
+        Endpoint("trip", "One run", lookups.TripQuery, lookups.Trip, {"id": "demo:M1-out-0800"}, ("id",)),
     ],
     "Live data": [
         Endpoint("alerts", "The alerts in force", Query, Alerts),
