@@ -156,4 +156,5 @@ def test_an_absurd_time_is_reported_and_spoils_no_other_update(city, absurd):
 
 def test_an_update_that_predicts_nothing_does_not_make_a_run_live(city):
     live = applied(city, update("red"), update("loop", at(1, kind="NO_DATA")), update("rail", at("B", 60)))
-    assert (live.lines, live.refused) == ([], {"nothing_predicted": 3})
+    assert (live.lines, live.refused) == ([], {"no_stop_fits": 1})
+    assert (live.status.matched, live.warnings) == (2, {"nothing_predicted": 2})

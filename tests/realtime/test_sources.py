@@ -63,7 +63,7 @@ def wait_until(condition):
 
 @pytest.fixture
 def serve():
-    """`serve(answer)` starts a server and gives its URL. `answer(request)` gives status, headers and chunks."""
+    """Starts a server and gives its URL. `answer(request)` gives status, headers and chunks."""
 
     def start(answer):
         class Handler(BaseHTTPRequestHandler):

@@ -75,7 +75,8 @@ class Overlay:
             changed = {key: forecast for each in updates for key, forecast in each.changed.items()}
             added = {key: forecast.run for each in updates for key, forecast in each.added.items()}
             self._holder.hold(changed)
-            runs = LiveRuns({key: forecast.run for key, forecast in changed.items()}, tuple(added.values()))
+            live = {key: forecast.run for key, forecast in changed.items() if forecast.run.live}
+            runs = LiveRuns(live, tuple(added.values()))
             self._last_runs = updates, runs
         return runs
 

@@ -17,11 +17,12 @@ class Cause(Enum):
     BAD_START = "start_date is not YYYYMMDD, or start_time is not HH:MM:SS."
     UNKNOWN_ROUTE = "An added run names no route of the timetable, and its stops do not single one out."
     INCOMPLETE = "An added run needs an id, and either two known stops with times or a start time to copy to."
-    NOTHING_PREDICTED = "The update says nothing about any stop of its trip."
+    NO_STOP_FITS = "The update's stops are not those of its trip."
     ABSURD_TIME = "A time or delay lies too far from the run's day."
     REPEATED = "The message has another update for the same run."
     MODIFIED_TRIP = "Trip modifications are not supported."
     # Of a warning.
+    NOTHING_PREDICTED = "The update predicts nothing, so its run keeps the timetable."
     SEQUENCE_DISAGREES = "A stop_sequence and its stop_id name different calls."
     STOP_LEFT_OUT = "A stop's update fits no call of the trip, or names an unknown platform."
     UNKNOWN_SUBJECT = "An alert is about something that the timetable does not have."

@@ -135,7 +135,10 @@ class TripUpdates:
             raise NotApplied(Cause.ABSURD_TIME)
         has_own_start = run.run == NONE or not self._network.runs.exact[run.run]
         if not (outcome & SAYS_SOMETHING or update.HasField("delay") or has_own_start or run.headsign):
-            raise NotApplied(Cause.NOTHING_PREDICTED)
+            if outcome & LEFT_OUT:
+                raise NotApplied(Cause.NO_STOP_FITS)
+            self._warnings.add(Cause.NOTHING_PREDICTED, _name(update))
+            run.live = False
         if outcome & DISAGREED:
             self._warnings.add(Cause.SEQUENCE_DISAGREES, _name(update))
         if outcome & LEFT_OUT:
