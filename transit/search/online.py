@@ -1,0 +1,133 @@
+"""Agents that stand in one state and learn where an action leads only by taking it.
+
+A result's path is the whole walk, its cost what the walk cost, and `expanded` the number of steps.
+"""
+
+from abc import abstractmethod
+from dataclasses import replace
+from math import inf
+from typing import Unpack
+
+from transit.search.blind import breadth_first
+from transit.search.frontiers import Stack
+from transit.search.informed import astar
+from transit.search.limits import Options
+from transit.search.nodes import Node
+from transit.search.problem import Defined, Heuristic, Problem, State, checked_moves, is_trusted, zero
+from transit.search.results import Result
+from transit.search.run import Run
+
+
+class _Agent(Run[State]):
+    """The frontier holds the one node where the agent stands. An action is a position in `moves`."""
+
+    def __init__(
+        self, problem: Problem[State], heuristic: Heuristic[State], **options: Unpack[Options]
+    ) -> None:
+        super().__init__(problem, heuristic, Stack(), **options)
+        self.action_count: dict[State, int] = {}
+        self.outcomes: dict[State, list[tuple[State, float]]] = {}  # of the actions taken so far, in order
+
+    @abstractmethod
+    def choose(self, here: State) -> int | None:
+        """The next action, or None to give up. It may go by `action_count` and `outcomes` only."""
+
+    def has_untried(self, state: State) -> bool:
+        return len(self.outcomes[state]) < self.action_count[state]
+
+    def expand(self, node: Node[State]) -> None:
+        moves = checked_moves(self.problem, node.state)
+        self.action_count[node.state] = len(moves)
+        outcomes = self.outcomes.setdefault(node.state, [])
+        action = self.choose(node.state)
+        if action is None:
+            self.last = node
+            if any(map(self.has_untried, self.outcomes)):
+                self.stuck = "a move could not be undone"
+            return
+        if action == len(outcomes):
+            outcomes.append(moves[action])
+        state, step = outcomes[action]
+        self.meter.generated += 1
+        self.frontier.add([Node(state, node.cost + step, self.estimate(state), node)])
+
+
+class _Backtracker(_Agent[State]):
+    def __init__(self, problem: Problem[State], **options: Unpack[Options]) -> None:
+        super().__init__(problem, zero, **options)
+        self.trail: list[State] = []  # left by a new action; steps back are never added, so the walk ends
+
+    def choose(self, here: State) -> int | None:
+        if self.has_untried(here):
+            self.trail.append(here)
+            return len(self.outcomes[here])
+        while self.trail:
+            if (behind := self.trail.pop()) != here:
+                ways = [(step, n) for n, (state, step) in enumerate(self.outcomes[here]) if state == behind]
+                return min(ways)[1] if ways else None
+        return None
+
+
+class _Learner(_Agent[State]):
+    def __init__(
+        self, problem: Problem[State], heuristic: Heuristic[State], **options: Unpack[Options]
+    ) -> None:
+        super().__init__(problem, heuristic, **options)
+        self.learnt: dict[State, float] = {}
+        self.next_survey = 1
+
+    def choose(self, here: State) -> int | None:
+        if here not in self.learnt:
+            self.learnt[here] = self.estimate(here)
+        # A free step counts as 1, or a circle of them would never come to look worse than the way out.
+        prospects = [(step or 1) + self.learnt[state] for state, step in self.outcomes[here]]
+        best = min(prospects, default=inf)
+        if self.has_untried(here) and (hope := self.estimate(here)) <= best:
+            self.learnt[here] = hope
+            return len(prospects)
+        if best == inf or self._is_walled_in(here):
+            return None
+        self.learnt[here] = best
+        return prospects.index(best)
+
+    def _is_walled_in(self, here: State) -> bool:
+        """Whether the map so far shows nothing new within reach. Looked at ever more rarely."""
+        if self.meter.expanded < self.next_survey:
+            return False
+        self.next_survey = 2 * self.meter.expanded
+        return (
+            breadth_first(Defined(here, self.outcomes.__getitem__, self.has_untried)).status == "unsolvable"
+        )
+
+
+def _with_ratio(
+    result: Result[State], problem: Problem[State], heuristic: Heuristic[State], options: Options
+) -> Result[State]:
+    if result.cost is None:
+        return result
+    # The agent's node limit counts steps, so it does not bind the search that it is judged against.
+    offline: Options = {**options, "trace": False, "max_nodes": None}
+    optimum = astar(problem, heuristic if is_trusted(heuristic) else zero, **offline).cost
+    if optimum is None:
+        return result
+    ratio = 1.0 if result.cost == optimum else result.cost / optimum if optimum else inf
+    return replace(result, competitive_ratio=ratio)
+
+
+def online_dfs(problem: Problem[State], **options: Unpack[Options]) -> Result[State]:
+    """Try every action, and walk back when a state has none left.
+
+    It ends on any finite space, goal or no goal, within two steps for each action. Where a move cannot be
+    undone it may end `stuck`.
+    """
+    return _with_ratio(_Backtracker(problem, **options).solve(), problem, zero, options)
+
+
+def lrta_star(
+    problem: Problem[State], heuristic: Heuristic[State] = zero, **options: Unpack[Options]
+) -> Result[State]:
+    """Take the action that looks best, and raise the estimate of the state left to what that showed.
+
+    An action not yet tried is hoped to be as good as the state's own estimate.
+    """
+    return _with_ratio(_Learner(problem, heuristic, **options).solve(), problem, heuristic, options)
