@@ -58,7 +58,7 @@ class _State(Collector):
         yield _gauge(
             "feed_days_left",
             "Days until the last date with service.",
-            [(at, feed.last_date and (feed.last_date - date.today()).days) for at, feed in feeds],
+            [(at, (feed.last_date - date.today()).days) for at, feed in feeds],
         )
         sources = [
             ({"feed": source.feed, "source": str(number)}, source)

@@ -3,6 +3,7 @@
 import gc
 import logging
 import threading
+import time
 from contextlib import ExitStack, closing, nullcontext
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,13 @@ from transit_api.roll_call import RollCall
 
 if TYPE_CHECKING:
     from transit.planner import Planner
+    from transit.realtime import LiveData
 
 _log = logging.getLogger(__name__)
-_LONGEST_REJOIN = 45  # seconds
+# Seconds to wait for...
+_LONGEST_REJOIN = 45  # a new worker's timetable, before it takes connections all the same
+_FIRST_LIVE_DATA = 2  # the first live messages, before answering without them
+_LAST_ANSWERS = 1  # the requests that still use a replaced timetable
 
 
 class Service:
@@ -69,6 +74,8 @@ class Service:
                     self._load()
                 elif self.planner.refresh():
                     _log.info("now serving %s", _versions(self.planner))
+                    self._stopping.wait(_LAST_ANSWERS)
+                    _settle_memory()
             except Exception as error:
                 self._report(error)
             else:
@@ -88,11 +95,8 @@ class Service:
             if sources := settings.live_sources():
                 live = planner.listen(sources, settings.realtime_interval, settings.realtime_max_age)
                 opened.callback(live.stop)
-                live.poll()
-                live.start()
-            # A full collection would otherwise walk all of numba's objects, in some rider's request.
-            gc.collect()
-            gc.freeze()
+                _start_polling(live)
+            _settle_memory()
             self._held = opened.pop_all()
             self.planner = planner
             _log.info("serving %s", _versions(planner))
@@ -106,6 +110,20 @@ class Service:
             meanwhile = "waiting for a timetable" if self.planner is None else "keeping the loaded timetable"
             _log.warning("%s: %s", meanwhile, trouble, exc_info=None if expected else error)
         self.trouble = trouble
+
+
+def _start_polling(live: "LiveData") -> None:
+    live.start()
+    deadline = time.monotonic() + _FIRST_LIVE_DATA
+    while time.monotonic() < deadline and not all(source.polled for source in live.status().sources):
+        time.sleep(0.02)
+
+
+def _settle_memory() -> None:
+    """Collect now and exempt what is left, or a collection walks all of numba in some rider's request."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _versions(planner: "Planner") -> str:

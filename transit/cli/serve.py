@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -107,8 +107,10 @@ def _prepare(settings: "Settings", feeds: Sequence[str], folder: Path, address: 
     """Fill the database, and add to the settings what the workers must know."""
     db, ready_message = settings.db, f"Ready. The API is described at {address}/docs"
     if feeds:
-        _import(db, feeds)
-    elif "db" not in settings.model_fields_set and not Path("transit.db").exists():
+        _import(db, ["--", *feeds])
+    elif "db" in settings.model_fields_set or Path("transit.db").exists():
+        _refuse_hopeless(db)
+    else:
         from transit_data.demo_city import write_demo_city
 
         say("No feed given and no transit.db here: serving the built-in demo city.")
@@ -117,6 +119,16 @@ def _prepare(settings: "Settings", feeds: Sequence[str], folder: Path, address: 
         ready_message = f"Try a journey: {address}{_DEMO_JOURNEY}\n{ready_message}"
     say(f"Listening on {address}. Loading; the first start on a machine also compiles the search.")
     return settings.model_copy(update={"db": db, "run_folder": folder, "ready_message": ready_message})
+
+
+def _refuse_hopeless(db: str) -> None:
+    """Raise for a database that no waiting will mend. The workers wait for an import, or for PostgreSQL."""
+    from transit.store import Store
+    from transit.store.database import NoTimetableError
+
+    with closing(Store(db)) as store, suppress(NoTimetableError):
+        if db.startswith("sqlite"):
+            store.generation()
 
 
 def _import(db: str, arguments: Sequence[str], output: int | None = None) -> None:
