@@ -12,6 +12,7 @@ from transit.cli.settings import Settings, read_settings
 from transit.models.errors import QueryError
 from transit_api.answering import Pool, UnavailableError
 from transit_api.metrics import Metrics
+from transit_api.motis import router as motis_router
 from transit_api.observing import Observing
 from transit_api.probes import add_probes
 from transit_api.refusals import refuse
@@ -49,6 +50,7 @@ def create_app(settings: Settings | None = None, planner: "Planner | None" = Non
     )
     app.state.settings, app.state.service, app.state.pool = settings, service, pool
     add_rest_paths(app)
+    app.include_router(motis_router)
     add_probes(app, service, metrics)
     app.add_middleware(Observing, metrics=metrics, request_log=settings.request_log)
     if settings.allowed_origins:

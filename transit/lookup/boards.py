@@ -19,10 +19,8 @@ from transit.lookup.live_calls import LiveCalls
 from transit.lookup.run_details import is_skipped, passage_fields, planned_call, run_fields
 from transit.lookup.service import Service, routes_of_modes
 from transit.models.errors import NotFoundError, QueryError
-from transit.models.lookups import Departure, Departures, DeparturesQuery
+from transit.models.lookups import MOST_BOARD_STOPS, Departure, Departures, DeparturesQuery
 from transit.realtime.view import LiveView
-
-MOST_PLATFORMS = 2000
 
 
 class Period(NamedTuple):
@@ -72,8 +70,8 @@ class Boards:
     def board(self, query: DeparturesQuery, live: LiveView) -> Departures:
         places = [place for text in query.stop for place in self._places(text)]
         stops = sorted({stop for place in places for stop in place.stops})
-        if len(stops) > MOST_PLATFORMS:
-            raise QueryError(f"stop: a board takes up to {MOST_PLATFORMS} platforms, not {len(stops)}")
+        if len(stops) > MOST_BOARD_STOPS:
+            raise QueryError(f"stop: a board takes up to {MOST_BOARD_STOPS} platforms, not {len(stops)}")
         clock = self._catalog.clock(places[0].anchors[0])
         zone = places[0].location.timezone or "UTC"
         now = ceil(moment_of(query.time, zone)) if query.time else int(time.time())
@@ -112,6 +110,7 @@ class Boards:
         wanted = routes_of_modes(self._network, query.modes)
         if query.routes:
             wanted &= np.isin(np.arange(len(wanted)), self._catalog.route_rows(query.routes))
+        wanted[self._catalog.route_rows(query.exclude_routes)] = False
         return wanted
 
     def _planned_calls(self, stops: list[int], routes: Bools, arrivals: bool) -> PlannedCalls:
@@ -190,6 +189,7 @@ class Boards:
             **run_fields(self._catalog, run),
             **passage,
             stop=self._catalog.location(stop),
+            trip_cancelled=run.cancelled,
             cancelled=run.cancelled or passage["skipped"] or cut_short,
             alerts=live.alerts_for(run, [stop], event.moment, event.moment),
         )

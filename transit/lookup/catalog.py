@@ -158,6 +158,7 @@ def _route(network: Network, route: int) -> Route:
         short_name=routes.short_name[route] or None,
         long_name=routes.long_name[route] or None,
         mode=MODES[routes.mode.item(route)],
+        route_type=routes.route_type.item(route),
         color=routes.color[route] or None,
         text_color=routes.text_color[route] or None,
         url=routes.url[route] or None,

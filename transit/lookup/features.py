@@ -1,7 +1,7 @@
 """Answers as GeoJSON features."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from transit.graph.geometry import UNITS_PER_DEGREE
 from transit.models.geojson import Feature, Geometry, Mappable
 from transit.models.parts import Location
 
+Answer = TypeVar("Answer", bound=Mappable)
 Path = tuple[Ints, Ints]  # latitudes and longitudes in 1e-5 degrees
 
 
@@ -27,8 +28,8 @@ def lines(paths: Iterable[Path], **properties: Any) -> Feature:
     return Feature(geometry=geometry, properties=properties)
 
 
-def add_features(answer: Mappable, features: Iterable[Feature]) -> None:
-    answer.type, answer.features = "FeatureCollection", list(features)
+def with_features(answer: Answer, features: Iterable[Feature]) -> Answer:
+    return answer.model_copy(update={"type": "FeatureCollection", "features": list(features)})
 
 
 def _positions(path: Path) -> list[list[float]]:

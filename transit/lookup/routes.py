@@ -11,7 +11,7 @@ from transit.graph.geometry import encode_polyline, trip_path
 from transit.graph.network import Network
 from transit.graph.simplifying import simplified
 from transit.lookup.catalog import Catalog
-from transit.lookup.features import Path, add_features, line, lines, point
+from transit.lookup.features import Path, line, lines, point, with_features
 from transit.lookup.service import Service, routes_of_modes
 from transit.models.lookups import Line, RouteDetail, RouteQuery, Routes, RoutesQuery, Variant
 
@@ -50,7 +50,7 @@ class RouteBook:
         ]
         answer = Routes(routes=listed, total=int(wanted.sum()), bbox=_bounding_box(network))
         if query.format == "geojson":
-            add_features(
+            return with_features(
                 answer, (lines(self.sketch(route), **vars(catalog.route(route))) for route in routes)
             )
         return answer
@@ -79,8 +79,7 @@ class RouteBook:
             )
             for variant, path in zip(answer.variants, paths, strict=True)
         ]
-        add_features(answer, [*drawn, *map(point, answer.stops)])
-        return answer
+        return with_features(answer, [*drawn, *map(point, answer.stops)])
 
     def sketch(self, route: int) -> list[Path]:
         """Simplified lines that join each two neighbouring places of a route once."""

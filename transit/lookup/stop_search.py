@@ -9,7 +9,7 @@ from transit.graph.arrays import Bools, Floats, Ints
 from transit.graph.network import STATION
 from transit.gtfs.earth import great_circle
 from transit.lookup.catalog import Catalog
-from transit.lookup.features import add_features, point
+from transit.lookup.features import point, with_features
 from transit.lookup.service import Service
 from transit.models.lookups import FoundStop, Stops, StopsQuery
 from transit.models.positions import read_box, read_position
@@ -66,7 +66,7 @@ class StopSearch:
             stops=list(map(self._describe, places.tolist(), distances)), more=len(found.places) > count
         )
         if query.format == "geojson":
-            add_features(answer, (point(stop, modes=stop.modes) for stop in answer.stops))
+            return with_features(answer, (point(stop, modes=stop.modes) for stop in answer.stops))
         return answer
 
     def _named(self, text: str, near: tuple[float, float] | None, query: StopsQuery) -> Candidates:

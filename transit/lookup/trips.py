@@ -12,7 +12,7 @@ from transit.graph.days import DAY, date_of, day_of, day_start, services_on, spe
 from transit.graph.geometry import encode_polyline, ride_path
 from transit.graph.network import Network
 from transit.lookup.catalog import Catalog
-from transit.lookup.features import add_features, line, point
+from transit.lookup.features import line, point, with_features
 from transit.lookup.ids import check_unambiguous
 from transit.lookup.run_details import headsign_at, passage_fields, run_fields
 from transit.models.errors import NotFoundError
@@ -40,9 +40,8 @@ def describe_trip(catalog: Catalog, query: TripQuery, live: LiveView) -> Trip:
     path = ride_path(network, run, 0, len(stops) - 1)
     if query.format == "geojson":
         drawn = line(path, trip_id=run.trip_id, route_id=answer.route.id, color=answer.route.color)
-        add_features(answer, [drawn, *map(point, locations)])
-    else:
-        answer.geometry = encode_polyline(*path)
+        return with_features(answer, [drawn, *map(point, locations)])
+    answer.geometry = encode_polyline(*path)
     return answer
 
 

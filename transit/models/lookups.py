@@ -12,7 +12,9 @@ from transit.models.positions import Box, Position
 from transit.models.queries import DAY, Ids, PlaceText, Query, Time, check_year, split_commas
 
 MOST_STOPS = 5000
+MOST_BOARD_STOPS = 2000
 MOST_DEPARTURES = 1000
+MOST_ROUTES = 10_000
 LONGEST_BOARD = 14 * DAY
 
 StopKind = Literal["platform", "station", "entrance", "node", "boarding_area"]
@@ -70,7 +72,9 @@ class DeparturesQuery(Query):
     """The parameters of `/v1/departures`."""
 
     stop: Annotated[tuple[PlaceText, ...], BeforeValidator(_listed)] = Field(
-        min_length=1, max_length=200, description="Ids of stops or stations (comma list), or a name."
+        min_length=1,
+        max_length=MOST_BOARD_STOPS,
+        description="Ids of stops or stations (comma list), or a name.",
     )
     time: Time | None = Field(None, description="ISO 8601; local time if it has no offset. Default: now.")
     count: int = Field(10, ge=1, le=MOST_DEPARTURES, description="The most departures.")
@@ -79,6 +83,7 @@ class DeparturesQuery(Query):
     arrivals: bool = Field(False, description="The runs that set riders down here, by their arrival.")
     modes: Modes = ()
     routes: Ids = Field((), description="Only these routes (comma list of ids).")
+    exclude_routes: Ids = Field((), description="Not these routes (comma list of ids).")
     realtime: UseLive = True
 
 
@@ -88,7 +93,7 @@ class RoutesQuery(Query):
     modes: Modes = ()
     agencies: Ids = Field((), description="Only the routes of these agencies (comma list of ids).")
     shapes: bool = Field(False, description="Add simplified shapes, fit for a map of the whole network.")
-    count: int = Field(2000, ge=1, le=10_000, description="The most routes.")
+    count: int = Field(2000, ge=1, le=MOST_ROUTES, description="The most routes.")
     offset: int = Field(0, ge=0, description="How many routes to leave out at the start.")
     format: Format = "json"
 
@@ -185,6 +190,7 @@ class Run(Result):
 
 class Departure(Run, Passage):
     stop: Location
+    trip_cancelled: bool = Field(description="The whole run is cancelled, not just this call.")
 
 
 class Departures(Result):

@@ -51,6 +51,7 @@ class Route(Shared):
     short_name: str | None
     long_name: str | None
     mode: Mode
+    route_type: int
     color: str | None
     text_color: str | None
     url: str | None

@@ -1,0 +1,149 @@
+"""`plan` and `trip`."""
+
+import re
+from datetime import UTC, datetime
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from transit.models.errors import QueryError
+from transit.models.journeys import Journey, Plan, Ride, Walk
+from transit.models.parts import Location
+from transit.models.positions import read_position
+from transit_api.motis.legs import journey_itinerary, trip_itinerary
+from transit_api.motis.parts import Json, place
+from transit_api.motis.requests import MOST_ITINERARIES, PlanRequest, TripRequest
+from transit_api.motis.travel import roomy_changes, travel_parameters, walk_limit
+
+if TYPE_CHECKING:
+    from transit.planner import Planner
+
+_TRIP_ID = re.compile(r"(\d{8})_(\d+:\d\d(?::\d\d)?)_(.+)", re.DOTALL)
+_CURSOR = re.compile(r"(EARLIER|LATER)\|(arrive|depart)\|([^|]+)\|(.+)")
+_COORDINATE = re.compile(r"[-+\d. e]+,[-+\d. e]+")
+_LONGEST_PAGE = 100
+_DETOUR = 1.3  # a walk's length over the straight line's
+
+
+class Page(NamedTuple):
+    """Where a page starts. A cursor holds all of it, because clients send the present time along with one."""
+
+    time: str
+    arrive_by: bool
+    earlier: bool
+    cursor: str | None
+
+    def spell(self, direction: str, cursor: str | None) -> str:
+        return (
+            f"{direction}|{'arrive' if self.arrive_by else 'depart'}|{self.time}|{cursor}" if cursor else ""
+        )
+
+
+def trip(planner: "Planner", request: TripRequest) -> Json:
+    if not (parts := _TRIP_ID.fullmatch(request.trip_id)):
+        raise QueryError("tripId: give one from a leg or a stop time, such as 20261014_08:02:00_feed:trip")
+    return trip_itinerary(planner.trip(parts[3], date=parts[1], start_time=parts[2]), request)
+
+
+def plan(planner: "Planner", request: PlanRequest) -> Json:
+    ends = {"from": _end(planner, request.from_place, "START"), "to": _end(planner, request.to_place, "END")}
+    page, walks = _page(request), _walk_limits(request)
+    parameters = travel_parameters(planner, request) | {"max_walk": max(walks)}
+    found = _search(planner, request, page, parameters)
+    # The planner has one walking limit for both ends, and no minimum for the feed's own changes. Where that
+    # looser search keeps to the request anyway, it is exact. Otherwise a stricter one stands in.
+    if any(_walks_too_far(one, walks) or _changes_too_fast(one, request) for one in found.journeys):
+        found = _search(
+            planner, request, page, parameters | roomy_changes(request) | {"max_walk": min(walks)}
+        )
+
+    journeys = found.journeys if request.transit_modes else []
+    if request.max_travel_time is not None:
+        journeys = [journey for journey in journeys if journey.duration <= 60 * request.max_travel_time]
+    walk = found.direct if request.direct_modes and not request.page_cursor else None
+    direct = [walk] if walk and walk.duration <= request.max_direct_time else []
+    return ends | {
+        "requestParameters": {},
+        "debugOutput": {},
+        "direct": [journey_itinerary(planner, journey, request) for journey in direct],
+        "itineraries": [journey_itinerary(planner, journey, request) for journey in journeys],
+        "previousPageCursor": page.spell("EARLIER", found.previous if request.transit_modes else None),
+        "nextPageCursor": page.spell("LATER", found.next if request.transit_modes else None),
+    }
+
+
+def _end(planner: "Planner", text: str, name: str) -> Json:
+    if not _COORDINATE.fullmatch(text):
+        return place(planner.stop(text))
+    try:
+        lat, lon = read_position(text)
+    except ValueError as error:
+        raise QueryError(str(error)) from None
+    return place(Location(id=None, name=name, lat=lat, lon=lon))
+
+
+def _page(request: PlanRequest) -> Page:
+    if request.page_cursor is None:
+        time = request.time or datetime.now(UTC).replace(microsecond=0)
+        return Page(time.isoformat(), request.arrive_by, request.arrive_by, None)
+    if not (parts := _CURSOR.fullmatch(request.page_cursor)):
+        raise QueryError("pageCursor: give `nextPageCursor` or `previousPageCursor` from an answer")
+    return Page(parts[3], parts[2] == "arrive", parts[1] == "EARLIER", parts[4])
+
+
+def _walk_limits(request: PlanRequest) -> tuple[float, float]:
+    radius = None if request.radius is None else request.radius * _DETOUR
+    return (
+        walk_limit(request, request.pre_transit_modes, request.max_pre_transit_time, radius),
+        walk_limit(request, request.post_transit_modes, request.max_post_transit_time, radius),
+    )
+
+
+def _search(planner: "Planner", request: PlanRequest, page: Page, parameters: dict[str, Any]) -> Plan:
+    """As many of the planner's pages as the request's minimums take, as one."""
+    via = request.via[0] if request.via else None
+    ask = partial(
+        planner.plan,
+        request.from_place,
+        request.to_place,
+        time=page.time,
+        arrive_by=page.arrive_by,
+        via=via,
+        **parameters,
+    )
+    if not (request.timetable_view and request.transit_modes):
+        return ask(window=0)
+    most = min(request.max_itineraries, MOST_ITINERARIES)
+    least = min(max(request.num_itineraries, 1), most)
+    found = latest = ask(count=min(least, _LONGEST_PAGE), cursor=page.cursor)
+    while latest.journeys and (cursor := found.previous if page.earlier else found.next):
+        count = len(found.journeys)
+        if count >= most or (count >= least and _span(found.journeys, page) >= request.search_window):
+            break
+        latest = ask(
+            count=min(least - count if count < least else count, most - count, _LONGEST_PAGE), cursor=cursor
+        )
+        if page.earlier:
+            found.journeys, found.previous = latest.journeys + found.journeys, latest.previous
+        else:
+            found.journeys, found.next = found.journeys + latest.journeys, latest.next
+    return found
+
+
+def _span(journeys: list[Journey], page: Page) -> float:
+    times = [journey.arrival if page.arrive_by else journey.departure for journey in journeys]
+    return (max(times) - min(times)).total_seconds()
+
+
+def _walks_too_far(journey: Journey, limits: tuple[float, float]) -> bool:
+    ends = zip((journey.legs[0], journey.legs[-1]), limits, strict=True)
+    return any(isinstance(leg, Walk) and limit < max(limits) and leg.distance > limit for leg, limit in ends)
+
+
+def _changes_too_fast(journey: Journey, request: PlanRequest) -> bool:
+    rides = [leg for leg in journey.legs if isinstance(leg, Ride)]
+    return any(
+        (onward.departure - ride.arrival).total_seconds() < 60 * request.min_transfer_time
+        for ride, onward in pairwise(rides)
+        if not (onward.stay_seated or onward.same_vehicle or onward.timed)
+    )

@@ -1,0 +1,160 @@
+"""Journeys and runs as MOTIS's itineraries."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import polyline
+
+from transit.models.errors import NotFoundError
+from transit.models.journeys import Journey, Ride, Walk
+from transit.models.lookups import Trip
+from transit.models.parts import Call, Location
+from transit_api.motis.parts import (
+    Json,
+    alerts,
+    arriving,
+    compact,
+    leaving,
+    passage,
+    place,
+    service,
+    utc,
+    whole_run,
+)
+from transit_api.motis.requests import LegOptions, TripRequest
+
+if TYPE_CHECKING:
+    from transit.planner import Planner
+
+_PRECISION = 6
+
+
+def journey_itinerary(planner: "Planner", journey: Journey, options: LegOptions) -> Json:
+    groups: list[list[Ride | Walk]] = []
+    for leg in journey.legs:
+        if groups and options.join_interlined_legs and isinstance(leg, Ride) and leg.stay_seated:
+            groups[-1].append(leg)
+        else:
+            groups.append([leg])
+    legs = []
+    for position, group in enumerate(groups):
+        is_transfer = isinstance(group[0], Walk) and 0 < position < len(groups) - 1
+        chosen = options.detailed_transfers if is_transfer else None
+        drawn = group if (options.detailed_legs if chosen is None else chosen) else []
+        parts = [_ride(planner, leg) if isinstance(leg, Ride) else _walk(leg) for leg in group]
+        legs.append(_finished(_joined(parts), [leg.geometry for leg in drawn]))
+    return _itinerary(legs, journey.transfers)
+
+
+def trip_itinerary(trip: Trip, request: TripRequest) -> Json:
+    first, *between, last = trip.stops
+    if not request.with_scheduled_skipped_stops:
+        between = [stop for stop in between if stop.skipped or not stop.pickup == stop.drop_off == "none"]
+    start, *stops, end = (
+        passage(stop, stop, trip.cancelled or stop.skipped) for stop in (first, *between, last)
+    )
+    leg = compact(
+        **whole_run(trip),
+        **{"from": start, "to": end},
+        headsign=trip.headsign or trip.destination.name,
+        scheduled=not trip.added,
+        cancelled=trip.cancelled,
+        interlineWithPreviousLeg=False,
+        intermediateStops=stops,
+        alerts=alerts(trip.alerts),
+    )
+    return _itinerary([_finished(leg, [trip.geometry or ""] if request.detailed_legs else [])], 0)
+
+
+def _itinerary(legs: list[Json], transfers: int) -> Json:
+    start, end = legs[0]["startTime"], legs[-1]["endTime"]
+    duration = int((end - start).total_seconds())
+    return {
+        "duration": duration,
+        "startTime": start,
+        "endTime": end,
+        "transfers": transfers,
+        "id": "",
+        "legs": legs,
+    }
+
+
+def _finished(leg: Json, polylines: list[str]) -> Json:
+    start, end = leg["from"], leg["to"]
+    points = [point for encoded in polylines for point in polyline.decode(encoded)]
+    return leg | {
+        "duration": int((end["arrival"] - start["departure"]).total_seconds()),
+        "startTime": start["departure"],
+        "endTime": end["arrival"],
+        "scheduledStartTime": start["scheduledDeparture"],
+        "scheduledEndTime": end["scheduledArrival"],
+        "legGeometry": {
+            "points": polyline.encode(points, _PRECISION) if points else "",
+            "precision": _PRECISION,
+            "length": len(points),
+        },
+    }
+
+
+def _joined(parts: list[Json]) -> Json:
+    """Rides on which the rider stays seated, as one leg that bears the first one's name."""
+    leg = parts[0]
+    for onward in parts[1:]:
+        start, end = onward["from"], leg["to"]
+        same_stop = start["stopId"] == end["stopId"]
+        junction = [start | arriving(end["arrival"], end["scheduledArrival"])]
+        if not same_stop:
+            junction = [
+                end | leaving(end["arrival"], end["scheduledArrival"]),
+                start | arriving(start["departure"], start["scheduledDeparture"]),
+            ]
+        leg["intermediateStops"] += junction + onward["intermediateStops"]
+        leg["to"], leg["realTime"] = onward["to"], leg["realTime"] or onward["realTime"]
+        for alert in onward.get("alerts", []):
+            if alert not in leg.setdefault("alerts", []):
+                leg["alerts"].append(alert)
+    return leg
+
+
+def _walk(walk: Walk) -> Json:
+    return {
+        "mode": "WALK",
+        "from": place(walk.from_) | leaving(walk.departure),
+        "to": place(walk.to) | arriving(walk.arrival),
+        "realTime": False,
+        "scheduled": True,
+        "distance": walk.distance,
+    }
+
+
+def _ride(planner: "Planner", ride: Ride) -> Json:
+    """A ride knows the timetable only at its ends, so a live one takes the rest from its run."""
+    run = _live_run(planner, ride)
+    live_calls = {(stop.id, utc(stop.departure)): stop for stop in run.stops} if run else {}
+
+    def call(stop: Call | Location, departure: datetime, planned: Json) -> Json:
+        live = live_calls.get((stop.id or "", utc(departure)))
+        return passage(live, live, live.skipped) if live else place(stop) | planned
+
+    start = call(ride.from_, ride.departure, leaving(ride.departure, ride.scheduled_departure))
+    return compact(
+        **service(ride),
+        **{"from": start, "to": place(ride.to) | arriving(ride.arrival, ride.scheduled_arrival)},
+        headsign=ride.headsign or "",
+        scheduled=not (run and run.added),
+        cancelled=False,
+        interlineWithPreviousLeg=ride.stay_seated,
+        intermediateStops=[
+            call(stop, stop.departure, arriving(stop.arrival) | leaving(stop.departure))
+            for stop in ride.stops
+        ],
+        alerts=alerts(ride.alerts),
+    )
+
+
+def _live_run(planner: "Planner", ride: Ride) -> Trip | None:
+    if ride.realtime:
+        with suppress(NotFoundError):  # a newer message may have taken the run away
+            return planner.trip(ride.trip_id, date=ride.service_date, start_time=ride.start_time)
+    return None

@@ -1,0 +1,106 @@
+"""Places, lines and alerts as MOTIS writes them."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from transit.models.journeys import ReachedStop, Ride
+from transit.models.lookups import Passage, Run, TripStop
+from transit.models.parts import Alert, Call, Location
+from transit_api.motis.modes import mode_of
+
+Json = dict[str, Any]
+
+
+def compact(**fields: Any) -> Json:
+    """MOTIS leaves nulls out."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def utc(time: datetime) -> datetime:
+    """It is written with a `Z`."""
+    return time.astimezone(UTC)
+
+
+def place(stop: Location | Call | TripStop | ReachedStop) -> Json:
+    platform = getattr(stop, "platform", None)
+    return compact(
+        name=stop.name,
+        stopId=stop.id,
+        lat=stop.lat,
+        lon=stop.lon,
+        level=0,
+        tz=getattr(stop, "timezone", None),
+        track=platform,
+        scheduledTrack=platform,
+        vertexType="TRANSIT" if stop.id else "NORMAL",
+    )
+
+
+def arriving(time: datetime, scheduled: datetime | None = None) -> Json:
+    return {"arrival": utc(time), "scheduledArrival": utc(scheduled or time)}
+
+
+def leaving(time: datetime, scheduled: datetime | None = None) -> Json:
+    return {"departure": utc(time), "scheduledDeparture": utc(scheduled or time)}
+
+
+def passage(stop: Location | TripStop, call: Passage, cancelled: bool) -> Json:
+    """A place with what a run does there."""
+    planned_track = call.scheduled_stop.platform if call.scheduled_stop else call.platform
+    return compact(
+        **place(stop) | {"scheduledTrack": planned_track},
+        **arriving(call.arrival, call.scheduled_arrival),
+        **leaving(call.departure, call.scheduled_departure),
+        pickupType="NOT_ALLOWED" if cancelled or call.pickup == "none" else "NORMAL",
+        dropoffType="NOT_ALLOWED" if cancelled or call.drop_off == "none" else "NORMAL",
+        cancelled=cancelled,
+    )
+
+
+def service(run: Run | Ride) -> Json:
+    """What legs and stop times both say of a run. Clients expect text, not nulls, for the names."""
+    route = run.route
+    return compact(
+        mode=mode_of(route),
+        realTime=run.realtime,
+        tripId=f"{run.service_date:%Y%m%d}_{run.start_time}_{run.trip_id}",
+        tripShortName=run.trip_short_name or "",
+        routeId=route.id,
+        routeShortName=route.short_name or route.long_name or "",
+        routeLongName=route.long_name or "",
+        displayName=route.short_name or route.long_name or "",
+        routeType=route.route_type,
+        routeColor=route.color,
+        routeTextColor=route.text_color,
+        routeUrl=route.url,
+        agencyId=run.agency.id,
+        agencyName=run.agency.name,
+        agencyUrl=run.agency.url or "",
+        bikesAllowed=run.bikes == "yes",
+        wheelchairAccessible="ACCESSIBLE" if run.wheelchair == "yes" else "NOT_ACCESSIBLE",
+        reservation="COMPULSORY" if getattr(run, "pickup", None) == "phone_agency" else "NONE",
+        source="",
+    )
+
+
+def whole_run(run: Run) -> Json:
+    return service(run) | {
+        "directionId": str(run.direction or 0),
+        "tripFrom": place(run.origin),
+        "tripTo": place(run.destination),
+    }
+
+
+def alerts(ours: Iterable[Alert]) -> list[Json] | None:
+    return [
+        compact(
+            headerText=alert.header,
+            descriptionText=alert.description or "",
+            url=alert.url,
+            cause=alert.cause and alert.cause.upper(),
+            effect=alert.effect and alert.effect.upper(),
+            severityLevel=alert.severity and alert.severity.upper(),
+        )
+        for alert in ours
+    ] or None

@@ -1,0 +1,53 @@
+"""The paths, and errors as MOTIS writes them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic_core import to_json
+
+from transit.models.errors import NotFoundError, QueryError
+from transit_api.answering import UnavailableError, answer
+from transit_api.motis import boards, itineraries, requests, stops
+from transit_api.refusals import RETRY_AFTER
+
+if TYPE_CHECKING:
+    from transit.planner import Planner
+
+Asked = TypeVar("Asked", bound=requests.MotisRequest)
+
+# MOTIS's own openapi.yaml describes these paths.
+router = APIRouter(include_in_schema=False)
+
+
+def _serve(
+    name: str, versions: tuple[int, ...], kind: type[Asked], work: Callable[["Planner", Asked], Any]
+) -> None:
+    async def respond(request: Request) -> Response:
+        try:
+            asked = kind.read(request.query_params)
+            body = await answer(request, lambda planner: to_json(work(planner, asked)))
+        except QueryError as error:
+            return JSONResponse({"error": str(error)}, 404 if isinstance(error, NotFoundError) else 400)
+        except UnavailableError as error:
+            return JSONResponse({"error": str(error)}, 503, {"Retry-After": str(RETRY_AFTER)})
+        return Response(body, media_type="application/json")
+
+    for version in versions:
+        router.add_api_route(f"/api/v{version}/{name}", respond)
+
+
+_serve("plan", (5, 6), requests.PlanRequest, itineraries.plan)
+_serve("trip", (5, 6), requests.TripRequest, itineraries.trip)
+_serve("stoptimes", (5, 6), requests.BoardRequest, boards.stop_times)
+_serve("geocode", (1,), requests.GeocodeRequest, stops.geocode)
+_serve("reverse-geocode", (1,), requests.ReverseGeocodeRequest, stops.reverse_geocode)
+_serve("map/stops", (1, 6), requests.MapRequest, stops.on_map)
+_serve("one-to-all", (6,), requests.ReachRequest, stops.one_to_all)
+_SERVED = ", ".join(getattr(route, "path", "") for route in router.routes)
+
+
+@router.api_route("/api/{other:path}", methods=["GET", "POST"])
+async def _refuse_the_rest() -> Response:
+    return JSONResponse({"error": f"of the MOTIS API, this server has only GET {_SERVED}"}, 404)

@@ -1,0 +1,1 @@
+"""Stop search, boards, routes and trips."""

@@ -1,0 +1,140 @@
+import random
+
+import pytest
+
+from tests.lookup.city import CENTRAL, at, city, named
+from transit.gtfs.earth import great_circle
+from transit.models.errors import QueryError
+
+NAMES = (
+    "Harbour Gate", "University", "University Hospital", "Times Sq-42 St", "43 St", "Zürich Hauptbahnhof",
+    "Łódź Kaliska", "Tromsø", "Große Straße", "St. Mary's", "Ocean Blvd", "Площадь Ленина", "Σύνταγμα",
+    "東京駅前", "バスセンター", "مَحَطَّة مصر", "İstiklal", "Mill", "Miller Road", "Old Mill", "Hill",
+)  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def world():
+    return named(*NAMES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("h", "Hill"),
+        ("harb", "Harbour Gate"),
+        ("gate HARBOUR", "Harbour Gate"),
+        ("harbor gaet", "Harbour Gate"),
+        ("univre", "University"),
+        ("nuiversty", "University"),
+        ("university h", "University Hospital"),
+        ("university station", "University"),
+        ("times square", "Times Sq-42 St"),
+        ("42nd street", "Times Sq-42 St"),
+        ("ocean boulevard", "Ocean Blvd"),
+        ("zurich bahnhof", "Zürich Hauptbahnhof"),
+        ("Zuerich", "Zürich Hauptbahnhof"),
+        ("lodz", "Łódź Kaliska"),
+        ("tromso", "Tromsø"),
+        ("grosse strasse", "Große Straße"),
+        ("st marys", "St. Mary's"),
+        ("ленина площ", "Площадь Ленина"),
+        ("ΣΥΝΤΑΓΜΑ", "Σύνταγμα"),
+        ("駅", "東京駅前"),
+        ("ﾊﾞｽ", "バスセンター"),
+        ("ばす", "バスセンター"),
+        ("محطة", "مَحَطَّة مصر"),
+        ("istiklal", "İstiklal"),
+    ],
+)
+def test_the_first_suggestion(world, typed, first):
+    assert world.names(typed)[0] == first
+
+
+def test_the_name_itself_comes_first_and_a_typo_last(world):
+    names = world.names("mill")
+    assert (names[0], set(names[1:3]), names[3:]) == ("Mill", {"Old Mill", "Miller Road"}, ["Hill"])
+
+
+@pytest.mark.parametrize("typed", ["", "  ", "%", "qqqq", "44"])
+def test_nothing_alike_finds_nothing(world, typed):
+    assert world.names(typed) == []
+
+
+def test_a_place_stands_once_with_its_members_modes_and_lines():
+    routes = "route_id,route_short_name,route_type\n10,10,3\n9,9,3\nU,U,1"
+    town = city(
+        "10 kerb 08:00 Zoo 08:10\n9 kerb 08:00 Zoo 08:10\nU C1 08:00 Pier 08:05", stops=CENTRAL, routes=routes
+    )
+    for typed in ("central", "x77", "t:C2"):
+        (found,) = town.ask("stops", q=typed).stops
+        assert (found.id, set(found.members)) == ("t:C", {"t:C", "t:C1", "t:C2", "t:kerb"})
+    assert (found.modes, [route.short_name for route in found.routes]) == (
+        ["subway", "bus"],
+        ["U", "9", "10"],
+    )
+    assert set(town.names(bbox="0,0,90,90", modes="subway")) == {"Central", "Pier"}
+
+
+def test_service_and_then_nearness_order_namesakes():
+    stops = {"quiet": at(50, 10, "Church"), "busy": at(51, 10, "Church"), "Zoo": (52, 10)}
+    town = city("a quiet 08:00 Zoo 09:00\nb busy 08:00 Zoo 09:00\nb busy 09:00 Zoo 10:00", stops=stops)
+
+    def ids(**parameters):
+        return [stop.id for stop in town.ask("stops", q="church", **parameters).stops]
+
+    assert ids() == ["t:busy", "t:quiet"]
+    assert ids(near="50.01,10") == ["t:quiet", "t:busy"]
+    assert ids(near=(50.01, 10), radius=5000) == ["t:quiet"]
+
+
+def test_nearest_and_boxed_equal_a_scan_of_all_stops():
+    chance = random.Random(6)
+    stops = {
+        f"s{n}": (chance.uniform(-1, 1), (chance.uniform(179, 181) + 180) % 360 - 180) for n in range(200)
+    }
+    trips = "\n".join(
+        f"{'tram' if n % 50 == 0 else 'bus'} s{n} 08:00 s{n + 1} 12:00" for n in range(0, 200, 2)
+    )
+    town = city(trips, stops=stops, routes="route_id,route_short_name,route_type\ntram,T,0\nbus,B,3")
+    trams = [name for name in stops if int(name[1:]) % 50 < 2]
+    for _ in range(20):
+        near, radius = (chance.uniform(-1, 1), chance.choice([-180, 179.5])), chance.uniform(0, 40_000)
+        metres = {name: great_circle(*near, *position) for name, position in stops.items()}
+        by_distance = sorted(stops, key=metres.get)
+        assert town.names(near=near) == by_distance[:10]
+        assert (
+            town.names(near=near, count=3, modes="tram")
+            == [name for name in by_distance if name in trams][:3]
+        )
+        assert town.names(near=near, radius=radius, count=200) == [
+            s for s in by_distance if metres[s] <= radius
+        ]
+        assert town.ask("stops", near=near).stops[0].distance == round(metres[by_distance[0]])
+    inside = {name for name, (lat, lon) in stops.items() if lat >= 0 and abs(lon) >= 179.5}
+    assert set(town.names(bbox="179.5,0,-179.5,1")) == inside
+    assert town.ask("stops", bbox="179.5,0,-179.5,1", count=len(inside) - 1).more
+    assert not town.ask("stops", bbox="179.5,0,-179.5,1", count=len(inside)).more
+
+
+def test_geojson_on_request(world):
+    plain, mapped = (world.ask("stops", q="tromso", format=form).model_dump() for form in ("json", "geojson"))
+    assert set(plain) == {"stops", "more"}
+    assert mapped["type"] == "FeatureCollection"
+    assert mapped["features"][0]["geometry"] == {"type": "Point", "coordinates": [10, 50.35]}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({}, "give `q`, `near` or `bbox`"),
+        ({"q": "a", "radius": 5}, "`radius` needs `near`"),
+        ({"near": "50"}, "near: write it as lat,lon"),
+        ({"near": "nan,0"}, "off the globe"),
+        ({"bbox": "0,5,1,4"}, "south is above north"),
+        ({"q": "a" * 201}, "q: .* at most 200"),
+    ],
+)
+def test_a_bad_question_names_its_fault(world, parameters, message):
+    with pytest.raises(QueryError, match=message):
+        world.ask("stops", **parameters)
