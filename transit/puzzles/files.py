@@ -1,0 +1,107 @@
+"""Reading users' puzzle files, as editors and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from math import isfinite
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from transit.puzzles.puzzle import PuzzleError
+
+MAX_BYTES = 32 * 2**20
+_TITLE_ROWS = 20  # that may stand above a header
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def example(name: str) -> Path:
+    return Path(str(files("transit_data") / "puzzles" / name))
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise PuzzleError(f"Cannot read {path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise PuzzleError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if text is None or "\0" in str(text):
+        raise PuzzleError(f"{path} is not plain text. Save it as UTF-8 text, or as CSV from a spreadsheet")
+    return str(text).removeprefix("\ufeff")
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # the file and line, for messages
+    cells: dict[str, str]
+    decimal_marks: frozenset[str]  # those that the file shows beyond doubt
+
+    def text(self, column: str) -> str:
+        if not self.cells.get(column):
+            raise PuzzleError(f"{self.place}: {column} is empty")
+        return self.cells[column]
+
+    def number(self, column: str) -> float:
+        text = self.text(column).replace("−", "-")
+        mark = "," if "," in text else "."
+        if _THOUSANDS.fullmatch(text) and (self.decimal_marks or {"."}) != {mark}:
+            raise PuzzleError(
+                f"{self.place}: {column} {text!r} could be thousands or a decimal. "
+                "Write numbers with a decimal point and no thousands separator"
+            )
+        try:
+            if isfinite(number := float(text.replace(",", "."))):
+                return number
+        except ValueError:
+            pass
+        raise PuzzleError(f"{self.place}: {column} must be a plain number such as 1234.5, not {text!r}")
+
+
+def read_table(path: Path, required: Sequence[str], synonyms: Mapping[str, str]) -> list[Row]:
+    """The rows below the header that has the `required` columns. `synonyms` maps other names to ours."""
+    text = read_text(path)
+    for separator in ",;\t|":
+        records = _records(path, text, separator)
+        for _, (_, cells) in zip(range(_TITLE_ROWS), records, strict=False):
+            header = [synonyms.get(name, name) for name in map(str.casefold, cells)]
+            if set(required) <= set(header):
+                return _rows(path, header, list(records))
+    raise PuzzleError(f"{path} needs a header row with the columns {', '.join(required)}")
+
+
+def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    try:
+        for record in reader:
+            cells = [" ".join(cell.split()) for cell in record]
+            if any(cells) and not cells[0].startswith("#"):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise PuzzleError(f"{path}, line {reader.line_num}: {error}") from error
+
+
+def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -> list[Row]:
+    for name, count in Counter(header).items():
+        if name and count > 1:
+            raise PuzzleError(f"{path} has more than one column for {name}")
+    if not records:
+        raise PuzzleError(f"{path} has no rows below its header")
+    marks = frozenset(
+        decimal[1]
+        for _, cells in records
+        for cell in cells
+        if (decimal := re.fullmatch(r"[-+]?\d+([.,])\d+", cell)) and not _THOUSANDS.fullmatch(cell)
+    )
+    rows = []
+    for line, cells in records:
+        if any(cells[len(header) :]):
+            raise PuzzleError(f"{path}, line {line}: more values than the header has columns")
+        rows.append(Row(f"{path}, line {line}", dict(zip(header, cells, strict=False)), marks))
+    return rows

@@ -1,0 +1,1 @@
+"""Paths on grids in the `.map` format of the Moving AI benchmarks."""

@@ -1,0 +1,1 @@
+"""Sliding-tile puzzles of any size and goal."""
