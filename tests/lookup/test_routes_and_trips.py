@@ -35,6 +35,7 @@ def town():
         """,
         stops=SQUARE,
         shapes=SHAPES,
+        routes="route_id,route_short_name,route_type\n10,10,3\n9,9,3\nunused,1,3",
         first="20261001",
         last="20261031",
         calendar_dates="service_id,date,exception_type\ndaily,20261015,2",

@@ -56,7 +56,7 @@ def test_the_name_itself_comes_first_and_a_typo_last(world):
     assert (names[0], set(names[1:3]), names[3:]) == ("Mill", {"Old Mill", "Miller Road"}, ["Hill"])
 
 
-@pytest.mark.parametrize("typed", ["", "  ", "%", "qqqq", "44"])
+@pytest.mark.parametrize("typed", ["", "  ", "%", "qqqq", "44", "cathedral"])
 def test_nothing_alike_finds_nothing(world, typed):
     assert world.names(typed) == []
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from transit.graph.arrays import Floats, Ints
 from transit.graph.network import Stops
@@ -12,8 +13,6 @@ class Nearby:
     """Some of the stops in a k-d tree, as points on the unit sphere so that no meridian is an edge."""
 
     def __init__(self, stops: Stops, rows: Ints) -> None:
-        from scipy.spatial import KDTree  # slow to import, and a network in one zone starts without it
-
         self._rows = rows
         self._tree = KDTree(_on_sphere(stops.lat[rows], stops.lon[rows]))
 

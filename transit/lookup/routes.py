@@ -35,7 +35,8 @@ class RouteBook:
 
     def routes(self, query: RoutesQuery) -> Routes:
         catalog, network = self._catalog, self._network
-        wanted = routes_of_modes(network, query.modes)
+        # The feeds of one operator often repeat all of its routes, with trips for only some.
+        wanted = routes_of_modes(network, query.modes) & (np.diff(self._service.patterns_of_route.first) > 0)
         if query.agencies:
             wanted &= np.isin(network.routes.agency, catalog.agency_rows(query.agencies))
         ordered = self._service.routes_in_order

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
-from transit.graph.arrays import Floats, Ints
+from transit.graph.arrays import NONE, Floats, Ints
 
 # How well a word fits, by what was typed: "square", "squ", "square" for "sq", "sqaure", "sqau", "quare".
 _WHOLE, _BEGINNING, _SPELT_OUT, _MISSPELT, _MISSPELT_BEGINNING, _INSIDE = 1.0, 0.8, 0.7, 0.65, 0.45, 0.55
 _EACH_FURTHER_TYPO = 0.15
 _LONGEST_ABBREVIATION = 4
 _MOST_INSIDE = 500
+_OUTLINE = re.compile("[a-z][b-df-hj-np-tv-z]{1,3}")
 _ORDINAL = re.compile(r"(\d+)\D{1,3}")
 
 
@@ -30,10 +30,11 @@ class Vocabulary:
         self._words = words
         self._text = "\n".join(words)
         self._starts = [0, *accumulate(len(word) + 1 for word in words)]
-        self._abbreviations: dict[str, dict[int, str]] = {}
+        self._letters = np.array([_letters(word) for word in words], np.uint64)
+        self._outlines: dict[str, list[int]] = {}  # by first and last letter
         for row, word in enumerate(words):
-            if 2 <= len(word) <= _LONGEST_ABBREVIATION and word.isalpha():
-                self._abbreviations.setdefault(word[0], {})[row] = word
+            if _OUTLINE.fullmatch(word):
+                self._outlines.setdefault(word[0] + word[-1], []).append(row)
 
     def like(self, typed: str) -> tuple[Ints, Floats]:
         """The rows of the words that `typed` could be, and how well each fits, up to 1."""
@@ -49,19 +50,14 @@ class Vocabulary:
 
     def _loosely_like(self, typed: str) -> Iterator[tuple[int, float]]:
         if typed[0].isdigit():  # a wrong digit is no typo but another street
-            yield from ((row, _SPELT_OUT) for row in self._number_of(typed))
+            if (ordinal := _ORDINAL.fullmatch(typed)) and (row := self._row_of(ordinal[1])) != NONE:
+                yield row, _SPELT_OUT
             return
         yield from ((row, _INSIDE) for row in self._around(typed))
         if len(typed) >= 3:
             yield from self._abbreviations_of(typed)
         if len(typed) >= 4:
             yield from self._misspelt_as(typed)
-
-    def _number_of(self, typed: str) -> Iterator[int]:
-        if ordinal := _ORDINAL.fullmatch(typed):
-            first, end = beginning_with(self._words, ordinal[1])
-            if first < end and self._words[first] == ordinal[1]:
-                yield first
 
     def _around(self, typed: str) -> Iterator[int]:
         """Compounds, and scripts with no spaces, hold what is typed in the middle of a word."""
@@ -74,21 +70,34 @@ class Vocabulary:
             yield (row := bisect_right(self._starts, at) - 1)
 
     def _abbreviations_of(self, typed: str) -> Iterator[tuple[int, float]]:
-        """Short words whose letters `typed` has in order: its beginning, or its ends as in "rd"."""
-        short = self._abbreviations.get(typed[0], {})
-        for word, common, row in process.extract_iter(typed, short, scorer=LCSseq.similarity, score_cutoff=2):
-            if common == len(word) and (typed.startswith(word) or typed[-1] == word[-1]):
-                yield row, _SPELT_OUT if len(typed) > len(word) + 1 else _MISSPELT_BEGINNING
+        """Short words that begin `typed`, as "sq" does, or give its outline in consonants, as "blvd" does."""
+        rows = [
+            self._row_of(typed[:length]) for length in range(2, min(len(typed), _LONGEST_ABBREVIATION + 1))
+        ]
+        for row in self._outlines.get(typed[0] + typed[-1], ()):
+            if LCSseq.similarity(typed, self._words[row]) == len(self._words[row]):
+                rows.append(row)
+        for row in rows:
+            if row != NONE:
+                yield row, _SPELT_OUT if len(typed) > len(self._words[row]) + 1 else _MISSPELT_BEGINNING
 
     def _misspelt_as(self, typed: str) -> Iterator[tuple[int, float]]:
-        most = 1 if len(typed) < 8 else 2
-        for row, typos in _within(typed, self._words, most):
-            yield row, _MISSPELT - _EACH_FURTHER_TYPO * (typos - 1)
-        first, end = beginning_with(self._words, typed[0])
-        for row, _ in _within(typed, [word[: len(typed)] for word in self._words[first:end]], 1):
-            yield first + row, _MISSPELT_BEGINNING
+        most, letters = 1 if len(typed) < 8 else 2, np.uint64(_letters(typed))
+        # A typo brings in one letter at most, and takes one away, which rules out nearly all words at once.
+        rows = np.flatnonzero(np.bitwise_count(letters & ~self._letters) <= most)
+        for row in rows[np.bitwise_count(self._letters[rows] & ~letters) <= most].tolist():
+            if (typos := OSA.distance(typed, self._words[row])) <= most:
+                yield row, _MISSPELT - _EACH_FURTHER_TYPO * (typos - 1)
+        first, end = np.searchsorted(rows, beginning_with(self._words, typed[0]))
+        for row in rows[first:end].tolist():
+            if OSA.distance(typed, self._words[row][: len(typed)]) <= 1:
+                yield row, _MISSPELT_BEGINNING
+
+    def _row_of(self, word: str) -> int:
+        row = bisect_left(self._words, word)
+        return row if row < len(self._words) and self._words[row] == word else NONE
 
 
-def _within(typed: str, words: list[str], most_typos: int) -> list[tuple[int, int]]:
-    found = process.extract(typed, words, scorer=OSA.distance, score_cutoff=most_typos, limit=None)
-    return [(row, typos) for _, typos, row in found]
+def _letters(word: str) -> int:
+    """The set of a word's letters, in 64 bits."""
+    return sum({1 << ord(letter) % 64 for letter in word})
