@@ -87,4 +87,7 @@ def postgres_server():
 def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'transit.db'}"
-    return request.getfixturevalue("postgres_server").new_database()
+    url = request.getfixturevalue("postgres_server").url("postgres")
+    with psycopg.connect(url) as connection:  # far quicker than making a database, and deleting it
+        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return url

@@ -86,7 +86,7 @@ def test_a_path_may_hold_spaces_and_signs(tmp_path, feed):
         ("postgresql://me:s3cret/db", "must look like"),
         ("postgresql//me:s3cret@127.0.0.1/db", "must look like"),
         ("postgresql://me:a@s3cret@127.0.0.1/db", "%40"),
-        ("postgresql://me:s3cret@127.0.0.1/db?host=127.0.0.1:x", "must look like"),
+        ("postgresql://me:s3cret@127.0.0.1/db?port=x", "must look like"),
     ],
 )
 def test_a_bad_url_is_explained_but_not_repeated(url, cause):
@@ -99,7 +99,7 @@ def test_passwords_stay_out_of_errors(postgres_server):
     secret = postgres_server.password
     for url, cause in (
         (postgres_server.url("absent"), '"absent" does not exist'),
-        (postgres_server.url("postgres"), "transit import"),
+        (postgres_server.url("template1"), "transit import"),
         (postgres_server.url("postgres").replace(secret, f"{secret}x"), "authentication failed"),
         (postgres_server.url("absent").replace(f":{secret}", "") + f"?password={secret}", "does not exist"),
         (postgres_server.url("postgres") + "?colour=red", "colour"),

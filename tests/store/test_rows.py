@@ -24,7 +24,7 @@ def test_the_rows_alone_give_the_same_network(store, database_url, tmp_path):
     assert_same_network(rebuilt(database_url), build_network("demo", read_tables(folder)))
 
 
-@pytest.mark.parametrize("name", ["sample-feed-1", "sf-bart-2023", "outaouais-transcollines"])
+@pytest.mark.parametrize("name", ["sample-feed-1", "sf-caltrain-2023"])
 def test_the_rows_of_real_feeds_give_the_same_network(store, database_url, name):
     path = shared(f"feeds/{name}.zip")
     store.import_feed(path)

@@ -47,7 +47,8 @@ class Database:
             )
         else:
             parsed = parsed.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **parsed.query})
-            engine = create_engine(parsed, poolclass=NullPool)
+            with _explaining_bad_url():
+                engine = create_engine(parsed, poolclass=NullPool)
             self._readers = engine.execution_options(
                 isolation_level="REPEATABLE READ", postgresql_readonly=True
             )
@@ -128,12 +129,18 @@ class Database:
             raise StoreError(f"Cannot {verb} the database {self.label}: {cause}") from None
 
 
-def _parse(url: str) -> URL:
+@contextmanager
+def _explaining_bad_url() -> Iterator[None]:
     """No message repeats the URL, because there is no telling where the password is in a malformed one."""
     try:
-        parsed = make_url(url)
+        yield
     except (ArgumentError, ValueError):
         raise StoreError(f"The database URL must look like {_URL_FORMS}.") from None
+
+
+def _parse(url: str) -> URL:
+    with _explaining_bad_url():
+        parsed = make_url(url)
     kind = parsed.get_backend_name()
     if kind == "sqlite":
         if parsed.database in (None, "", ":memory:") or parsed.host or parsed.query:
