@@ -4,12 +4,13 @@ from enum import Enum
 
 from transit.models.findings import Severity
 
+ONLY_ON_DEMAND = "The feed holds only on-demand service (GTFS-Flex), so it has no timetable to plan on."
+
 
 class Fault(Enum):
     """The name, in lower case, is a finding's code."""
 
     GUESSED_ENCODING = "the file is not Unicode, so its encoding is a guess"
-    SURPLUS_FIELDS = "the row has more fields than the header, perhaps from a separator outside quotes"
     MISSING_VALUE = "a required value is blank"
     INVALID_VALUE = "the value cannot be read or is out of range"
     DUPLICATE_ID = "an earlier row has the same id"
@@ -56,6 +57,4 @@ class Action(Enum):
 
     @property
     def severity(self) -> Severity:
-        if self is Action.CHECK_NAMES:
-            return "info"
         return "error" if self.name.endswith("LEFT_OUT") else "warning"

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from transit.gtfs import limits
+from transit.gtfs.faults import ONLY_ON_DEMAND
 from transit.models.errors import FeedError
 
 REQUIRED = ("agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt")
@@ -45,6 +46,21 @@ class FeedFile:
         with self.open() as stream:
             yield from iter(partial(stream.read, 2**20), b"")
 
+    def start(self, size: int) -> bytes:
+        """At most `size` bytes, a multiple of four, cut at punctuation so that no character is split."""
+        with self.open() as stream:
+            start = stream.read(size)
+        ends = (end for end in range(size, 0, -4) if start[end - 1] < ord("0"))
+        return start[: next(ends, size)] if len(start) == size else start
+
+    def check_row_count(self) -> None:
+        """Counts ahead of reading, so that a refusal takes no memory."""
+        limit, lines = limits.ROWS[self.name], 0
+        for piece in self.pieces() if self.size > limit else ():
+            lines += max(piece.count(b"\n"), piece.count(b"\r"))
+            if lines > limit + 1:
+                raise FeedError(f"{self.name} has more rows than the limit of {limit:,}.")
+
 
 @contextmanager
 def feed_files(path: Path, label: str) -> Iterator[dict[str, FeedFile]]:
@@ -54,7 +70,7 @@ def feed_files(path: Path, label: str) -> Iterator[dict[str, FeedFile]]:
             if path.is_dir():
                 files = _in_folder(path)
             elif path.is_file():
-                files = _in_zip(stack.enter_context(zipfile.ZipFile(path)))
+                files = _in_zip(stack.enter_context(zipfile.ZipFile(path)), path.stat().st_size)
             else:
                 raise FeedError(f"Cannot read {label}: no such file or folder.")
         except OSError as error:
@@ -79,13 +95,13 @@ def _in_folder(folder: Path) -> list[FeedFile]:
     ]
 
 
-def _in_zip(archive: zipfile.ZipFile) -> list[FeedFile]:
-    """Stated sizes can be trusted, as the zip module never unpacks more than they say."""
+def _in_zip(archive: zipfile.ZipFile, archive_size: int) -> list[FeedFile]:
+    """The stated unpacked sizes can be trusted, as the zip module never unpacks more than they say."""
     return [
         FeedFile(
             PurePosixPath(member.filename.replace("\\", "/")),
             member.file_size,
-            member.compress_size,
+            min(member.compress_size, archive_size),
             partial(_open_member, archive, member),
         )
         for member in archive.infolist()
@@ -127,6 +143,8 @@ def _tables(files: list[FeedFile], label: str) -> dict[str, FeedFile]:
     missing = [name for name in REQUIRED if name not in tables]
     if not tables.keys() & {"calendar.txt", "calendar_dates.txt"}:
         missing.append("calendar.txt or calendar_dates.txt")
+    if missing == ["stops.txt"] and any(file.place.name.lower() == "locations.geojson" for file in files):
+        raise FeedError(ONLY_ON_DEMAND)
     if missing:
         raise FeedError(f"{label} is not a complete GTFS feed: it is missing {', '.join(missing)}.")
     return tables

@@ -8,7 +8,7 @@ REDIRECTS = 10
 FILES = 10_000
 UNPACKED_BYTES = 20 * 2**30
 PACKING_RATIO = 200  # real timetables pack 5 to 30 times
-ANY_RATIO_BYTES = 64 * 2**20  # a smaller table does no harm, however well it packs
+ANY_RATIO_BYTES = 8 * 2**20  # a smaller table does no harm, however well it packs
 
 ROWS = {
     "agency.txt": 100_000,
@@ -26,7 +26,7 @@ ROWS = {
 FIELD_CHARACTERS = 10_000
 LINE_CHARACTERS = 100_000
 
-CALENDAR_YEARS = 200
+FIRST_YEAR, LAST_YEAR = 1900, 2199
 TIME_HOURS = 14 * 24
 FREQUENCY_RUNS = 10_000_000
 FREQUENCY_STOP_EVENTS = 200_000_000

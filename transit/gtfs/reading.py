@@ -10,7 +10,7 @@ from transit.gtfs.clean_feed import CleanFeed
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.files import feed_files
 from transit.gtfs.routes import read_agencies, read_routes
-from transit.gtfs.services import read_calendar, running_days
+from transit.gtfs.services import count_trips, read_calendar
 from transit.gtfs.shapes import read_shapes
 from transit.gtfs.stop_times import Calls, require_timetable
 from transit.gtfs.stops import read_stops
@@ -42,7 +42,10 @@ def read_feed(
     """Reads and checks a zip or folder, telling `progress` each step's name. Raises FeedError."""
     with feed_files(path, str(path)) as files:
         tables = Tables(files, encoding, progress)
-        feed, listed_trips = _clean(tables)
+        try:
+            feed, listed_trips = _clean(tables)
+        except MemoryError:
+            raise FeedError("The feed needs more memory than this process may have.") from None
     progress("Summing up the feed")
     summary = summarise(feed, listed_trips)
     check_dates(summary, "calendar.txt" if "calendar.txt" in files else "calendar_dates.txt", tables.findings)
@@ -79,7 +82,7 @@ def _clean(tables: Tables) -> tuple[CleanFeed, int]:
     top_speed = routes["mode"].map(_TOP_KM_PER_HOUR).to_numpy() / 3.6
     stop_events, stops = calls.finish(top_speed[kept.route.to_numpy()])
 
-    days, ever_runs = running_days(services, exceptions, kept.service.to_numpy())
+    days, _, ever_runs = count_trips(services, exceptions, kept.service.to_numpy())
     if not len(days):
         raise FeedError("No trip runs on any day of calendar.txt and calendar_dates.txt.")
     idle = np.logical_not(ever_runs[kept.service.to_numpy()])

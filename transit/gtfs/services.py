@@ -5,11 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from transit.gtfs import limits
 from transit.gtfs.faults import Action, Fault
-from transit.gtfs.spelling import to_date
 from transit.gtfs.table import NO_DAY, NONE, Ids, Ints, Mask, Table, frame
-from transit.models.errors import FeedError
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ADDED, _REMOVED = 1, 2
@@ -20,6 +17,12 @@ class Calendar(NamedTuple):
     services: pd.DataFrame
     exceptions: pd.DataFrame
     ids: Ids
+
+
+class TripCounts(NamedTuple):
+    days: Ints  # those on which a trip runs, in order
+    trips: Ints  # on each of those days
+    ever_runs: Mask  # by service
 
 
 def read_calendar(weekly: Table, dated: Table) -> Calendar:
@@ -40,7 +43,6 @@ def read_calendar(weekly: Table, dated: Table) -> Calendar:
     listed = exceptions.groupby("service").day
     services.loc[len(periods) :, "first_day"] = listed.min().loc[len(periods) :]
     services.loc[len(periods) :, "last_day"] = listed.max().loc[len(periods) :]
-    _check_span(np.concatenate([services.first_day, services.last_day, exceptions.day]))
     return Calendar(
         services, exceptions, Ids(services.service_id.tolist(), named | set(dated.column("service_id").texts))
     )
@@ -77,21 +79,13 @@ def _read_dates(table: Table) -> pd.DataFrame:
     return frame(kept, service_id=table.text("service_id"), day=day, runs=kind == _ADDED)
 
 
-def _check_span(days: Ints) -> None:
-    if len(days) and np.ptp(days) > limits.CALENDAR_YEARS * 365.25:
-        raise FeedError(
-            f"The calendar spans {to_date(days.min())} to {to_date(days.max())}, "
-            f"past the limit of {limits.CALENDAR_YEARS} years."
-        )
-
-
-def running_days(services: pd.DataFrame, exceptions: pd.DataFrame, used: Ints) -> tuple[Ints, Mask]:
-    """The days on which any of the `used` services runs, in order, and which services ever run."""
+def count_trips(services: pd.DataFrame, exceptions: pd.DataFrame, trip_service: Ints) -> TripCounts:
+    """Takes time in step with the rows plus the days, not with services times days."""
     first, last, weekdays = (
         services[name].to_numpy(np.int64) for name in ("first_day", "last_day", "weekdays")
     )
     service, day, runs = (exceptions[name].to_numpy() for name in ("service", "day", "runs"))
-    is_used = np.bincount(used, minlength=len(services)) > 0
+    trips = np.bincount(trip_service, minlength=len(services))
     by_period = (
         (first[service] <= day) & (day <= last[service]) & (weekdays[service] >> (day + 3) % 7 & 1 == 1)
     )
@@ -100,14 +94,15 @@ def running_days(services: pd.DataFrame, exceptions: pd.DataFrame, used: Ints) -
 
     origin = min(first.min(), day.min(initial=first.min()))
     weeks = (max(last.max(), day.max(initial=origin)) - origin) // 7 + 3
-    steps = np.zeros(weeks * 7, int)  # the change in running services since a week before
+    steps = np.zeros(weeks * 7, int)  # the change in running trips since a week before
     for bit in range(7):
         start = first + (bit - 3 - first) % 7
         count = np.maximum((last - start) // 7 + 1, 0) * (weekdays >> bit & 1)
         day_count = day_count + count
-        counted = is_used & (count > 0)
-        np.add.at(steps, start[counted] - origin, 1)
-        np.add.at(steps, (start + 7 * count)[counted] - origin, -1)
+        counted = count > 0
+        np.add.at(steps, start[counted] - origin, trips[counted])
+        np.add.at(steps, (start + 7 * count)[counted] - origin, -trips[counted])
     running = steps.reshape(weeks, 7).cumsum(axis=0).ravel()
-    np.add.at(running, day - origin, change * is_used[service])
-    return (np.flatnonzero(running) + origin).astype(np.int32), day_count > 0
+    np.add.at(running, day - origin, change * trips[service])
+    days = np.flatnonzero(running)
+    return TripCounts((days + origin).astype(np.int32), running[days], day_count > 0)

@@ -1,6 +1,7 @@
 """From what the user named, a path or a URL, to a feed on this machine."""
 
 import hashlib
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,10 @@ import httpx2
 from transit.gtfs import limits
 from transit.gtfs.files import feed_files
 from transit.models.errors import FeedError
+
+# The HTTP library would log each URL in full, with any key in it.
+for _library in ("httpx2", "httpcore2"):
+    logging.getLogger(_library).setLevel(logging.WARNING)
 
 
 class Source(NamedTuple):
@@ -53,8 +58,7 @@ def _checked_url(source: str) -> httpx2.URL:
 def _download(url: httpx2.URL, path: Path, label: str) -> None:
     deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
     try:
-        # A zip gains nothing from being packed again, and unpacking would get around the size limit.
-        with httpx2.Client(timeout=limits.SILENT_SECONDS, headers={"Accept-Encoding": "identity"}) as client:
+        with httpx2.Client(timeout=limits.SILENT_SECONDS) as client:
             request = client.build_request("GET", url)
             # Redirects are followed here, because the client would read each one's body, however long.
             for _ in range(limits.REDIRECTS + 1):

@@ -36,12 +36,13 @@ def seconds(text: str) -> int | None:
     """
     if not (match := _TIME.fullmatch(text)):
         return None
-    hour = int(match[1])
-    if match[4]:
+    hours, minutes, rest, half_of_day = match.groups()
+    hour = int(hours)
+    if half_of_day:
         if not 1 <= hour <= 12:
             return None
-        hour = hour % 12 + 12 * (match[4].lower() == "p")
-    return hour * 3600 + int(match[2]) * 60 + int(match[3] or 0) if hour < limits.TIME_HOURS else None
+        hour = hour % 12 + 12 * (half_of_day.lower() == "p")
+    return hour * 3600 + int(minutes) * 60 + int(rest or 0) if hour < limits.TIME_HOURS else None
 
 
 def degrees(text: str) -> float | None:

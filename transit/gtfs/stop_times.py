@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from transit.gtfs.earth import great_circle
-from transit.gtfs.faults import Action, Fault
+from transit.gtfs.faults import ONLY_ON_DEMAND, Action, Fault
 from transit.gtfs.interpolation import interpolate
 from transit.gtfs.stops import STATION, with_platforms
 from transit.gtfs.table import NONE, UNKNOWN, Floats, Ids, Ints, Mask, Table, follows_same, frame, order_by
@@ -25,9 +26,7 @@ def require_timetable(table: Table) -> Table:
     if (on_demand := on_demand_calls(table)).any():
         trip = table.column("trip_id").codes
         if np.isin(trip, trip[on_demand]).all():
-            raise FeedError(
-                "The feed holds only on-demand service (GTFS-Flex), so it has no timetable to plan on."
-            )
+            raise FeedError(ONLY_ON_DEMAND)
     table.require("stop_id", "stop_sequence", "arrival_time", "departure_time")
     return table
 
@@ -49,7 +48,7 @@ class Calls:
         self._sort()
         self._check_times()
 
-    def _take(self, rows: Mask | Ints) -> None:
+    def _take(self, rows: Mask | NDArray[np.intp]) -> None:
         if rows.dtype != bool or not rows.all():
             self.table = self.table.take(rows)
             self.values = {name: column[rows] for name, column in self.values.items()}
@@ -90,7 +89,9 @@ class Calls:
         return types
 
     def _sort(self) -> None:
-        self._take(order_by(self.values["trip"], self.values["stop_sequence"]))
+        order = order_by(self.values["trip"], self.values["stop_sequence"])
+        if (np.diff(order) < 0).any():
+            self._take(order)
         same_place = follows_same(self.values["trip"], self.values["stop_sequence"])
         if same_place.any():
             copies = follows_same(*self.values.values())
@@ -112,7 +113,7 @@ class Calls:
         self._reject(backwards, "arrival_time", Fault.TIME_RUNS_BACKWARDS)
 
     def finish(self, top_speed: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The stop events of the usable trips, numbered as those are, and the stops with any new platforms."""
+        """The stop events, with only usable trips numbered, and the stops with any new platforms."""
         self._drop_unusable()
         table, values, stops = self.table, self.values, self.stops
         at_station = self._location_types() == STATION
@@ -139,7 +140,7 @@ class Calls:
 
     def _check_speeds(self, lat: Floats, lon: Floats, top_speed: Floats) -> None:
         trip, stop = self.values["trip"], self.values["stop"]
-        hop, hops = pd.factorize(np.roll(stop, 1).astype(np.int64) * len(lat) + stop)
+        hop, hops = pd.factorize(np.roll(stop, 1).astype(np.int64) * len(lat) + stop, size_hint=len(lat))
         start, end = np.divmod(hops, len(lat))
         metres = great_circle(lat[start], lon[start], lat[end], lon[end])[hop]
         seconds = self.values["arrival"] - np.roll(self.values["departure"], 1) + _ROUNDING_SECONDS

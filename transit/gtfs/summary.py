@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from transit.gtfs.clean_feed import CleanFeed
 from transit.gtfs.faults import Action, Fault
-from transit.gtfs.services import WEEKDAYS, running_days
+from transit.gtfs.services import WEEKDAYS, TripCounts, count_trips
 from transit.gtfs.spelling import EPOCH, to_date
-from transit.gtfs.table import add_finding
+from transit.gtfs.table import add_finding, frame
 from transit.models.findings import Example, Finding, Summary
 
-_SAMPLE_DAYS = 28
 _SOON_DAYS = 14
 
 
@@ -23,14 +22,14 @@ def summarise(feed: CleanFeed, listed_trips: int) -> Summary:
 
     zone = feed.agencies.timezone.iloc[0]
     today = (datetime.now(ZoneInfo(zone)).date() - EPOCH).days
-    days, _ = running_days(feed.services, feed.service_exceptions, feed.trips.service.to_numpy())
-    # gtfs-kit takes a pass over the calendar and the trips for each date, so it gets only some of them.
-    start = max(0, min(int(np.searchsorted(days, today)), len(days) - _SAMPLE_DAYS))
-    sample = days[start : start + _SAMPLE_DAYS]
-    kit = gtfs_kit.Feed("m", **_kit_tables(feed, sample[0], sample[-1]))
-    busiest = kit.compute_busiest_date(_spelt(sample).tolist())
+    counts = count_trips(feed.services, feed.service_exceptions, feed.trips.service.to_numpy())
+    # gtfs-kit takes a pass over the calendar and the trips for each date, so it is given a week, not years.
+    week = _busiest_week(counts, today)
+    kit = gtfs_kit.Feed("m", **_kit_tables(feed), **_kit_calendar(feed, week[0], week[-1]))
+    busiest = kit.compute_busiest_date(_spelt(week).tolist())
     facts = kit.describe(busiest).set_index("indicator").value
-    services_today = kit.get_active_services(f"{to_date(today):%Y%m%d}")
+    kit_today = gtfs_kit.Feed("m", **_kit_calendar(feed, today, today))
+    services_today = kit_today.get_active_services(f"{to_date(today):%Y%m%d}")
     return Summary(
         agencies=len(facts["agencies"]),
         stops=facts["num_stops"],
@@ -40,8 +39,8 @@ def summarise(feed: CleanFeed, listed_trips: int) -> Summary:
         shapes=facts["num_shapes"],
         trips_left_out=listed_trips - len(feed.trips),
         timezone=facts["timezone"],
-        first_date=to_date(days[0]),
-        last_date=to_date(days[-1]),
+        first_date=to_date(counts.days[0]),
+        last_date=to_date(counts.days[-1]),
         busiest_date=date.fromisoformat(busiest),
         trips_on_busiest_date=facts["num_trips_active_on_sample_date"],
         routes_on_busiest_date=facts["num_routes_active_on_sample_date"],
@@ -51,39 +50,48 @@ def summarise(feed: CleanFeed, listed_trips: int) -> Summary:
     )
 
 
+def _busiest_week(counts: TripCounts, today: int) -> NDArray[np.int32]:
+    """The days with trips of the seven in a row that have the most; of equal weeks, the nearest."""
+    ends = np.searchsorted(counts.days, counts.days + 7)
+    before = np.append(0, np.cumsum(counts.trips))
+    start = np.lexsort((np.abs(counts.days - today), before[:-1] - before[ends]))[0]
+    return counts.days[start : ends[start]]
+
+
 def _spelt(days: NDArray[np.int32]) -> NDArray[np.str_]:
     distinct, which = np.unique(days, return_inverse=True)
     return np.array([to_date(day).isoformat().replace("-", "") for day in distinct], str)[which]
 
 
-def _kit_tables(feed: CleanFeed, first_day: int, last_day: int) -> dict[str, pd.DataFrame]:
-    """The feed between two days, in GTFS columns. Row numbers stand in for ids, as they join faster."""
+def _kit_tables(feed: CleanFeed) -> dict[str, pd.DataFrame]:
+    """Row numbers stand in for ids, as they join faster."""
+    trips = feed.trips
+    return {
+        "agency": frame(agency_name=feed.agencies.name, agency_timezone=feed.agencies.timezone),
+        "stops": frame(stop_id=feed.stops.index),
+        "routes": frame(route_id=feed.routes.index),
+        "shapes": frame(shape_id=feed.shapes.index),
+        "trips": frame(trip_id=trips.index, route_id=trips.route, service_id=trips.service),
+        "stop_times": frame(trip_id=feed.stop_events.trip, stop_id=feed.stop_events.stop),
+    }
+
+
+def _kit_calendar(feed: CleanFeed, first_day: int, last_day: int) -> dict[str, pd.DataFrame]:
     services = feed.services[(feed.services.first_day <= last_day) & (feed.services.last_day >= first_day)]
     exceptions = feed.service_exceptions[feed.service_exceptions.day.between(first_day, last_day)]
-    columns = {
-        "agency": {"agency_name": feed.agencies.name, "agency_timezone": feed.agencies.timezone},
-        "stops": {"stop_id": feed.stops.index},
-        "routes": {"route_id": feed.routes.index},
-        "shapes": {"shape_id": feed.shapes.index},
-        "trips": {
-            "trip_id": feed.trips.index,
-            "route_id": feed.trips.route,
-            "service_id": feed.trips.service,
-        },
-        "stop_times": {"trip_id": feed.stop_events.trip, "stop_id": feed.stop_events.stop},
-        "calendar": {
-            "service_id": services.index,
-            "start_date": _spelt(np.maximum(services.first_day.to_numpy(), first_day)),
-            "end_date": _spelt(np.minimum(services.last_day.to_numpy(), last_day)),
+    return {
+        "calendar": frame(
+            service_id=services.index,
+            start_date=_spelt(np.maximum(services.first_day.to_numpy(), first_day)),
+            end_date=_spelt(np.minimum(services.last_day.to_numpy(), last_day)),
             **{name: services.weekdays.to_numpy() >> bit & 1 for bit, name in enumerate(WEEKDAYS)},
-        },
-        "calendar_dates": {
-            "service_id": exceptions.service,
-            "date": _spelt(exceptions.day.to_numpy()),
-            "exception_type": np.where(exceptions.runs, 1, 2),
-        },
+        ),
+        "calendar_dates": frame(
+            service_id=exceptions.service,
+            date=_spelt(exceptions.day.to_numpy()),
+            exception_type=np.where(exceptions.runs, 1, 2),
+        ),
     }
-    return {name: pd.DataFrame(table, copy=False) for name, table in columns.items()}
 
 
 def check_dates(summary: Summary, file: str, findings: list[Finding]) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from transit.gtfs import spelling
+from transit.gtfs import limits, spelling
+from transit.gtfs.columns import Column
 from transit.gtfs.faults import Action, Fault
-from transit.gtfs.records import Column
 from transit.models.errors import FeedError
 from transit.models.findings import Example, Finding
 
@@ -59,7 +59,7 @@ class Ids:
 
 @dataclass(frozen=True)
 class Table:
-    """Readers take an `Action`: what becomes of a faulty value. Unless it is IGNORED, blank is a fault too."""
+    """Readers take the `Action` for a faulty value. Unless that is IGNORED, blank is a fault too."""
 
     file: str
     lines: Ints
@@ -103,8 +103,7 @@ class Table:
         return texts[codes]
 
     def blank(self, field: str) -> Mask:
-        texts, codes = self.column(field)
-        blank: Mask = (texts == "")[codes]
+        blank: Mask = self.column(field).codes == 0
         return blank
 
     def repeats(self, *fields: str) -> Mask:
@@ -189,7 +188,15 @@ class Table:
     def days(self, *fields: str) -> list[Ints]:
         with self._unambiguous(fields):
             read = spelling.date_reader(text for field in fields for text in self.column(field).texts)
-        return [self.parse(field, read, np.int32, NO_DAY, Action.ROW_LEFT_OUT) for field in fields]
+        columns = [self.parse(field, read, np.int32, NO_DAY, Action.ROW_LEFT_OUT) for field in fields]
+        for field, days in zip(fields, columns, strict=True):
+            years = days.astype("datetime64[D]").astype("datetime64[Y]").astype(int) + spelling.EPOCH.year
+            if (
+                beyond := (days != NO_DAY) & ((years < limits.FIRST_YEAR) | (years > limits.LAST_YEAR))
+            ).any():
+                span = f"{limits.FIRST_YEAR} to {limits.LAST_YEAR}"
+                self.refuse(beyond, field, f"is past the limit of the calendar's span, the years {span}")
+        return columns
 
     @contextmanager
     def _unambiguous(self, fields: Sequence[str]) -> Iterator[None]:

@@ -2,13 +2,16 @@
 
 import codecs
 import io
+import math
 from collections.abc import Callable
 
+import charset_normalizer
 import numpy as np
 
+from transit.gtfs.columns import Column
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.files import FeedFile
-from transit.gtfs.records import SURPLUS, Column, read_records
+from transit.gtfs.records import read_records
 from transit.gtfs.services import WEEKDAYS
 from transit.gtfs.table import Table, add_finding
 from transit.models.errors import FeedError
@@ -33,6 +36,11 @@ _COLUMNS = {
     "pathways.txt": "from_stop_id to_stop_id pathway_mode is_bidirectional pathway_id length traversal_time",
     "shapes.txt": "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence shape_dist_traveled",
 }
+_ENCODINGS = [
+    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1257", "cp1254",
+    "iso8859_2", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "cp950",
+]  # fmt: skip
+_SAMPLE_BYTES = 2**23
 
 
 class Tables:
@@ -52,21 +60,32 @@ class Tables:
     def read(self, name: str) -> Table:
         """A file that is absent or has no rows reads as a table with all its columns."""
         wanted = _COLUMNS[name].split()
-        if name in self._files:
+        if file := self._files.get(name):
             self._progress(f"Reading {name}")
-            encoding, lines, columns = read_records(self._files[name], wanted, self._encoding)
-            self._note_encoding(name, codecs.lookup(encoding).name)
+            file.check_row_count()
+            encoding = self.encodings[name] = codecs.lookup(self._encoding or _encoding_of(file)).name
+            if not self._encoding and not encoding.startswith("utf"):
+                examples = [Example(line=None, value=encoding)]
+                add_finding(self.findings, name, "", Fault.GUESSED_ENCODING, Action.CHECK_NAMES, 1, examples)
+            lines, columns = read_records(file, wanted, encoding)
             if len(lines):
-                table = Table(name, lines, columns, self.findings)
-                table.report(~table.blank(SURPLUS), SURPLUS, Fault.SURPLUS_FIELDS, Action.IGNORED)
-                return table
+                return Table(name, lines, columns, self.findings)
         nothing = np.empty(0, np.int32)
-        return Table(
-            name, nothing, dict.fromkeys(wanted, Column(np.empty(0, object), nothing)), self.findings
-        )
+        no_rows = Column(np.array([""], object), nothing)
+        return Table(name, nothing, dict.fromkeys(wanted, no_rows), self.findings)
 
-    def _note_encoding(self, name: str, encoding: str) -> None:
-        self.encodings[name] = encoding
-        if not self._encoding and not encoding.startswith("utf"):
-            examples = [Example(line=None, value=encoding)]
-            add_finding(self.findings, name, "", Fault.GUESSED_ENCODING, Action.CHECK_NAMES, 1, examples)
+
+def _encoding_of(file: FeedFile) -> str:
+    sample = file.start(_SAMPLE_BYTES)
+    # Ids and numbers mislead the scores for language, so take the cleanest reading, then the commonest.
+    best = min(
+        charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf),
+        key=lambda match: (
+            match.encoding != "utf_8" or 0 in sample,
+            round(match.chaos, 2),
+            -match.multi_byte_usage,
+            min(map(_ENCODINGS.index, match.could_be_from_charset)),
+        ),
+        default=None,
+    )
+    return best.encoding if best else "utf_8"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-Severity = Literal["error", "warning", "info"]
+Severity = Literal["error", "warning"]
 
 
 class Example(BaseModel):
@@ -39,7 +39,7 @@ class Summary(BaseModel):
     timezone: str
     first_date: date = Field(description="The first day on which a trip runs")
     last_date: date
-    busiest_date: date = Field(description="Of the four weeks of the timetable nearest to the import")
+    busiest_date: date = Field(description="The day with the most trips in the week with the most")
     trips_on_busiest_date: int
     routes_on_busiest_date: int
     stops_on_busiest_date: int

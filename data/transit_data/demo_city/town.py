@@ -123,7 +123,8 @@ THROUGH_LINES = (
 NIGHT_LINES = (
     Line("N1", "Harbour and Airport Night Bus", "283593", BUS,
          "Harbour Gate - Pilots' Quay - Corn Exchange - Market Square - Town Hall - Central Station - "
-         "Kingsbridge - Primrose Lane - Brickworks - Eastfield - Cargo Centre - Airport", "24:15", "29:15", 30),
+         "Kingsbridge - Primrose Lane - Brickworks - Eastfield - Cargo Centre - Airport",
+         "24:15", "29:15", 30),
     Line("N2", "University Night Bus", "00796B", BUS,
          "Westbrook - Foundry Lane - Weavers' Cross - Opera - Central Station - Library - Mill Race - "
          "Maltings - Botanic Garden - College Green - University", "24:15", "29:15", 30),
