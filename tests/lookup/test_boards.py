@@ -128,6 +128,7 @@ def test_live_times_reorder_the_board_and_bring_back_a_late_run(town):
         ({"cancelled": True}, (True, True, False)),
         ({"skips": ["C1"]}, (True, False, True)),
         ({"skips": ["Mill", "Zoo"]}, (True, False, False)),
+        ({"pickup": np.array([0, 1, 0, 0], np.uint8)}, (True, False, False)),
         ({"skips": ["Mill"]}, (False, False, False)),
     ],
 )
@@ -135,6 +136,11 @@ def test_a_run_that_is_of_no_use_stays_on_the_board_marked(town, change, marks):
     town.go_live(town.live_run("red", TODAY, **change))
     (line,) = town.ask("departures", stop="C1", time=MORNING, window=3600).departures
     assert (line.cancelled, line.trip_cancelled, line.skipped) == marks
+
+
+def test_a_live_headsign_replaces_the_timetables(town):
+    town.go_live(town.live_run("red", TODAY, headsign="Mill only"))
+    assert town.ask("departures", stop="C1", time=MORNING).departures[0].headsign == "Mill only"
 
 
 def test_a_deleted_run_is_gone(town):

@@ -173,13 +173,16 @@ class Boards:
                 yield Event(moment, run.day, run.run, position), run
 
     def _listed(self, run: DatedRun, position: int, arrivals: bool) -> bool:
-        """A skipped call stays on the board, marked, if the timetable lists it."""
+        """A call that live data closes stays on the board, marked as cancelled."""
         if position == (0 if arrivals else len(run.stops) - 1):
             return False
-        if not is_skipped(self._network, run, position):
-            return bool((run.drop_off if arrivals else run.pickup)[position] != NOT_SERVED)
-        call, calls = planned_call(self._network, run, position), self._network.calls
-        return call != NONE and bool((calls.drop_off if arrivals else calls.pickup)[call] != NOT_SERVED)
+        if (run.drop_off if arrivals else run.pickup)[position] != NOT_SERVED:
+            return True
+        if (call := planned_call(self._network, run, position)) == NONE:
+            return is_skipped(self._network, run, position)
+        return bool(
+            (self._network.calls.drop_off if arrivals else self._network.calls.pickup)[call] != NOT_SERVED
+        )
 
     def _describe(self, run: DatedRun, event: Event, query: DeparturesQuery, live: LiveView) -> Departure:
         stop, passage = run.stops.item(event.position), passage_fields(self._catalog, run, event.position)
@@ -190,7 +193,9 @@ class Boards:
             **passage,
             stop=self._catalog.location(stop),
             trip_cancelled=run.cancelled,
-            cancelled=run.cancelled or passage["skipped"] or cut_short,
+            cancelled=run.cancelled
+            or passage["drop_off" if query.arrivals else "pickup"] == "none"
+            or cut_short,
             alerts=live.alerts_for(run, [stop], event.moment, event.moment),
         )
 

@@ -20,7 +20,7 @@ def planned_call(network: Network, run: DatedRun, position: int) -> int:
 
 
 def headsign_at(network: Network, run: DatedRun, position: int) -> str | None:
-    if run.notes == NONE:
+    if run.headsign or run.notes == NONE:
         return run.headsign or None
     return network.headsigns[network.call_notes.headsign.item(run.notes + position)] or None
 

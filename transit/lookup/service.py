@@ -35,7 +35,7 @@ class Service:
         )
 
         runs = np.bincount(trips.pattern, _share_of_days(network)[trips.service] * np.diff(trips.first_run))
-        busy = np.log1p(np.bincount(place, runs[pattern], stop_count))
+        busy = np.sqrt(np.bincount(place, runs[pattern], stop_count))
         self.importance: Floats = busy / busy.max(initial=1)
         """For each place, from 0 for one that nothing serves to 1 for the busiest."""
 
