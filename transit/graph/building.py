@@ -11,7 +11,7 @@ from transit.graph.columns import Columns, network_from
 from transit.graph.network import Network
 from transit.graph.places import find_places
 from transit.gtfs.clean_feed import CleanFeed
-from transit.gtfs.services import running_days
+from transit.gtfs.services import count_trips
 from transit.models.modes import MODES
 
 
@@ -83,7 +83,7 @@ def _routes(name: str, feed: CleanFeed) -> Columns:
 
 
 def _calendar(name: str, feed: CleanFeed) -> Columns:
-    days, _ = running_days(feed.services, feed.service_exceptions, feed.trips["service"].to_numpy())
+    days = count_trips(feed.services, feed.service_exceptions, feed.trips["service"].to_numpy()).days
     exceptions = feed.service_exceptions.sort_values(["day", "service"])
     return {
         **_texts("feeds.name", [name]),
