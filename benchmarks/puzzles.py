@@ -162,18 +162,15 @@ def korf(data: Path) -> None:
         solve(Tiles(tuple(range(16)), tuple(range(16))), Method(algorithm))
         started = process_time()
         results = [solve(puzzle, Method(algorithm)).result for puzzle, _ in puzzles]
+        seconds = process_time() - started
         optimal = sum(result.cost == length for result, (_, length) in zip(results, puzzles, strict=True))
         nodes = [result.generated for result in results]
-        print(
-            f"| {algorithm} | {optimal} | {fmean(nodes):,.0f} | {max(nodes):,} | {process_time() - started:.1f} |"
-        )
+        print(f"| {algorithm} | {optimal} | {fmean(nodes):,.0f} | {max(nodes):,} | {seconds:.1f} |")
 
 
 def weights(data: Path) -> None:
     puzzles = korf_puzzles(data)
-    print(
-        f"\nRanking by (1-w)g + wh on Korf's puzzles; the mean optimum is {fmean(n for _, n in puzzles):.2f}\n"
-    )
+    print(f"\nRanking by (1-w)g + wh on Korf's puzzles; mean optimum {fmean(n for _, n in puzzles):.2f}\n")
     print("| Heuristic | w | Solved | Mean length | Mean generated |\n|---|---|---|---|---|")
     # Manhattan distance alone needs more memory than is allowed to solve them all near w = 0.5.
     for heuristic, tried in (("pattern-database", WEIGHTS), ("manhattan", WEIGHTS[2:])):

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from transit.puzzles.cities import Cities, find_name, name_key
 from transit.puzzles.drawing import abridged
-from transit.puzzles.files import read_table
+from transit.puzzles.files import Row, read_table
 from transit.puzzles.puzzle import HeuristicMakers, Puzzle, PuzzleError
 from transit.search import Heuristic, Result, perfect, zero
 
@@ -32,18 +32,25 @@ def read_roads(path: Path, cities: Cities | None) -> RoadMap:
         ends = [names.setdefault(name_key(name), name) for name in (row.text("from"), row.text("to"))]
         if cities and (unknown := [name for name in ends if name not in cities.points]):
             raise PuzzleError(f"{row.place}: {unknown[0]!r} is not in the file of cities")
-        others = [name for name, cell in row.cells.items() if cell and name not in _SYNONYMS.values()]
-        if "length" not in row.cells and (others or not cities):
-            raise PuzzleError(f"{row.place}: the road needs a value in a column named length")
-        length = cities.distance(*ends) if cities and not row.cells.get("length") else row.number("length")
-        if length < 0:
-            raise PuzzleError(f"{row.place}: the length is negative ({length:g})")
+        length = _length(row, ends, cities)
         one_way = row.cells.get("one_way", "").casefold()
         if one_way not in _YES + _NO:
             raise PuzzleError(f"{row.place}: one_way must be yes or no, not {one_way!r}")
         for origin, target in [ends] if one_way in _YES else [ends, ends[::-1]]:
             roads[origin][target] = min(length, roads[origin].get(target, length))
     return {name: roads[name] for name in names.values()}
+
+
+def _length(row: Row, ends: list[str], cities: Cities | None) -> float:
+    if "length" not in row.cells:
+        # Lengths in a column of another name must not give way to straight lines unnoticed.
+        unread = any(cell and name not in ("from", "to", "one_way") for name, cell in row.cells.items())
+        if unread or not cities:
+            raise PuzzleError(f"{row.place}: the road needs a value in a column named length")
+    length = cities.distance(*ends) if cities and not row.cells.get("length") else row.number("length")
+    if length < 0:
+        raise PuzzleError(f"{row.place}: the length is negative: {length:g}")
+    return length
 
 
 class Roads(Puzzle[str]):

@@ -19,7 +19,7 @@ def is_less(cost: float, other: float) -> bool:
 
 
 def if_cheaper(known: Node[Any], cost: float) -> bool:
-    return cost < known.cost and is_less(cost, known.cost)
+    return is_less(cost, known.cost)
 
 
 def if_cheaper_and_waiting(known: Node[Any], cost: float) -> bool:
@@ -55,6 +55,7 @@ class GraphSearch(Run[State]):
         node.closed = True
         reached, revisit, parent = self.reached, self.revisit, node.parent
         children, generated = [], 0
+        cheaper_only = revisit is not if_waiting  # spares most calls of `revisit`
         for state, step in self.problem.moves(node.state):
             if not 0 <= step < inf:
                 raise bad_step(node.state, state, step)
@@ -65,7 +66,7 @@ class GraphSearch(Run[State]):
                 child = Node(state, cost, self.estimate(state), node)
             else:
                 generated += known is not parent
-                if not revisit(known, cost):
+                if (cheaper_only and cost >= known.cost) or not revisit(known, cost):
                     continue
                 child = Node(state, cost, known.estimate, node)
                 child.closed = known.closed

@@ -71,7 +71,7 @@ def join_tables(tables: Sequence[Bytes]) -> tuple[Bytes, list[int]]:
 @lru_cache(maxsize=8)
 def line_lookup(heuristic: str, goal: Board, width: int) -> Lookup:
     """The heuristics of `Distances`, and zero, with rows as one view and columns as the other."""
-    cells = np.arange(PACKED_CELLS)
+    cells = np.arange(PACKED_CELLS) % len(goal)  # digits beyond a smaller board are never looked up
     rows, columns = cells // width, cells % width
     lines, tables = [], []
     for view, (across, along) in enumerate(((rows, columns), (columns, rows))):

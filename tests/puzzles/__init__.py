@@ -1,0 +1,1 @@
+"""The puzzles and their commands."""

@@ -1,0 +1,90 @@
+from itertools import pairwise, permutations
+from random import Random
+
+import pytest
+
+from transit.puzzles.cities import Cities
+from transit.puzzles.tours import Tour
+from transit.search import astar, check_admissible
+
+ROADS = "from,to,length\nÅby,Mill,1.5\nMill,Zoo,2.25\nÅby,Zoo,9\n"
+CITIES = "name,x,y\nÅby,0,0\nMill,0,300\nZoo,400,0\n"
+ENDS = "--from", "åby", "--to", "ZOO"
+
+
+def test_the_example_misleads_greedy_search_but_not_astar(answer):
+    best, blind, greedy = (answer("roads", "-a", name) for name in ("astar", "uniform-cost", "greedy"))
+    assert best["cost"] == blind["cost"] < greedy["cost"]
+    assert best["expanded"] < blind["expanded"]
+
+
+def test_roads_shorter_than_the_straight_line_do_not_cost_the_optimum(answer, saved):
+    result = answer("roads", saved(ROADS), "--cities", saved(CITIES, "cities.csv"), *ENDS)
+    assert (result["path"], result["cost"]) == (["Åby", "Mill", "Zoo"], 3.75)
+    assert result["start_estimate"] > 0
+
+
+def test_a_one_way_road_is_not_driven_backwards(answer, saved):
+    assert answer("roads", saved("from,to,length,one_way\nZoo,Åby,1,yes"), *ENDS)["status"] == "unsolvable"
+
+
+def test_a_road_with_no_length_is_straight(answer, saved):
+    roads = saved("from,to\nÅby,Mill\nMill,Zoo")
+    assert answer("roads", roads, "--cities", saved(CITIES, "cities.csv"), *ENDS)["cost"] == 800
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (ROADS.replace(",", ";").replace(".", ","), "cp1252"),
+        (ROADS.replace(",", "\t").replace("\n", "\r\n"), "utf-16"),
+        ("My roads,,\n\n" + ROADS.upper().replace(",", ", ") + ",,\n", "utf-8-sig"),
+        (ROADS.replace("length", "Distance").replace("\n", ",\r"), "utf-8"),
+    ],
+)
+def test_tables_as_people_save_them(answer, saved, text, encoding):
+    assert answer("roads", saved(text, encoding=encoding), *ENDS)["cost"] == 3.75
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ROADS.replace("1.5", "-1.5"), "line 2: the length is negative"),
+        (ROADS.replace("1.5", "nan"), "line 2: length must be a plain number"),
+        (ROADS.replace("1.5", '"1,500"'), "could be thousands or a decimal"),
+        (ROADS.replace("1.5", "1,5"), "line 2: more values"),
+        (ROADS.replace("length", "minutes"), "column named length"),
+        (ROADS.replace("Zoo", "Zoom"), "no city 'ZOO'. There are: Zoom"),
+        ("", "needs a header row"),
+        ("PK\x03\x04\0\0", "not plain text"),
+    ],
+)
+def test_a_malformed_road_map_is_named(command, saved, text, message):
+    assert message in command("roads", saved(text), *ENDS, status=1)
+
+
+def test_names_cannot_steer_the_terminal(command, saved):
+    printed = command("tour", saved("name,x,y\n[bold]\x1b[2J,0,0\nMill,1,1"))
+    assert "[bold]" in printed
+    assert "\x1b" not in printed
+
+
+@pytest.mark.parametrize("count", range(1, 8))
+def test_tours_are_as_short_as_the_best_permutation(count):
+    random = Random(count)
+    cities = Cities({name: (random.random(), random.random()) for name in "ABCDEFG"[:count]})
+    tour = Tour(cities)
+    rounds = (("A", *order, "A") for order in permutations("BCDEFG"[: count - 1]))
+    shortest = min(sum(cities.distance(*leg) for leg in pairwise(calls)) for calls in rounds)
+    assert astar(tour, tour.spanning_tree).cost == pytest.approx(shortest)
+    assert check_admissible(tour, tour.spanning_tree) is None
+
+
+def test_the_example_tour_calls_everywhere_once(answer):
+    path = answer("tour", "--from", "juniper")["path"]
+    assert (path[0], path[-1], len(path), len(set(path))) == ("Juniper", "Juniper", 13, 12)
+
+
+def test_degrees_give_kilometres_on_the_globe(answer, saved):
+    cities = saved("City,Latitude,Longitude\nWest,0,179.5\nEast,0,-179.5")
+    assert answer("tour", cities)["cost"] == pytest.approx(2 * 111.195, abs=0.01)

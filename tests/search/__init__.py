@@ -1,0 +1,1 @@
+"""The search library, on small graphs."""

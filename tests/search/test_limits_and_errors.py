@@ -1,0 +1,81 @@
+import subprocess
+import sys
+from functools import partial
+from math import inf, nan
+
+import pytest
+
+from tests.search.test_algorithms import COMPLETE
+from transit import search
+from transit.search import Defined, Graph, SearchError, zero
+
+EVERY = COMPLETE | {
+    "hill-climbing": partial(search.hill_climbing, heuristic=zero, sideways=10**9),
+    "online-dfs": search.online_dfs,
+    "lrta": search.lrta_star,
+}
+ENDLESS = Defined(0, lambda n: [(n + 1, 1)], lambda n: False)
+
+
+def python(code):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.strip()
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_every_algorithm_keeps_to_its_limits(name):
+    result = EVERY[name](ENDLESS, max_nodes=50)
+    assert (result.status, result.reason, result.expanded, result.cost) == ("limit", "node limit", 50, None)
+    assert EVERY[name](ENDLESS, max_seconds=0.01).reason == "time limit"
+
+
+@pytest.mark.parametrize("name", EVERY)
+@pytest.mark.parametrize(("cost", "fault"), [(-1, "negative"), (nan, "not a finite"), (inf, "not a finite")])
+def test_a_bad_step_cost_is_named(name, cost, fault):
+    with pytest.raises(SearchError, match=f"from 'S' to 'G' is {fault}"):
+        EVERY[name](Graph({"S": {"G": cost}}, "S", "G"))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: search.astar(ENDLESS, lambda n: nan), "heuristic must give 0 or more"),
+        (lambda: search.astar(Defined([], list, bool)), "hashable"),
+        (lambda: search.weighted(ENDLESS, zero, 2), "weight must be between 0 and 1"),
+        (lambda: search.weighted_sum(ENDLESS, zero, 0, 0), "both be 0"),
+        (lambda: search.beam(ENDLESS, zero, 0), "width must be 1 or more"),
+        (lambda: search.astar(ENDLESS, max_seconds=nan), "max_seconds"),
+    ],
+)
+def test_a_bad_setting_is_named(call, message):
+    with pytest.raises(SearchError, match=message):
+        call()
+
+
+ENDLESS_TREE = """
+from transit.search import Defined, astar
+tree = Defined(1, lambda n: [(2 * n, 1), (2 * n + 1, 1)], lambda n: False)
+"""
+
+
+def test_a_search_stops_at_its_memory_limit():
+    assert python(f"{ENDLESS_TREE}print(astar(tree, max_memory=2**24).reason)") == "memory limit"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce RLIMIT_AS")
+def test_a_search_survives_running_out_of_memory():
+    cap = """
+import psutil, resource
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**25, -1))
+"""
+    assert python(f"{ENDLESS_TREE}{cap}print(astar(tree).status)") == "limit"
+
+
+def test_the_library_loads_nothing_heavy():
+    loaded = python("import sys, transit.search; print(*sys.modules)").split()
+    packages = {
+        name.partition(".")[0] for name in loaded if not name.startswith("_")
+    } - sys.stdlib_module_names
+    assert packages - {"sitecustomize"} == {"transit", "psutil"}
+    assert all(name.startswith("transit.search") for name in loaded if name.startswith("transit."))
