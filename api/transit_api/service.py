@@ -3,7 +3,6 @@
 import gc
 import logging
 import threading
-import time
 from contextlib import ExitStack, closing, nullcontext
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,6 @@ from transit_api.roll_call import RollCall
 
 if TYPE_CHECKING:
     from transit.planner import Planner
-    from transit.realtime import LiveData
 
 _log = logging.getLogger(__name__)
 # Seconds to wait for...
@@ -95,7 +93,7 @@ class Service:
             if sources := settings.live_sources():
                 live = planner.listen(sources, settings.realtime_interval, settings.realtime_max_age)
                 opened.callback(live.stop)
-                _start_polling(live)
+                live.start(patience=_FIRST_LIVE_DATA)
             _settle_memory()
             self._held = opened.pop_all()
             self.planner = planner
@@ -110,13 +108,6 @@ class Service:
             meanwhile = "waiting for a timetable" if self.planner is None else "keeping the loaded timetable"
             _log.warning("%s: %s", meanwhile, trouble, exc_info=None if expected else error)
         self.trouble = trouble
-
-
-def _start_polling(live: "LiveData") -> None:
-    live.start()
-    deadline = time.monotonic() + _FIRST_LIVE_DATA
-    while time.monotonic() < deadline and not all(source.polled for source in live.status().sources):
-        time.sleep(0.02)
 
 
 def _settle_memory() -> None:

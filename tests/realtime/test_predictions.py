@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.realtime.messages import applied, at, moment, update
+from tests.realtime.messages import Applied, applied, at, message, moment, update
 from tests.timetables import network_of, timetable
 
 CITY = """
@@ -158,3 +158,19 @@ def test_an_update_that_predicts_nothing_does_not_make_a_run_live(city):
     live = applied(city, update("red"), update("loop", at(1, kind="NO_DATA")), update("rail", at("B", 60)))
     assert (live.lines, live.refused) == ([], {"no_stop_fits": 1})
     assert (live.status.matched, live.warnings) == (2, {"nothing_predicted": 2})
+
+
+def test_extensions_and_any_order_of_fields_are_read_as_protobuf_reads_them(city):
+    def field(number, content):
+        return bytes([number << 3 | 2, len(content)]) + content
+
+    # A group that holds what looks like a known field, two fixed numbers, and a known number of a wrong type.
+    strange = (
+        b"\xc3\x3e" + field(2, b"\x08\x63") + b"\xc4\x3e" + b"\xc9\x3e12345678\xd5\x3e1234" + b"\x15abcd"
+    )
+    late = field(2, strange.replace(b"\x15", b"\x1d") + b"\x08\xc4\xff\xff\xff\x0f")  # -60 in five bytes
+    stop = field(2, late + strange + field(4, b"C"))
+    trip = field(1, field(1, b"red") + field(3, b"20261014"))
+    entity = field(3, stop) + field(1, b"id") + field(3, trip)
+    live = Applied(city, strange + field(2, entity) + message())
+    assert live.lines == ["red A 08:00 B 08:10-08:12 C 08:19 D 08:29"]

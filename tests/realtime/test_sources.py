@@ -11,6 +11,7 @@ from threading import Event, Thread
 import pytest
 
 from tests.realtime.messages import at, message, moment, one_line, update
+from tests.servers import wait_for
 from tests.timetables import network_of, timetable
 from transit.models.errors import FeedError
 from transit.realtime import LiveData, LiveSource, sources
@@ -52,13 +53,6 @@ class Rig:
 
 def lines(live, network):
     return sorted(one_line(network, run) for run in live.view(network).runs.changed.values())
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.fixture
@@ -170,7 +164,7 @@ def test_damaged_bytes_are_refused_or_give_times_in_order(city, tmp_path):
     for _ in range(500):
         damaged = bytearray(whole)
         damaged[chance.randrange(len(whole))] = chance.randrange(256)
-        rig.send(damaged)
+        rig.send(bytes(damaged))
         assert "log" not in (rig.status.error or "")
         view = rig.live.view(city)
         assert view.alerts(0).model_dump_json() and view.vehicles().model_dump_json()
@@ -242,14 +236,16 @@ def test_a_slow_source_holds_up_neither_another_nor_a_query(city, serve, tmp_pat
     file = tmp_path / "live.pb"
     live = LiveData([LiveSource("t", serve(slowly)), LiveSource("t", str(file))], interval=0.01, max_age=0)
     live.follow(city)
-    live.start()
+    file.write_bytes(message(update("red", delay=0)))
+    live.start(patience=0.5)
     try:
         assert asked.wait(60)
+        wait_for(lambda: lines(live, city), "the live data")
         file.write_bytes(message(RED_LATE))
-        wait_until(lambda: lines(live, city) == [RED])
+        wait_for(lambda: lines(live, city) == [RED], "the live data")
         assert [source.state for source in live.status().sources] == ["stale", "live"]
         release.set()
-        wait_until(lambda: lines(live, city) == [BLUE, RED])
+        wait_for(lambda: lines(live, city) == [BLUE, RED], "the live data")
     finally:
         release.set()
         live.stop()
@@ -259,11 +255,11 @@ def test_the_background_drops_an_old_message_between_polls(city, tmp_path):
     told = []
     rig = Rig(city, tmp_path, interval=3600, on_change=lambda network, view: told.append(view))
     rig.files[0].write_bytes(message(RED_LATE))
-    rig.live.start()
+    rig.live.start(patience=60)
     try:
-        wait_until(lambda: rig.lines == [RED])
+        assert rig.lines == [RED]
         rig.now += 601
-        wait_until(lambda: rig.lines == [])
+        wait_for(lambda: rig.lines == [], "the live data")
         assert told[-1] is NO_LIVE
     finally:
         rig.live.stop()

@@ -25,7 +25,7 @@ class DatedRun:
     notes: int  # where its calls start in `Network.call_notes`; NONE if they are not a trip's, one for one
     live: bool = False
     scheduled: Longs | None = None  # with live data: the timetable's `times`, if it has them
-    headsign: str = ""  # for a run with no `notes`
+    headsign: str = ""  # from live data; it overrides those of `notes`
     cancelled: bool = False
     deleted: bool = False  # cancelled, and not to be shown either
 

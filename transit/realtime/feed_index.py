@@ -9,7 +9,7 @@ from transit.graph.arrays import NONE, Bools, Ints, Longs, Texts, pair_keys
 from transit.graph.days import services_on
 from transit.graph.network import PLATFORM, Network
 from transit.models.errors import FeedError
-from transit.realtime.id_search import find_all, sorted_ids
+from transit.realtime.id_table import find_all, id_table
 from transit.realtime.messages import text
 
 
@@ -28,14 +28,15 @@ class FeedIndex:
         self.routes = self._rows(network.routes.id, range(len(network.routes.id)))
         self.zone = network.zones[network.agencies.zone.item(min(self.agencies.values()))]
         stops = network.stops
-        self.stops = self._rows(stops.id, np.flatnonzero(stops.feed == row).tolist())
-        by_id = np.array([self.stops[id] for id in sorted(self.stops)], np.int32)
-        self.stop_ids = sorted_ids(stops.id, by_id, feed)
+        own_stops = np.flatnonzero(stops.feed == row)
+        self.stops = self._rows(stops.id, own_stops.tolist())
+        self.stop_ids = id_table(stops.id, own_stops, self._prefix)
         self.station: Ints = np.where(
             stops.parent == NONE, np.arange(len(stops.id), dtype=np.int32), stops.parent
         )
         self.is_platform: Bools = stops.location_type == PLATFORM
-        self._trip_ids = sorted_ids(network.trips.id, network.trips.by_id, feed)
+        self._is_own_trip = np.isin(network.patterns.route, list(self.routes.values()))[network.trips.pattern]
+        self._trip_ids = id_table(network.trips.id, np.flatnonzero(self._is_own_trip), self._prefix)
         self._services_on: Callable[[int], Bools] = lru_cache(64)(lambda day: services_on(network, day))
 
     def full_id(self, id: str) -> str:
@@ -83,7 +84,7 @@ class FeedIndex:
     def _by_route_and_start(self) -> tuple[Longs, Longs]:
         network = self.network
         routes = network.patterns.route[network.trips.pattern[network.runs.trip]]
-        runs = np.flatnonzero(np.isin(routes, list(self.routes.values())))
+        runs = np.flatnonzero(self._is_own_trip[network.runs.trip])
         keys = pair_keys(routes[runs], network.runs.start[runs])
         order = np.argsort(keys)
         return keys[order], runs[order]

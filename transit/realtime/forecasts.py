@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from google.transit.gtfs_realtime_pb2 import TripUpdate
 
-from transit.graph.arrays import NONE, Bools, Bytes, Ints, Longs
+from transit.graph.arrays import NONE, Bools, Bytes, Ints, Longs, spread
 from transit.graph.dated_runs import DatedRun
-from transit.graph.network import NOT_SERVED
+from transit.graph.links import day_starts
+from transit.graph.network import NOT_SERVED, Network
 from transit.realtime import stop_updates as column
 from transit.realtime.feed_index import FeedIndex
+from transit.realtime.id_table import IdTable
+from transit.realtime.messages import Message
 from transit.realtime.placing import RunCalls, disagrees, in_station, place
 from transit.realtime.propagation import CARRIED, MOST_EARLY, MOST_LATE, UNPREDICTED, propagate
-from transit.realtime.stop_updates import ABSENT, NO_DATA, SKIPPED, StopUpdates, read_stop_updates
-from transit.search.compiled import inline, kernel, subroutine
+from transit.realtime.stop_updates import ABSENT, COLUMNS, NO_DATA, SKIPPED, find_entities, read_stop_updates
+from transit.search.compiled import inline, kernel
 
 # What became of a trip update, as bits.
 SAYS_SOMETHING, ABSURD, DISAGREED, LEFT_OUT = 1, 2, 4, 8
@@ -38,6 +40,19 @@ class Forecast:
         return Forecast(replace(self.run, times=times, live=True), self.planned, predicted, self.delay)
 
 
+class Order(NamedTuple):
+    """A run of a trip, and the update to apply to it."""
+
+    entity: int  # the update's place in the message
+    stop_updates: int
+    delay: int
+    day: int
+    run: int  # NONE for an added one
+    trip: int
+    start: int  # what the run is known by
+    planned_start: int  # what its delays count from
+
+
 class _Calls(NamedTuple):
     """The calls of many runs, end to end."""
 
@@ -49,71 +64,98 @@ class _Calls(NamedTuple):
     times: Longs
 
 
+class _Runs(NamedTuple):
+    first_call: Longs
+    notes: Ints
+    delay: Longs
+    entity_span: Longs
+    outcome: Longs
+
+
 class _Network(NamedTuple):
     sequences: Ints
     station: Ints
     is_platform: Bools
+    stop_ids: IdTable
 
 
-def forecast(
-    index: FeedIndex, runs: Sequence[DatedRun], updates: Sequence[TripUpdate]
-) -> Iterator[tuple[Forecast, int]]:
-    """Change each run, whose `times` are its plan, as its update says. Also gives what became of each."""
-    if not runs:
+def forecast(index: FeedIndex, message: Message, orders: Sequence[Order]) -> Iterator[tuple[Forecast, int]]:
+    """Each run as its update has it, but for `trip_id` and `headsign`; and what became of the update."""
+    if not orders:
         return
-    planned = np.concatenate([run.times for run in runs])
-    calls = _Calls(
-        np.concatenate([run.stops for run in runs]),
-        np.concatenate([run.pickup for run in runs]),
-        np.concatenate([run.drop_off for run in runs]),
+    network = index.network
+    entity, stop_updates, delay, day, _, trip, _, planned_start = np.array(orders, np.int64).T.copy()
+    route = network.patterns.route[network.trips.pattern[trip]]
+    calls, first_call = _planned_calls(network, trip, _midnights(network, day, route) + planned_start)
+    wire, spans = np.frombuffer(message.wire, np.uint8), np.empty((len(message.entities), 2), np.int64)
+    find_entities(wire, spans)
+    runs = _Runs(first_call, network.trips.notes[trip], delay, spans[entity], np.empty_like(trip))
+    known = _Network(network.call_notes.stop_sequence, index.station, index.is_platform, index.stop_ids)
+    most = stop_updates.max()
+    _forecast_all(
+        known, wire, runs, calls, np.empty((most, COLUMNS), np.int64), np.empty((2, most), np.int64)
+    )
+    columns = (first_call[:-1], first_call[1:], route, runs.notes, runs.outcome)
+    for order, first, end, its_route, notes, outcome in zip(
+        orders, *(each.tolist() for each in columns), strict=True
+    ):
+        own, events = slice(first, end), slice(2 * first, 2 * end)
+        planned, shift = calls.planned[events], order.start - order.planned_start
+        run = DatedRun(
+            order.day, order.run, order.trip, "", its_route, order.start,
+            calls.stops[own], calls.pickup[own], calls.drop_off[own], calls.times[events], notes,
+            live=True, scheduled=planned + shift if shift else planned,
+        )  # fmt: skip
+        yield Forecast(run, planned, calls.predicted[events], order.delay), outcome
+
+
+def _midnights(network: Network, days: Longs, routes: Ints) -> Longs:
+    midnights = np.empty_like(days)
+    for day in set(days.tolist()):
+        midnights[days == day] = day_starts(network, day)[routes[days == day]]
+    return midnights
+
+
+def _planned_calls(network: Network, trips: Longs, departures: Longs) -> tuple[_Calls, Longs]:
+    first_call, patterns, calls = network.patterns.first_call, network.trips.pattern[trips], network.calls
+    counts = first_call[patterns + 1] - first_call[patterns]
+    rows, _ = spread(first_call[patterns], counts)
+    events, run = spread(network.trips.offsets[trips], 2 * counts)
+    planned = departures.take(run) + network.offsets.take(events)
+    own = _Calls(
+        calls.stop.take(rows),
+        calls.pickup.take(rows),
+        calls.drop_off.take(rows),
         planned,
         np.full_like(planned, CARRIED),
         np.empty_like(planned),
     )
-    first_call = np.cumsum([0, *(len(run.stops) for run in runs)], dtype=np.int64)
-    notes = np.array([run.notes for run in runs], np.int64)
-    delays = np.array([update.delay for update in updates], np.int64)
-    stop_updates = read_stop_updates(updates, index.stop_ids)
-    network = _Network(index.network.call_notes.stop_sequence, index.station, index.is_platform)
-    room, outcomes = np.empty((2, len(stop_updates.table)), np.int64), np.zeros(len(runs), np.int64)
-    _forecast_all(network, calls, first_call, notes, delays, stop_updates, room, outcomes)
-    bounds = first_call.tolist()
-    each = zip(runs, bounds, bounds[1:], delays.tolist(), outcomes.tolist(), strict=False)
-    for run, first, end, delay, outcome in each:
-        own, events = slice(first, end), slice(2 * first, 2 * end)
-        run.stops, run.pickup, run.drop_off = calls.stops[own], calls.pickup[own], calls.drop_off[own]
-        plan, run.times = run.times, calls.times[events]
-        yield Forecast(run, plan, calls.predicted[events], delay), outcome
+    return own, np.append(0, counts).cumsum(dtype=np.int64)
 
 
 @kernel
 def _forecast_all(
-    network: _Network,
-    all_calls: _Calls,
-    first_call: Longs,
-    notes: Longs,
-    delays: Longs,
-    updates: StopUpdates,
-    room: Longs,
-    outcomes: Longs,
+    network: _Network, wire: Bytes, runs: _Runs, all_calls: _Calls, table: Longs, room: Longs
 ) -> None:
-    for run in range(len(outcomes)):
-        calls = _between(all_calls, first_call[run], first_call[run + 1])
-        sequences = network.sequences[notes[run] : notes[run] + len(calls.stops)]
+    for run in range(len(runs.outcome)):
+        calls = _between(all_calls, runs.first_call[run], runs.first_call[run + 1])
+        sequences = network.sequences[runs.notes[run] : runs.notes[run] + len(calls.stops)]
         known = RunCalls(calls.stops, sequences, calls.planned, network.station)
-        rows = updates.table[updates.first[run] : updates.first[run + 1]]
+        count = read_stop_updates(
+            wire, runs.entity_span[run, 0], runs.entity_span[run, 1], network.stop_ids, table
+        )
         positions = room[0]
-        place(known, rows, positions, room[1])
-        outcome = 0 if -MOST_EARLY <= delays[run] <= MOST_LATE else ABSURD
-        for number in range(len(rows)):
-            row, position = rows[number], positions[number]
+        place(known, table[:count], positions, room[1])
+        outcome = 0 if -MOST_EARLY <= runs.delay[run] <= MOST_LATE else ABSURD
+        for number in range(count):
+            row, position = table[number], positions[number]
             if position == NONE:
                 outcome |= LEFT_OUT
                 continue
             outcome |= DISAGREED if disagrees(known, row, position) else 0
             outcome |= _change_call(network, known, calls, row, position) | _predict(calls, row, position)
-        outcomes[run] = outcome
-        propagate(calls.planned, calls.predicted, delays[run], calls.times)
+        runs.outcome[run] = outcome
+        propagate(calls.planned, calls.predicted, runs.delay[run], calls.times)
 
 
 @inline
@@ -128,7 +170,7 @@ def _between(calls: _Calls, first: int, end: int) -> _Calls:
     )
 
 
-@subroutine
+@inline
 def _change_call(network: _Network, known: RunCalls, calls: _Calls, row: Longs, position: int) -> int:
     """Apply what the update says of the platform, and of boarding and alighting."""
     outcome, stop, assigned = 0, row[column.STOP], row[column.ASSIGNED_STOP]
@@ -149,7 +191,7 @@ def _change_call(network: _Network, known: RunCalls, calls: _Calls, row: Longs, 
     return outcome
 
 
-@subroutine
+@inline
 def _predict(calls: _Calls, row: Longs, position: int) -> int:
     if row[column.RELATIONSHIP] == NO_DATA:
         calls.predicted[2 * position] = UNPREDICTED

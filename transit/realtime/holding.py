@@ -1,6 +1,7 @@
 """Holds a run until its vehicle has arrived from the run before."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from transit.realtime.forecasts import Forecast
 from transit.realtime.propagation import CARRIED, MOST_LATE
 
 RunKey = tuple[int, int]  # day, run
+_Link = tuple[int, int, RunKey, RunKey]  # the timetable's arrival and departure, and the two runs
 _DAYS_AHEAD = 2  # a vehicle that circles without rest would carry its delay on for ever
 
 
@@ -35,9 +37,13 @@ class Holder:
 
     def hold(self, changed: dict[RunKey, Forecast]) -> None:
         """Amend `changed`, so that no linked run leaves before the run before it has arrived."""
-        days = {day for (day, _), forecast in changed.items() if not forecast.run.cancelled}
-        days_reached = {day + ahead for day in days for ahead in range(_DAYS_AHEAD + 1)}
-        waiting = [link for day in days | {day - 1 for day in days} for link in self._touching(day, changed)]
+        by_day: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        for (day, row), forecast in changed.items():
+            if not forecast.run.cancelled:
+                by_day[day].append((row, forecast.run.times.item(1), forecast.run.times.item(-2)))
+        ends = {day: np.array(sorted(runs), np.int64).T for day, runs in by_day.items()}
+        days_reached = {day + ahead for day in ends for ahead in range(_DAYS_AHEAD + 1)}
+        waiting = [link for day in {*ends, *(day - 1 for day in ends)} for link in self._broken(day, ends)]
         heapify(waiting)
         while waiting:
             arrives, leaves, first_key, second_key = heappop(waiting)
@@ -56,16 +62,19 @@ class Holder:
         run.scheduled = run.times
         return Forecast(run, run.times, np.full(len(run.times), CARRIED, np.int64))
 
-    def _touching(
-        self, day: int, changed: dict[RunKey, Forecast]
-    ) -> Iterator[tuple[int, int, RunKey, RunKey]]:
-        """The links from runs of `day` that have a changed run at either end."""
+    def _broken(self, day: int, ends: Mapping[int, Longs]) -> Iterator[_Link]:
+        """The links from runs of `day` that the changed runs, with these first and last times, break."""
         links = self._links_on(day)
-        today, tomorrow = ([run for on, run in changed if on == each] for each in (day, day + 1))
-        onto = np.where(links.to_day == day, np.isin(links.to_run, today), np.isin(links.to_run, tomorrow))
-        return _listed(links, day, np.flatnonzero(np.isin(links.from_run, today) | onto))
+        arrives, leaves = links.arrives.copy(), links.leaves.copy()
+        for on in ends.keys() & {day, day + 1}:
+            runs, departures, arrivals = ends[on]
+            second = np.isin(links.to_run, runs) & (links.to_day == on)
+            leaves[second] = departures[runs.searchsorted(links.to_run[second])]
+            first = np.isin(links.from_run, runs) & (day == on)
+            arrives[first] = arrivals[runs.searchsorted(links.from_run[first])]
+        return _listed(links, day, np.flatnonzero(arrives > leaves))
 
-    def _leaving(self, day: int, run: int) -> Iterator[tuple[int, int, RunKey, RunKey]]:
+    def _leaving(self, day: int, run: int) -> Iterator[_Link]:
         links = self._links_on(day)
         return _listed(links, day, slice(*links.from_run.searchsorted(np.array([run, run + 1], np.int32))))
 
@@ -78,12 +87,12 @@ class Holder:
             network.patterns.route[network.trips.pattern[runs.trip[each]]] for each in (first, second)
         )
         today, tomorrow = day_starts(network, day), day_starts(network, day + 1)
-        arrives = today[from_route] + runs.start[first] + self._finder.duration[runs.trip[first]]
+        arrives: Longs = today[from_route] + (runs.start[first] + self._finder.duration[runs.trip[first]])
         leaves = np.where(next_day, tomorrow[to_route], today[to_route]) + runs.start[second]
         return _DayLinks(first, second, day + next_day.astype(np.int64), arrives, leaves)
 
 
-def _listed(links: _DayLinks, day: int, rows: Longs | slice) -> Iterator[tuple[int, int, RunKey, RunKey]]:
+def _listed(links: _DayLinks, day: int, rows: Longs | slice) -> Iterator[_Link]:
     for first, second, to_day, arrives, leaves in zip(
         *(column[rows].tolist() for column in links), strict=True
     ):

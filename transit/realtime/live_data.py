@@ -1,6 +1,5 @@
 """Polls the sources and publishes what they say as one view."""
 
-import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,6 @@ from transit.realtime.source_state import SourceState
 from transit.realtime.sources import LiveSource
 from transit.realtime.view import NO_LIVE, LiveView
 
-log = logging.getLogger(__name__)
 _EXPIRY_CHECK = 0.25  # seconds between two looks for a message that has grown too old
 _GRACE = 2.0  # how long queries leave it to the background to drop such a message
 
@@ -51,6 +49,8 @@ class LiveData:
         self._published = _Published(None, tuple(map(SourceState, sources)))
         self._changing = Lock()  # never held while fetching
         self._stopping: Event | None = None
+        self._inbox: dict[int, bytes | Exception] = {}  # by source: fetched, and not yet applied
+        self._answered: set[int] = set()
 
     def follow(self, network: Network) -> None:
         """Lay the messages over `network` from now on, starting with those at hand."""
@@ -58,16 +58,26 @@ class LiveData:
             overlay = Overlay(network)
             self._publish(overlay, [self._reread(overlay, state) for state in self._published.states])
 
-    def start(self) -> None:
-        """Poll in the background, each source in its own thread."""
-        if self._stopping is None:
-            stopping = self._stopping = Event()
-            for number in range(len(self._sources)):
-                Thread(target=self._keep_polling, args=(number, stopping), name="live", daemon=True).start()
-            Thread(target=self._keep_expiring, args=(stopping,), name="live-expiry", daemon=True).start()
+    def start(self, patience: float = 0) -> None:
+        """Poll in the background, each source in its own thread.
+
+        Returns once the first messages are applied, leaving behind those not here in `patience` seconds.
+        """
+        if self._stopping is not None:
+            return
+        stopping = self._stopping = Event()
+        polled, deadline = [Event() for _ in self._sources], time.monotonic() + patience
+        for number, event in enumerate(polled):
+            Thread(
+                target=self._keep_polling, args=(number, stopping, event), name="live", daemon=True
+            ).start()
+        Thread(target=self._keep_expiring, args=(stopping,), name="live-expiry", daemon=True).start()
+        for number, event in enumerate(polled if patience else ()):
+            if not event.wait(deadline - time.monotonic()) and number in self._answered:
+                event.wait()
 
     def stop(self) -> None:
-        """End the polling. A download under way is not waited for; what it brings is dropped."""
+        """End the polling. A download under way is neither waited for nor applied."""
         with self._changing:
             if self._stopping is not None:
                 self._stopping.set()
@@ -76,7 +86,9 @@ class LiveData:
     def poll(self) -> None:
         """Poll every source once, and wait for them all."""
         with ThreadPoolExecutor(len(self._sources) or 1) as pool:
-            list(pool.map(lambda number: self._poll(number, Event()), range(len(self._sources))))
+            list(pool.map(self._fetch, range(len(self._sources))))
+        with self._changing:
+            self._apply_inbox()
 
     def view(self, network: Network) -> LiveView:
         """What to answer a query on `network` with. It never waits for a source or a poll."""
@@ -91,48 +103,59 @@ class LiveData:
         now = self._clock()
         return Realtime(sources=[state.status(now, self._max_age) for state in self._published.states])
 
-    def _keep_polling(self, number: int, stopping: Event) -> None:
+    def _keep_polling(self, number: int, stopping: Event, polled: Event) -> None:
         while not stopping.is_set():
             due = time.monotonic() + self._interval
-            self._poll(number, stopping)
+            self._fetch(number)
+            with self._changing:
+                if not stopping.is_set():
+                    self._apply_inbox()
+            polled.set()
             stopping.wait(due - time.monotonic())
 
     def _keep_expiring(self, stopping: Event) -> None:
         while not stopping.wait(_EXPIRY_CHECK):
             if self._clock() > self._published.expires:
                 with self._changing:
-                    self._publish(self._published.overlay, self._published.states)
+                    self._apply_inbox()
 
-    def _poll(self, number: int, stopping: Event) -> None:
+    def _fetch(self, number: int) -> None:
         try:
-            content = self._sources[number].fetch()
-            with self._changing:
-                if not stopping.is_set():
-                    self._accept(number, content)
-        except FeedError as error:
-            self._fail(number, str(error))
-        except Exception:  # one message must not end the polling
-            log.exception("Live data from %s could not be applied.", self._sources[number].shown)
-            self._fail(number, "The message could not be applied; the server's log says why.")
+            self._inbox[number] = self._sources[number].fetch()
+        except Exception as error:
+            self._inbox[number] = error
+        self._answered.add(number)
 
-    def _accept(self, number: int, content: bytes) -> None:
-        overlay, states, now = self._published.overlay, list(self._published.states), self._clock()
-        state = replace(states[number], polled=now, error=None)
-        if content != state.content or state.reading is None:
-            received = state.received if content == state.content else now
-            message = read_message(content, received)
-            reading = overlay.read(state.source.feed, message) if overlay else None
-            state = replace(state, content=content, received=received, reading=reading)
-        states[number] = state
-        self._publish(overlay, states)
-
-    def _fail(self, number: int, error: str) -> None:
-        with self._changing:
-            states = list(self._published.states)
-            if error != states[number].error:
-                log.warning("Live data from %s: %s", self._sources[number].shown, error)
-            states[number] = replace(states[number], polled=self._clock(), error=error)
+    def _apply_inbox(self) -> None:
+        """Messages that arrive together make one view, so that the router prepares once."""
+        overlay, before = self._published.overlay, self._published.states
+        states = list(before)
+        for number, state in enumerate(before):
+            if number in self._inbox:
+                states[number] = self._after_poll(overlay, state, self._inbox.pop(number))
+        try:
+            self._publish(overlay, states)
+        except Exception as error:
+            # The view stands until it is too old, and the next poll tries again.
+            states = [
+                new if new.reading is old.reading else old.failed(error, self._clock())
+                for old, new in zip(before, states, strict=True)
+            ]
             self._published = self._published._replace(states=tuple(states))
+
+    def _after_poll(self, overlay: Overlay | None, state: SourceState, got: bytes | Exception) -> SourceState:
+        now = self._clock()
+        if isinstance(got, Exception):
+            return state.failed(got, now)
+        if got == state.content and state.reading:
+            return replace(state, polled=now, error=None)
+        try:
+            received = state.received if got == state.content else now
+            message = read_message(got, received)
+            reading = overlay.read(state.source.feed, message) if overlay else None
+        except Exception as error:  # one message must not end the polling
+            return state.failed(error, now)
+        return SourceState(state.source, polled=now, content=got, received=received, reading=reading)
 
     def _reread(self, overlay: Overlay, state: SourceState) -> SourceState:
         if state.content is None:

@@ -24,6 +24,8 @@ class Matcher:
         day = read_day(descriptor.start_date)
         if trip != NONE:
             runs = [self._run_of(trip, descriptor)]
+            if day is not None and self._index.runs_on(trip, day):
+                return day, runs[0]
         elif descriptor.trip_id:
             raise NotApplied(Cause.UNKNOWN_TRIP)
         else:

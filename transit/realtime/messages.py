@@ -1,12 +1,13 @@
 """Bytes to a GTFS-Realtime message, and its texts to values."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
 from google.protobuf.message import DecodeError
-from google.transit.gtfs_realtime_pb2 import FeedHeader, FeedMessage
+from google.transit.gtfs_realtime_pb2 import FeedEntity, FeedHeader, FeedMessage
 
 from transit.graph.days import DAY, day_of
 from transit.models.errors import FeedError
@@ -18,7 +19,8 @@ MOST_ENTITIES = 200_000
 
 @dataclass(frozen=True)
 class Message:
-    content: FeedMessage
+    wire: bytes
+    entities: Sequence[FeedEntity]
     timestamp: int
 
 
@@ -36,8 +38,7 @@ def read_message(content: bytes, received: float) -> Message:
         raise FeedError(f"The message's timestamp, {message.header.timestamp}, is not in seconds.")
     if len(message.entity) > MOST_ENTITIES:
         raise FeedError(f"The message has more than {MOST_ENTITIES:,} entities.")
-    message.DiscardUnknownFields()
-    return Message(message, message.header.timestamp or int(received))
+    return Message(content, message.entity, message.header.timestamp or int(received))
 
 
 def text(field: str | bytes) -> str:

@@ -14,7 +14,7 @@ from transit.realtime.holding import Holder
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import Message
 from transit.realtime.problems import Problems
-from transit.realtime.trip_updates import TripUpdates
+from transit.realtime.trip_updates import TripUpdateReader, TripUpdates
 from transit.realtime.vehicles import read_vehicles
 from transit.realtime.view import NO_LIVE, LiveView
 
@@ -41,13 +41,18 @@ class Overlay:
             self._indexes[feed] = FeedIndex(self.network, feed)
         index, warnings = self._indexes[feed], Problems()
         matcher = Matcher(index, message.timestamp)
-        entities = [entity for entity in message.content.entity if not entity.is_deleted]
-        updates = [entity.trip_update for entity in entities if entity.HasField("trip_update")]
+        entities = {number: each for number, each in enumerate(message.entities) if not each.is_deleted}
+        updates = {
+            number: each.trip_update for number, each in entities.items() if each.HasField("trip_update")
+        }
+        alerts, vehicles = (
+            [each for each in entities.values() if each.HasField(kind)] for kind in ("alert", "vehicle")
+        )
         return Reading(
             message.timestamp,
-            TripUpdates(index, matcher, updates, warnings),
-            [read_alert(index, matcher, entity, warnings) for entity in entities if entity.HasField("alert")],
-            read_vehicles(index, matcher, [each for each in entities if each.HasField("vehicle")], warnings),
+            TripUpdateReader(index, matcher, warnings).read(message, updates),
+            [read_alert(index, matcher, entity, warnings) for entity in alerts],
+            read_vehicles(index, matcher, vehicles, warnings),
             warnings,
         )
 

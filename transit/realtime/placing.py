@@ -60,7 +60,7 @@ def in_station(calls: RunCalls, stop: int, position: int) -> bool:
     return stop >= 0 and bool(calls.station[stop] == calls.station[calls.stops[position]])
 
 
-@subroutine
+@inline
 def _certain_call(calls: RunCalls, update: Longs) -> int:
     stop, numbered = update[STOP], _numbered(calls, update[SEQUENCE])
     if numbered != NONE and (
@@ -76,7 +76,9 @@ def _certain_call(calls: RunCalls, update: Longs) -> int:
 
 @inline
 def _numbered(calls: RunCalls, sequence: int) -> int:
-    position = int(np.searchsorted(calls.sequences, sequence))
+    position = sequence - int(calls.sequences[0])  # right wherever a feed counts in ones
+    if not (0 <= position < len(calls.sequences) and calls.sequences[position] == sequence):
+        position = int(np.searchsorted(calls.sequences, sequence))
     return position if position < len(calls.sequences) and calls.sequences[position] == sequence else NONE
 
 

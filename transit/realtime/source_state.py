@@ -1,12 +1,16 @@
 """What is known of one source after a poll."""
 
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from math import inf
 
+from transit.models.errors import FeedError
 from transit.models.live import SourceStatus
 from transit.realtime.overlay import Reading
 from transit.realtime.sources import LiveSource
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,16 @@ class SourceState:
         if self.reading is None:
             return -inf
         return min(self.reading.timestamp, self.received) + max_age if max_age else inf
+
+    def failed(self, error: Exception, now: float) -> "SourceState":
+        """Logs a failure once, however long it lasts."""
+        expected = isinstance(error, FeedError)
+        cause = str(error) if expected else "The message could not be applied; the server's log says why."
+        if cause != self.error:
+            _log.warning(
+                "live data from %s: %s", self.source.shown, cause, exc_info=None if expected else error
+            )
+        return replace(self, polled=now, error=cause)
 
     def status(self, now: float, max_age: float) -> SourceStatus:
         in_use = now <= self.expires(max_age)
