@@ -1,10 +1,10 @@
-"""Seeded delays, made-up time, added runs, skipped stops and cancellations, against the brute-force router."""
+"""Seeded delays, made-up time, added runs, skips and cancellations, against the brute-force router."""
 
 import os
 
 import pytest
 
-from tests.oracle import BruteForce, Timetable, check_answer, outcomes
+from tests.oracle import Timetable
 from tests.oracle.generator import RandomCity
 from tests.realtime.disruptions import Disruption
 from tests.timetables import network_of
