@@ -21,8 +21,8 @@ CHANGE = np.dtype(
         ("metres", np.int32),
         ("first_rule", np.int32),  # its rows that name a route or trip
         ("end_rule", np.int32),
-        ("least", np.int32),  # the least and the most seconds under any row
-        ("most_onto_trip", np.int32),  # of the rows that name the trip boarded; NONE if none does
+        ("least", np.int32),  # the least seconds under any row
+        ("most_onto_trip", np.int32),  # the most under a row that names the trip boarded, or NONE
     ]
 )
 
@@ -56,9 +56,8 @@ class Changes(NamedTuple):
     plain_seconds: Ints  # NEVER where rows that name routes or trips have a say
     details: NDArray[Any]  # of CHANGE
     has_rules: Bools  # stop -> whether such rows govern a change out of it
-    rules: NDArray[Any]  # of RULE; "from" and "to" are in real time for both directions
+    rules: NDArray[Any]  # of RULE
     extra: int
-    backward: bool
 
 
 def build_changes(
@@ -80,7 +79,7 @@ def build_changes(
     change, specific, seconds = _governed(keys, details, rules.specific_keys, rules.specific, settings)
     np.minimum.at(details["least"], change, seconds)
 
-    def by_stop(start: Ints, end: Ints, boarded_trip: str) -> Changes:
+    def by_stop(start: Ints, end: Ints, boarded_trip: str, own_rules: NDArray[Any]) -> Changes:
         details["most_onto_trip"] = NONE
         named = specific[boarded_trip] != NONE
         np.maximum.at(details["most_onto_trip"], change[named], seconds[named])
@@ -94,14 +93,13 @@ def build_changes(
             plain_seconds=np.where(governed, NEVER, own["seconds"]),
             details=own,
             has_rules=np.bincount(start[order][governed], minlength=stop_count) > 0,
-            rules=rules.specific,
+            rules=own_rules,
             extra=settings.extra_transfer,
-            backward=boarded_trip == "from_trip",
         )
 
     return (
-        by_stop(pairs.from_stop, pairs.to_stop, "to_trip"),
-        by_stop(pairs.to_stop, pairs.from_stop, "from_trip"),
+        by_stop(pairs.from_stop, pairs.to_stop, "to_trip", rules.specific),
+        by_stop(pairs.to_stop, pairs.from_stop, "from_trip", rules.specific_mirrored),
     )
 
 

@@ -40,9 +40,13 @@ def pattern_table(network: Network, live_runs: Sequence[DatedRun]) -> PatternTab
     widths = np.array([len(run.times) for run in live_runs])
     first = np.cumsum(widths) - widths
     times = np.concatenate([run.times for run in live_runs])
-    offsets = np.concatenate((network.offsets, (times - np.repeat(times[first + 1], widths)).astype(np.int32)))
+    offsets = np.concatenate(
+        (network.offsets, (times - np.repeat(times[first + 1], widths)).astype(np.int32))
+    )
     first_offset = (len(network.offsets) + first).astype(np.int32)
-    return PatternTable(*_extended(network, fresh), offsets, live_runs, np.array(live_pattern, np.int32), first_offset)
+    return PatternTable(
+        *_extended(network, fresh), offsets, live_runs, np.array(live_pattern, np.int32), first_offset
+    )
 
 
 def _key_of(network: Network, pattern: int) -> tuple[int, bytes]:
@@ -61,7 +65,9 @@ def _extended(network: Network, fresh: list[tuple[DatedRun, int]]) -> tuple[Patt
     return (
         Patterns(
             route=np.append(patterns.route, np.array([run.route for run in runs], np.int32)),
-            wheelchair=np.append(patterns.wheelchair, np.where(planned == NONE, UNKNOWN, patterns.wheelchair[planned])),
+            wheelchair=np.append(
+                patterns.wheelchair, np.where(planned == NONE, UNKNOWN, patterns.wheelchair[planned])
+            ),
             bikes=np.append(patterns.bikes, np.where(planned == NONE, UNKNOWN, patterns.bikes[planned])),
             first_call=np.append(patterns.first_call, ends),
         ),

@@ -28,7 +28,10 @@ class Memo(Generic[Value]):
             slot = self._slots.pop(key, None)
             if slot is None:
                 slot = _Slot(weight)
-                while self._slots and weight + sum(held.weight for held in self._slots.values()) > self._capacity:
+                while (
+                    self._slots
+                    and weight + sum(held.weight for held in self._slots.values()) > self._capacity
+                ):
                     del self._slots[next(iter(self._slots))]
             self._slots[key] = slot
         with slot.lock:

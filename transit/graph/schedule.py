@@ -48,7 +48,13 @@ class Schedule:
     """Times in it count from the moment `epoch`."""
 
     def __init__(
-        self, network: Network, rules: TransferRules, epoch: int, table: PatternTable, rows: _Rows, links: _LinkRows
+        self,
+        network: Network,
+        rules: TransferRules,
+        epoch: int,
+        table: PatternTable,
+        rows: _Rows,
+        links: _LinkRows,
     ) -> None:
         self.epoch = epoch
         self._network, self._live_runs = network, table.live_runs
@@ -142,7 +148,9 @@ class Scheduler:
         trip = runs.trip[run]
         pattern = trips.pattern[trip]
         start = day_starts(network, day)[network.patterns.route[pattern]] + runs.start[run] - first
-        rows = _Rows(np.full_like(run, day), run, np.full_like(run, NONE), pattern, start, trips.offsets[trip])
+        rows = _Rows(
+            np.full_like(run, day), run, np.full_like(run, NONE), pattern, start, trips.offsets[trip]
+        )
         return rows.rows((start <= last - first) & (start + self._links.duration[trip] >= 0))
 
     def _links_on(self, day: int) -> _LinkRows:

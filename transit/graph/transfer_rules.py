@@ -40,6 +40,7 @@ class TransferRules:
         self.specific_keys: Longs = keys[specific]
         self.specific: NDArray[Any] = rules[specific]
         """Rows that name a route or trip, by pair of platforms, then by trips."""
+        self.specific_mirrored = _mirrored(self.specific_keys, self.specific)
         general_keys, best = np.unique(keys[~specific], return_index=True)
         self.general_keys: Longs = general_keys
         self.general: NDArray[Any] = rules[~specific][best]
@@ -76,6 +77,14 @@ def _ranked(network: Network) -> NDArray[Any]:
     rules["rank"][np.lexsort((~timed, rules["seconds"], exact_stops, score))] = np.arange(len(rules))
     rules["seconds"][timed & (rows.seconds == NONE)] = 0
     return rules
+
+
+def _mirrored(keys: Longs, rules: NDArray[Any]) -> NDArray[Any]:
+    """The rules as a search backward in time meets them: it leaves the run that the rider boards."""
+    swapped = rules.copy()
+    for one, other in (("from_trip", "to_trip"), ("from_route", "to_route")):
+        swapped[one], swapped[other] = rules[other], rules[one]
+    return swapped[np.lexsort((swapped["to_trip"], swapped["from_trip"], keys))]
 
 
 def _marked(trips: Ints, trip_count: int) -> Bools:

@@ -21,6 +21,7 @@ from numba.extending import overload_method, register_jitable
 from platformdirs import user_cache_path
 
 from transit.search.loop import best_first
+from transit.search.references import Reference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=type)
@@ -64,7 +65,8 @@ def _overload(name: str, signature: inspect.Signature) -> None:
 
     cast(Any, choose).__signature__ = signature
     options = {"forceinline": True, **_BARE}
-    overload_method(BaseNamedTuple, name, jit_options=options, strict=False)(choose)
+    for receiver in (BaseNamedTuple, Reference):
+        overload_method(receiver, name, jit_options=options, strict=False)(choose)
 
 
 def kernel(function: Function) -> Function:

@@ -1,0 +1,203 @@
+"""Answers the journey queries on one network."""
+
+from dataclasses import replace
+from operator import attrgetter
+from time import time as now
+
+import numpy as np
+
+from transit.graph.changes import DEFAULT_SETTINGS, ChangeSettings
+from transit.graph.geometry import line_polyline
+from transit.graph.timeline import ALIGHT, BOARD
+from transit.lookup.catalog import Catalog
+from transit.models.journeys import Fallback, Journey, Plan, Reach, Reason, Ride, Stats, Ways
+from transit.models.queries import BestQuery, PlanQuery, ReachQuery, WaysQuery
+from transit.realtime.view import NO_LIVE, LiveView
+from transit.routing.cursors import read_cursor
+from transit.routing.kernels.cheapest import SECOND
+from transit.routing.legs import Narrator
+from transit.routing.listings import Listing, list_page, list_page_behind, list_window
+from transit.routing.pricing import prices_of, rates_of
+from transit.routing.reach import reach
+from transit.routing.reasons import SAME_PLACE, explain, is_same_place
+from transit.routing.request import Request, resolve, spot_of
+from transit.routing.router import Router
+from transit.routing.searcher import Found, Searcher
+from transit.routing.tuning import Tuning
+from transit.routing.ways import Pricing, find_ways
+
+_BY_TIMES = attrgetter("departure", "arrival")
+_BY_TOTAL = attrgetter("cost.total")
+
+
+class Guide:
+    def __init__(self, catalog: Catalog, tuning: Tuning) -> None:
+        self.router = Router(catalog.network, tuning)
+        self._catalog, self._narrator = catalog, Narrator(catalog)
+
+    def prepare(self, live: LiveView) -> None:
+        """Make the schedules that queries for now will use."""
+        self.router.prepare(int(now()), live.runs)
+
+    def warm(self) -> None:
+        self.prepare(NO_LIVE)
+        self.router.changes(DEFAULT_SETTINGS)
+        _ = self.router.timeless
+        self._rehearse()
+
+    def plan(self, query: PlanQuery, live: LiveView) -> Plan:
+        request, stats = resolve(query, self._catalog, live, self.router.default_horizon), Stats()
+        cursor = None if query.cursor is None else read_cursor(query.cursor, query.arrive_by)
+        if is_same_place(request):
+            return Plan(journeys=[], reason=SAME_PLACE.model_copy(), stats=stats)
+        if query.window is not None:
+            listing = list_window(self.router, request, query.window, stats)
+        else:
+            request.time = cursor.time if cursor else request.time
+            page = list_page_behind if cursor and cursor.behind else list_page
+            listing = page(self.router, request, query.count, stats)
+        return self._answer(query, listing, query.window or 0, stats)
+
+    def best(self, query: BestQuery, live: LiveView) -> Plan:
+        request, stats = resolve(query, self._catalog, live, self.router.default_horizon), Stats()
+        if is_same_place(request):
+            return Plan(journeys=[], reason=SAME_PLACE.model_copy(), stats=stats)
+        listing = list_window(self.router, request, 0, stats)
+        if listing.found:
+            listing = listing._replace(found=[self._cheapest(query, listing)[0]])
+        return self._answer(query, listing, 0, stats)
+
+    def ways(self, query: WaysQuery, live: LiveView) -> Ways:
+        request, stats = resolve(query, self._catalog, live, self.router.default_horizon), Stats()
+        if is_same_place(request):
+            return Ways(ways=[], reason=SAME_PLACE.model_copy(), stats=stats)
+        listing = list_window(self.router, request, 0, stats)
+        direct, ways = self._direct(query, request, request.time), []
+
+        def tell(found: Found) -> Journey | None:
+            journey = self._narrator.journey(listing.searcher, found, request.time, query.prices)
+            return journey if direct is None or _beats_walking(journey, direct) else None
+
+        if listing.found:
+            best, pricing = self._cheapest(query, listing)
+            ways = find_ways(listing.searcher, pricing, best, query.count, tell)
+        reason = self._finish(query, request, [way.journey for way in ways], direct, 0, stats)
+        return Ways(ways=ways, direct=direct, reason=reason, stats=stats)
+
+    def reach(self, query: ReachQuery, live: LiveView) -> Reach:
+        request = resolve(query, self._catalog, live, query.within)
+        return reach(self.router, self._catalog, request, query.within)
+
+    def _rehearse(self) -> None:
+        """Ride one hop of the network through every kernel, so that all of them are compiled or loaded."""
+        network = self.router.network
+        timeline = self.router.timeless.timelines[0]
+        calls = np.flatnonzero(
+            (self.router.timeless.access[0][:-1] & BOARD > 0)
+            & (self.router.timeless.access[0][1:] & ALIGHT > 0)
+        )
+        if not len(calls):
+            return
+        ends = {
+            "from": network.stops.id[timeline.stop[calls[0]]],
+            "to": network.stops.id[timeline.stop[calls[0] + 1]],
+        }
+        query = WaysQuery.model_validate({**ends, "max_walk": 0, "max_transfers": 0, "count": 2})
+        request = resolve(query, self._catalog, NO_LIVE, self.router.default_horizon)
+        request.time = 0
+        searcher = Searcher(self.router, request, self.router.timeless, Stats())
+        earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon), 0)
+        best, pricing = self._cheapest(query, earliest)
+        find_ways(
+            searcher,
+            pricing,
+            best,
+            query.count,
+            lambda found: self._narrator.journey(searcher, found, 0, query.prices),
+        )
+        line_polyline(0, 0, 0, 0)
+
+    def _cheapest(self, query: BestQuery, earliest: Listing) -> tuple[Found, Pricing]:
+        """The earliest journeys show that there is one, and their costs cap the search."""
+        searcher, weights, request = earliest.searcher, query.prices, earliest.searcher.request
+        cap = min(
+            self._narrator.journey(searcher, found, request.time, weights).cost.total
+            for found in earliest.found
+        )
+        rates = rates_of(weights, query.arrive_by)
+        prices = prices_of(rates, self.router.tuning)
+        time, bounds = searcher.search_time(request.time), searcher.relaxed(prices)
+        cheapest = searcher.cheapest(time, time + request.horizon, rates, bounds, int((cap + 5) * SECOND))
+        assert cheapest
+        return cheapest, Pricing(rates, prices, bounds)
+
+    def _answer(self, query: BestQuery, listing: Listing, window: int, stats: Stats) -> Plan:
+        searcher, weights = listing.searcher, query.prices
+        request = searcher.request
+        found = sorted(listing.found, key=_BY_TIMES)
+        journeys = [self._narrator.journey(searcher, each, listing.time, weights) for each in found]
+        if direct := self._direct(query, request, listing.time):
+            journeys = [journey for journey in journeys if _beats_walking(journey, direct)]
+        reason = self._finish(query, request, journeys, direct, window, stats)
+        later, earlier = (
+            (listing.behind, listing.onward) if query.arrive_by else (listing.onward, listing.behind)
+        )
+        return Plan(
+            journeys=journeys,
+            direct=direct,
+            next=str(later) if later else None,
+            previous=str(earlier) if earlier else None,
+            reason=reason,
+            stats=stats,
+        )
+
+    def _finish(
+        self,
+        query: BestQuery,
+        request: Request,
+        journeys: list[Journey],
+        direct: Journey | None,
+        window: int,
+        stats: Stats,
+    ) -> Reason | None:
+        """Recommend one journey and add the fallbacks, or say why there is none."""
+        if choices := [*journeys, direct] if direct else journeys:
+            min(choices, key=_BY_TOTAL).recommended = True
+        if query.fallbacks:
+            self._add_fallbacks(request, journeys, stats)
+        return None if journeys else explain(self.router, request, window, direct is not None, stats)
+
+    def _direct(self, query: BestQuery, request: Request, time: int) -> Journey | None:
+        if query.max_walk == 0 or request.filters.via or request.destination is None:
+            return None
+        walks = self.router.walks(ChangeSettings.of(query))
+        walk = walks.direct(spot_of(request.origin), spot_of(request.destination), 2 * query.max_walk)
+        return walk and self._narrator.on_foot(replace(request, time=time), walk[:2], walk[2], query.prices)
+
+    def _add_fallbacks(self, request: Request, journeys: list[Journey], stats: Stats) -> None:
+        """A rider who misses a ride stands at its stop a second after it has left."""
+        for journey in journeys:
+            for ride in [leg for leg in journey.legs if isinstance(leg, Ride) and not leg.stay_seated][1:]:
+                stranded = replace(
+                    request,
+                    origin=self._catalog.resolve(ride.from_.id or ""),
+                    time=int(ride.departure.timestamp()) + 1,
+                    arrive_by=False,
+                    horizon=max(request.horizon, self.router.default_horizon),
+                    filters=request.filters._replace(via=()),
+                )
+                ride.fallback = self._fallback(stranded, stats)
+
+    def _fallback(self, request: Request, stats: Stats) -> Fallback | None:
+        assert isinstance(request.query, BestQuery)
+        searcher, found, *_ = list_window(self.router, request, 0, stats)
+        weights = request.query.prices
+        options = [self._narrator.journey(searcher, each, request.time, weights) for each in found[-1:]]
+        options += filter(None, [self._direct(request.query, request, request.time)])
+        if soonest := min(options, key=attrgetter("arrival"), default=None):
+            return Fallback(departure=soonest.departure, arrival=soonest.arrival, transfers=soonest.transfers)
+        return None
+
+
+def _beats_walking(journey: Journey, direct: Journey) -> bool:
+    return journey.duration < direct.duration and 4 * journey.cost.walking < 3 * direct.duration

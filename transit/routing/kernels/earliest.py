@@ -1,0 +1,308 @@
+"""Time-dependent A*: the earliest arrival for each number of transfers.
+
+Events are taken a run at a time. The frontier is ordered by the fewest transfers that a label can end with,
+then by the earliest it can arrive; a label is dropped as soon as a journey already found beats both.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from transit.graph.arrays import NONE, Ints
+from transit.graph.timeline import ALIGHT, BOARD, RIDE
+from transit.graph.transfer_rules import NEVER
+from transit.routing.kernels.bounds import Bounds
+from transit.routing.kernels.course import Course
+from transit.routing.kernels.frontiers import Buckets, must_give_up, new_label
+from transit.routing.kernels.named_changes import change_by_name
+from transit.search.compiled import compiled_methods, inline
+
+LABEL = np.dtype(
+    [
+        ("kind", np.int16),
+        ("column", np.int8),
+        ("total", np.int8),  # the fewest transfers that it can end with
+        ("estimate", np.int32),  # the earliest that it can end
+        ("at", np.int32),  # a stop or a call
+        ("time", np.int32),  # at a stop
+        ("run", np.int32),
+        ("end_run", np.int32),
+        ("behind", np.int32),
+        ("sibling", np.int32),  # the label that boarded the same run alone before
+    ]
+)
+# Free to board at a stop; just alighted; boarding a run or any later one of its lane; boarding one run alone;
+# boarding the next of the later runs that transfers.txt names; at a lane's end on any of a range of runs.
+READY, ARRIVED, BOARDING, BOARDING_ALONE, BOARDING_NAMED, AT_END = range(6)
+BUCKETS_PER_TRANSFER = 512
+_BUCKET_BITS = 7
+_LINKS_AT_ONCE = 1800  # seconds of arrivals
+
+
+@compiled_methods
+class EarliestSearch(NamedTuple):
+    course: Course
+    bounds: Bounds
+    covered: Ints  # by call and column: this run of the lane and all later ones have been ridden to here
+    arrived: Ints  # by stop and column: the earliest time
+    ready: Ints
+    boarded_alone: Ints  # by run: its last such label
+    latest: Ints  # by transfers: the latest arrival still worth finding
+    earliest: Ints  # by transfers: the earliest arrival found
+    frontier: Buckets
+    first_estimate: int
+    eliminating: bool
+
+    def is_obsolete(self, node: int) -> bool:
+        label = self.frontier.labels[node]
+        obsolete: bool = label.estimate > self.latest[label.total]
+        if label.kind == READY:
+            obsolete |= self.ready[label.at, label.column] < label.time
+        elif label.kind == ARRIVED:
+            obsolete |= self.arrived[label.at, label.column] < label.time
+        elif label.kind == BOARDING or label.kind == BOARDING_ALONE:
+            obsolete |= self.covered[label.at + 1, label.column] <= label.run
+        return obsolete
+
+    def ends_at(self, node: int) -> bool:
+        return must_give_up(self.frontier.tallies[0])
+
+    def expand(self, node: int) -> None:
+        label = self.frontier.labels[node]
+        self.frontier.tallies[0].expanded += 1
+        if label.kind == READY:
+            _board_all(self, label.at, label.time, label.column)
+        elif label.kind == ARRIVED:
+            _change(self, label.at, label.time, label.column)
+        elif label.kind == AT_END:
+            _follow_links(self, label.at, label.run, label.end_run, label.column)
+        else:
+            _ride(self, label)
+
+    def take_plain_change(self, left: int, change: int, seconds: int) -> None:
+        label = self.frontier.labels[left]
+        offer_ready(self, self.course.changes.to_stop[change], label.time + seconds, label.column + 1)
+
+    def take_named_change(
+        self, left: int, change: int, seconds: int, call: int, run: int, or_later: bool
+    ) -> bool:
+        column = _passing(self, self.course.timeline.stop[call], self.frontier.labels[left].column + 1)
+        if self.covered[call + 1, column] <= run:
+            return False
+        if or_later:
+            _offer_run(self, BOARDING, call, run, NONE, column)
+            return False
+        return _offer_alone(self, call, run, column)
+
+
+@inline
+def offer_ready(search: EarliestSearch, stop: int, time: int, column: int) -> None:
+    column = _passing(search, stop, column)
+    if time < search.ready[stop, column] and _is_promising(search, search.bounds.ready[stop], time, column):
+        _lower(search, search.ready, stop, column, time)
+        _push(search, READY, stop, column, search.bounds.ready[stop], time).time = time
+
+
+@inline
+def _transfers(search: EarliestSearch, column: int) -> int:
+    return column - search.course.width if column >= search.course.width else column
+
+
+@inline
+def _passing(search: EarliestSearch, stop: int, column: int) -> int:
+    """The column after calling at `stop`."""
+    return (
+        column - search.course.width if column >= search.course.width and search.course.via[stop] else column
+    )
+
+
+@inline
+def _lower(search: EarliestSearch, table: Ints, row: int, column: int, value: int) -> None:
+    """Record `value` for this number of transfers and for every greater one."""
+    for more in range(column, column - _transfers(search, column) + search.course.width):
+        table[row, more] = min(table[row, more], value)
+
+
+@inline
+def _is_promising(search: EarliestSearch, bound: Any, time: int, column: int) -> bool:
+    promising: bool = time + bound.cost <= search.latest[_transfers(search, column) + bound.transfers]
+    return promising
+
+
+@inline
+def _push(search: EarliestSearch, kind: int, at: int, column: int, bound: Any, time: int) -> Any:
+    frontier = search.frontier
+    node = new_label(frontier.labels, frontier.tallies[0])
+    label = frontier.labels[node]
+    label.kind, label.at, label.column = kind, at, column
+    label.total, label.estimate = _transfers(search, column) + bound.transfers, time + bound.cost
+    bucket = min(max(label.estimate - search.first_estimate, 0) >> _BUCKET_BITS, BUCKETS_PER_TRANSFER - 1)
+    frontier.push(node, label.total * BUCKETS_PER_TRANSFER + bucket)
+    return label
+
+
+@inline
+def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> None:
+    timeline = search.course.timeline
+    for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
+        call = timeline.visit[visit]
+        if not search.course.access[call] & BOARD:
+            continue
+        if not _is_promising(search, search.bounds.aboard[call + 1], time, column):
+            continue
+        lane = timeline.lane[call]
+        position, first = call - timeline.first_call[lane], timeline.first_run[lane]
+        # Equivalent-transfer elimination: only a run earlier than those already ridden here is news.
+        last = min(search.covered[call + 1, column], timeline.first_run[lane + 1]) - 1
+        if last >= first and timeline.departure(last, position) >= time:
+            _offer_run(
+                search, BOARDING, call, timeline.first_leaving(position, time, first, last), NONE, column
+            )
+
+
+@inline
+def _offer_run(search: EarliestSearch, kind: int, call: int, run: int, end_run: int, column: int) -> bool:
+    timeline, bound = search.course.timeline, search.bounds.aboard[call + 1]
+    arrival = timeline.arrival(run, call + 1 - timeline.first_call[timeline.lane[call]])
+    if not _is_promising(search, bound, arrival, column):
+        return False
+    label = _push(search, kind, call, column, bound, arrival)
+    label.run, label.end_run = run, end_run
+    return True
+
+
+@inline
+def _offer_alone(search: EarliestSearch, call: int, run: int, column: int) -> bool:
+    labels = search.frontier.labels
+    other = search.boarded_alone[run]
+    while other != NONE:
+        spare = column - labels[other].column
+        if labels[other].at <= call and 0 <= spare <= _transfers(search, column):
+            return True
+        other = labels[other].sibling
+    if not _offer_run(search, BOARDING_ALONE, call, run, NONE, column):
+        return False
+    tally = search.frontier.tallies[0]
+    if tally.full == 0:
+        labels[tally.used].sibling, search.boarded_alone[run] = search.boarded_alone[run], tally.used
+    return True
+
+
+@inline
+def _ride(search: EarliestSearch, label: Any) -> None:
+    course, kind, run, column = search.course, label.kind, label.run, label.column + 0
+    timeline = course.timeline
+    lane = timeline.lane[label.at]
+    first_call, end_call = timeline.first_call[lane], timeline.first_call[lane + 1]
+    end_run = run + 1
+    if kind != BOARDING_ALONE:
+        _wait_for_named(search, label, lane)
+    for call in range(label.at + 1, end_call):
+        arrival = timeline.arrival(run, call - first_call)
+        if kind != BOARDING_NAMED and search.covered[call, column] <= run:
+            return
+        if not _is_promising(search, search.bounds.aboard[call], arrival, column):
+            return
+        if kind == BOARDING:
+            end_run = search.covered[call, column]
+            if search.eliminating:
+                _lower(search, search.covered, call, column, run)
+        column = _passing(search, timeline.stop[call], column)
+        if course.access[call] & ALIGHT:
+            _alight(search, run, timeline.stop[call], arrival, column)
+    end_run = min(end_run, timeline.first_run[lane + 1])
+    if timeline.first_link[run] < timeline.first_link[end_run]:
+        _offer_end(search, end_call - 1, run, end_run, column)
+
+
+@inline
+def _wait_for_named(search: EarliestSearch, label: Any, lane: int) -> None:
+    """A named run may make changes that an earlier one cannot, or be barred from those of a later one."""
+    timeline, run = search.course.timeline, label.run
+    later = run + 1 if timeline.next_named[run] == run else timeline.next_named[run]
+    end_run = label.end_run
+    if label.kind == BOARDING:
+        end_run = min(search.covered[label.at + 1, label.column], timeline.first_run[lane + 1])
+    if later < end_run:
+        _offer_run(search, BOARDING_NAMED, label.at, later, end_run, label.column)
+
+
+@inline
+def _alight(search: EarliestSearch, run: int, stop: int, time: int, column: int) -> None:
+    course, bound = search.course, search.bounds.arrived[stop]
+    sooner = time < search.arrived[stop, column]
+    if not (sooner or course.changes.has_rules[stop]) or not _is_promising(search, bound, time, column):
+        return
+    may_change = _transfers(search, column) + 1 < course.width
+    if sooner:
+        _lower(search, search.arrived, stop, column, time)
+        if course.end_walk[stop] < NEVER and column < course.width:
+            _finish(search, time + course.end_walk[stop], column)
+        if may_change:
+            _push(search, ARRIVED, stop, column, bound, time).time = time
+    if course.changes.has_rules[stop] and may_change:
+        left = new_label(search.frontier.labels, search.frontier.tallies[0])
+        label = search.frontier.labels[left]
+        label.kind, label.time, label.column = ARRIVED, time, column
+        change_by_name(search, left, run, stop, time)
+
+
+@inline
+def _finish(search: EarliestSearch, arrival: int, transfers: int) -> None:
+    if arrival <= search.latest[transfers]:
+        # Ties stay worth finding, since the tables must hold every journey as good for the trace back.
+        search.earliest[transfers] = search.latest[transfers] = arrival
+        for more in range(transfers + 1, search.course.width):
+            search.latest[more] = min(search.latest[more], arrival - 1)
+
+
+@inline
+def _change(search: EarliestSearch, stop: int, time: int, column: int) -> None:
+    changes = search.course.changes
+    for change in range(changes.first[stop], changes.first[stop + 1]):
+        offer_ready(search, changes.to_stop[change], time + changes.plain_seconds[change], column + 1)
+
+
+@inline
+def _offer_end(search: EarliestSearch, call: int, run: int, end_run: int, column: int) -> None:
+    timeline, bound = search.course.timeline, search.bounds.aboard[call]
+    arrival = timeline.arrival(run, call - timeline.first_call[timeline.lane[call]])
+    if _is_promising(search, bound, arrival, column):
+        label = _push(search, AT_END, call, column, bound, arrival)
+        label.run, label.end_run = run, end_run
+
+
+@inline
+def _follow_links(search: EarliestSearch, call: int, first_run: int, end_run: int, column: int) -> None:
+    timeline = search.course.timeline
+    position = call - timeline.first_call[timeline.lane[call]]
+    for run in range(first_run, end_run):
+        if timeline.arrival(run, position) > timeline.arrival(first_run, position) + _LINKS_AT_ONCE:
+            _offer_end(search, call, run, end_run, column)
+            return
+        for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
+            if timeline.link_seated[link]:
+                _stay_aboard(search, timeline.link_run[link], column)
+            elif _transfers(search, column) + 1 < search.course.width:
+                _stay_aboard(search, timeline.link_run[link], column + 1)
+
+
+@inline
+def _stay_aboard(search: EarliestSearch, run: int, column: int) -> None:
+    timeline = search.course.timeline
+    call = timeline.first_call[timeline.run_lane[run]]
+    access, stop = search.course.access[call], timeline.stop[call]
+    column = _passing(search, stop, column)
+    boarded_anyway = access & BOARD and search.ready[stop, column] <= timeline.departure(run, 0)
+    if access & RIDE and not boarded_anyway and search.covered[call + 1, column] > run:
+        _offer_alone(search, call, run, column)
+
+
+@inline
+def free_labels(search: EarliestSearch) -> None:
+    """Make the arena ready for the next departure. What the tables hold stays true."""
+    labels, tally = search.frontier.labels, search.frontier.tallies[0]
+    for node in range(1, tally.used + 1):
+        if labels[node].kind == BOARDING_ALONE:
+            search.boarded_alone[labels[node].run] = NONE
+    tally.used = 0

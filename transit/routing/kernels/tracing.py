@@ -1,0 +1,238 @@
+"""From the steps of a search to the rides of a journey, changed at the best places."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transit.graph.arrays import NONE, Ints
+from transit.graph.timeline import ALIGHT, BOARD
+from transit.routing.kernels.cheapest import ALIGHTED, BOARDING, SAME_VEHICLE, SEATED, CheapestSearch
+from transit.routing.kernels.course import Course
+from transit.routing.kernels.named_changes import terms_of_change
+from transit.search.compiled import inline, subroutine
+
+RIDE_ROW = np.dtype(
+    [
+        ("run", np.int32),
+        ("board", np.int32),  # positions among the run's calls
+        ("alight", np.int32),
+        ("joined", np.int32),  # BOARDING, SEATED or SAME_VEHICLE; this and the rest describe the way onto it
+        ("seconds", np.int32),
+        ("walk", np.int32),
+        ("metres", np.int32),
+        ("timed", np.int32),
+    ]
+)
+JOURNEY_ROW = np.dtype(
+    [
+        ("departure", np.int32),
+        ("arrival", np.int32),
+        ("transfers", np.int32),
+        ("slow", np.int32),  # another arrives sooner by more than an hour for each transfer it adds
+        ("first_ride", np.int32),
+        ("end_ride", np.int32),
+    ]
+)
+TIE_BREAK = 1000  # the part of a rate below this only settles ties
+_WORST = 1 << 62
+
+
+class Findings(NamedTuple):
+    """Journeys and their rides, forward in time whichever way they were found."""
+
+    journeys: NDArray[Any]
+    rides: NDArray[Any]
+    place: Ints  # by stop
+
+
+@subroutine
+def trace(search: CheapestSearch, last_step: int, findings: Findings, row: int) -> bool:
+    """Write the journey that ends with `last_step` as journey `row`. False if there is no room."""
+    course = search.course
+    first = findings.journeys[row - 1].end_ride if row > 0 else 0
+    end = first + _count_rides(search, last_step)
+    if row == len(findings.journeys) or end > len(findings.rides):
+        return False
+    rides = findings.rides[first:end]
+    _read_rides(search, last_step, rides)
+    for ride in range(1, len(rides)):
+        if rides[ride].joined != SEATED:
+            _choose_place(search, findings.place, rides, ride)
+    start = course.timeline.departure(rides[0].run, rides[0].board) - _start_walk(course, rides[0])
+    finish = search.steps[last_step].time + course.end_walk[course.timeline.stop[search.steps[last_step].at]]
+    journey = findings.journeys[row]
+    journey.departure, journey.arrival = (-finish, -start) if course.backward else (start + 0, finish + 0)
+    journey.transfers, journey.slow = search.steps[last_step].column, 0
+    journey.first_ride, journey.end_ride = first, end
+    if course.backward:
+        _turn_round(course, rides)
+    return True
+
+
+@inline
+def _count_rides(search: CheapestSearch, node: int) -> int:
+    count = 0
+    while node != NONE:
+        count += search.steps[node].kind >= BOARDING
+        node = search.steps[node].parent
+    return count
+
+
+@inline
+def _read_rides(search: CheapestSearch, node: int, rides: NDArray[Any]) -> None:
+    timeline, row, left_at = search.course.timeline, len(rides), NONE
+    while node != NONE:
+        step = search.steps[node]
+        if step.kind == ALIGHTED:
+            left_at = step.at
+        elif step.kind >= BOARDING:
+            row -= 1
+            lane, ride = timeline.lane[step.at], rides[row]
+            last_call = timeline.first_call[lane + 1] - 1 if left_at == NONE else left_at
+            ride.run, left_at = step.run, NONE
+            ride.board, ride.alight = (
+                step.at - timeline.first_call[lane],
+                last_call - timeline.first_call[lane],
+            )
+            _join(ride, step.kind if step.kind >= SEATED else BOARDING, 0, 0, 0, False)
+        node = step.parent
+
+
+@inline
+def _join(ride: Any, joined: int, seconds: int, walk: int, metres: int, timed: int) -> None:
+    ride.joined, ride.seconds, ride.walk, ride.metres, ride.timed = joined, seconds, walk, metres, timed
+
+
+@inline
+def _calls_of(course: Course, run: int) -> tuple[int, int]:
+    lane = course.timeline.run_lane[run]
+    return course.timeline.first_call[lane], course.timeline.first_call[lane + 1]
+
+
+@inline
+def _start_walk(course: Course, ride: Any) -> int:
+    stop, walk = course.timeline.stop[_calls_of(course, ride.run)[0] + ride.board], 0
+    for start in range(len(course.start_stop)):
+        if course.start_stop[start] == stop:
+            walk = course.start_walk[start]
+    return walk
+
+
+@subroutine
+def _choose_place(search: CheapestSearch, place: Ints, rides: NDArray[Any], row: int) -> None:
+    """Move the change onto ride `row` to the best place that the two runs offer."""
+    course, before, after = search.course, rides[row - 1], rides[row]
+    timeline, lane = course.timeline, course.timeline.run_lane[after.run]
+    first_call, end_call = _calls_of(course, before.run)
+    best, last = (_WORST, 0, 0, 0, 0, 0), end_call - first_call - 1
+    if _is_same_vehicle(course, before.run, after.run):
+        best = _rank(search, place, rides, row, last, 0, 0, 0, 0, True)
+        before.alight, after.board = last, 0
+        _join(after, SAME_VEHICLE, 0, 0, 0, False)
+    for alight in range(before.board + 1, last + 1):
+        for board in range(after.alight - 1, -1, -1):
+            gap = timeline.departure(after.run, board) - timeline.arrival(before.run, alight)
+            if gap < 0:
+                break
+            change = _change_between(course, first_call + alight, timeline.first_call[lane] + board)
+            if change == NONE:
+                continue
+            seconds, timed = terms_of_change(
+                timeline, course.changes, change, before.run, lane, timeline.trip[after.run]
+            )
+            details = course.changes.details[change]
+            walk = min(details.walk, seconds)
+            rank = _rank(search, place, rides, row, alight, board, seconds, walk, details.metres, timed)
+            if seconds <= gap and rank < best:
+                best, before.alight, after.board = rank, alight, board
+                _join(after, BOARDING, seconds, walk, details.metres, timed)
+
+
+@inline
+def _change_between(course: Course, from_call: int, to_call: int) -> int:
+    changes, stop = course.changes, course.timeline.stop[from_call]
+    if course.access[from_call] & ALIGHT and course.access[to_call] & BOARD:
+        for change in range(changes.first[stop], changes.first[stop + 1]):
+            if changes.to_stop[change] == course.timeline.stop[to_call]:
+                return change
+    return NONE
+
+
+@inline
+def _is_same_vehicle(course: Course, run: int, next_run: int) -> bool:
+    timeline, linked = course.timeline, False
+    for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
+        linked |= timeline.link_run[link] == next_run and not timeline.link_seated[link]
+    return linked
+
+
+@subroutine
+def _rank(
+    search: CheapestSearch, place: Ints, rides: NDArray[Any], row: int,
+    alight: int, board: int, seconds: int, walk: int, metres: int, timed: bool,
+) -> tuple[int, int, int, int, int, int]:  # fmt: skip
+    """Least cost; then no riding out and back, timed, least walking, most slack."""
+    course, rates, before, after = search.course, search.rates, rides[row - 1], rides[row]
+    ridden = course.timeline.stop[_calls_of(course, before.run)[0] :][before.board : alight + 1]
+    to_ride = course.timeline.stop[_calls_of(course, after.run)[0] :][board : after.alight + 1]
+    if course.first_column > 0 and not (
+        _passes(course, ridden) or _passes(course, to_ride) or _other_ride_passes(course, rides, row)
+    ):
+        return _WORST, 0, 0, 0, 0, 0
+    gap = course.timeline.departure(after.run, board) - course.timeline.arrival(before.run, alight)
+    waiting = rates.waiting // TIE_BREAK
+    cost = gap * (waiting - rates.riding // TIE_BREAK) + walk * (rates.walking // TIE_BREAK - waiting)
+    return (
+        cost,
+        int(_doubles_back(place, ridden, to_ride)),
+        int(not timed),
+        walk + 0,
+        metres + 0,
+        seconds - gap,
+    )
+
+
+@inline
+def _doubles_back(place: Ints, ridden: Ints, to_ride: Ints) -> bool:
+    for passed in ridden[:-1]:
+        for ahead in to_ride[1:]:
+            if place[passed] == place[ahead]:
+                return True
+    return False
+
+
+@inline
+def _passes(course: Course, stops: Ints) -> bool:
+    passed = False
+    for stop in stops:
+        passed |= course.via[stop]
+    return passed
+
+
+@inline
+def _other_ride_passes(course: Course, rides: NDArray[Any], row: int) -> bool:
+    passed = False
+    for other in range(len(rides)):
+        ride = rides[other]
+        if other < row - 1 or other > row:
+            passed |= _passes(
+                course, course.timeline.stop[_calls_of(course, ride.run)[0] :][ride.board : ride.alight + 1]
+            )
+    return passed
+
+
+@inline
+def _turn_round(course: Course, rides: NDArray[Any]) -> None:
+    """Restate rides that were found against time. They stay in the order found: last first."""
+    for row in range(len(rides)):
+        ride = rides[row]
+        first_call, end_call = _calls_of(course, ride.run)
+        last = end_call - first_call - 1
+        ride.run = len(course.timeline.start) - 1 - ride.run
+        ride.board, ride.alight = last - ride.alight, last - ride.board
+        if row + 1 < len(rides):
+            way = rides[row + 1]
+            _join(ride, way.joined, way.seconds, way.walk, way.metres, way.timed)
+        else:
+            _join(ride, BOARDING, 0, 0, 0, False)

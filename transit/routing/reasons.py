@@ -1,0 +1,138 @@
+"""Why a query has no journey."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from transit.graph.arrays import Ints
+from transit.graph.days import DAY, clock_of, date_of, day_of
+from transit.graph.transfer_rules import NEVER
+from transit.models.journeys import Reason, ReasonCode, Stats
+from transit.models.queries import MOST_TRANSFERS
+from transit.routing.kernels.bounds import Prices
+from transit.routing.listings import list_window
+from transit.routing.request import NO_FILTERS, Request
+from transit.routing.router import Router
+from transit.routing.searcher import Searcher
+
+_LOOK_AHEAD = 14 * DAY
+SAME_PLACE = Reason(code="same_place", message="The origin and the destination are the same place.")
+
+
+def is_same_place(request: Request) -> bool:
+    origin, destination = request.origin, request.destination
+    assert destination
+    if origin.anchors and destination.anchors:
+        return origin.anchors == destination.anchors or not set(origin.stops).isdisjoint(destination.stops)
+    return (origin.location.lat, origin.location.lon) == (destination.location.lat, destination.location.lon)
+
+
+def explain(router: Router, request: Request, window: int, walkable: bool, stats: Stats) -> Reason:
+    """The first reason that fits."""
+    unfiltered = replace(request, filters=NO_FILTERS)
+    timeless = Searcher(router, unfiltered, router.timeless, stats)
+    starts, ends = (_served(timeless, walks.to_stop) for walks in (timeless.first_walks, timeless.last_walks))
+    if outside := _outside_timetable(router, request, starts, ends):
+        return outside
+
+    def has_journey(changed: Request) -> bool:
+        return bool(list_window(router, changed, window, stats).found)
+
+    def too_many_transfers() -> bool:
+        most = request.max_transfers
+        fewest = _fewest_transfers(Searcher(router, request, router.timeless, stats))
+        return most < fewest < NEVER or (
+            fewest <= most < MOST_TRANSFERS and has_journey(replace(request, max_transfers=MOST_TRANSFERS))
+        )
+
+    def filtered_out() -> bool:
+        return request.filters != NO_FILTERS and (
+            _fewest_transfers(Searcher(router, request, router.timeless, stats)) == NEVER
+            or has_journey(unfiltered)
+        )
+
+    walk = f"{request.query.max_walk:g} m on foot"
+    tests: list[tuple[ReasonCode, Callable[[], bool], str]] = [
+        ("walking_is_faster", lambda: walkable, "Walking all the way is better than any ride."),
+        (
+            "no_stops_near_origin",
+            lambda: not len(starts),
+            f"No stop with service is within {walk} of the origin.",
+        ),
+        (
+            "no_stops_near_destination",
+            lambda: not len(ends),
+            f"No stop with service is within {walk} of the destination.",
+        ),
+        (
+            "not_connected",
+            lambda: _fewest_transfers(timeless) == NEVER,
+            "No service links these places at any time.",
+        ),
+        (
+            "too_many_transfers",
+            too_many_transfers,
+            f"The trip needs more than max_transfers={request.max_transfers}.",
+        ),
+        (
+            "filtered_out",
+            filtered_out,
+            "Every journey is ruled out by the modes, exclusions, access needs or via.",
+        ),
+    ]
+    for code, fits, message in tests:
+        if fits():
+            return Reason(code=code, message=message)
+    return _nothing_then(router, request, window, stats)
+
+
+def _served(searcher: Searcher, stops: Ints) -> Ints:
+    first_visit = searcher.course.timeline.first_visit
+    return stops[first_visit[stops] < first_visit[stops + 1]]
+
+
+def _fewest_transfers(searcher: Searcher) -> int:
+    # Priced at one a transfer, as the bound on transfers stops counting far above any query's limit.
+    bounds = searcher.relaxed(Prices(0, 0, 0, transfer=1, counted=0))
+    return int(bounds.ready["cost"][searcher.course.start_stop].min(initial=NEVER))
+
+
+def _outside_timetable(router: Router, request: Request, starts: Ints, ends: Ints) -> Reason | None:
+    """Judged by the feeds that serve each end, since one feed of a network may run out before the others."""
+    network, place = router.network, request.destination if request.arrive_by else request.origin
+    assert place
+    day = day_of(clock_of(place.location.timezone or "UTC")[request.time].date())
+    for stops in (starts, ends):
+        feeds = network.stops.feed[stops] if len(stops) else np.arange(len(network.feeds.name))
+        if not len(feeds):
+            return None
+        first, last = int(network.feeds.first_day[feeds].min()), int(network.feeds.last_day[feeds].max())
+        if not first <= day <= last:
+            message = f"The timetable runs from {date_of(first)} to {date_of(last)}, not on {date_of(day)}."
+            return Reason(
+                code="outside_timetable",
+                message=message,
+                valid_from=date_of(first),
+                valid_until=date_of(last),
+            )
+    return None
+
+
+def _nothing_then(router: Router, request: Request, window: int, stats: Stats) -> Reason:
+    verb, side = ("arrives", "last one before") if request.arrive_by else ("leaves", "next one")
+    reason = (
+        Reason(code="nothing_in_window", message=f"No journey worth taking {verb} in this window.")
+        if window
+        else Reason(code="nothing_in_horizon", message="No journey fits within the horizon.")
+    )
+    for horizon in (router.default_horizon, _LOOK_AHEAD + router.default_horizon):
+        searcher, found, *_ = list_window(router, replace(request, horizon=horizon), 0, stats)
+        if found:
+            moment = searcher.moment(min(map(searcher.lead, found)))
+            place = request.destination if request.arrive_by else request.origin
+            if place and abs(moment - request.time) <= _LOOK_AHEAD:
+                reason.next_time = clock_of(place.location.timezone or "UTC")[moment]
+                reason.message += f" The {side} {verb} at {reason.next_time:%Y-%m-%d %H:%M}."
+            break
+    return reason

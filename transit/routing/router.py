@@ -1,0 +1,143 @@
+"""What searches on one network share: schedules by date, and walks and changes by setting."""
+
+from functools import cached_property
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from transit.graph.arrays import Bools, Bytes
+from transit.graph.changes import Changes, ChangeSettings, build_changes
+from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
+from transit.graph.days import DAY, day_start
+from transit.graph.memo import Memo
+from transit.graph.network import ALLOWED, BARRED, Network
+from transit.graph.schedule import Schedule, Scheduler
+from transit.graph.streets import StraightLines
+from transit.graph.timeline import RIDE, mirrored_access
+from transit.graph.transfer_rules import TransferRules
+from transit.graph.walks import Walks, WalkTable, stacked
+from transit.lookup.catalog import Place
+from transit.models.queries import LONGEST_HORIZON, TravelQuery
+from transit.routing.request import Filters, spot_of
+from transit.routing.tuning import Tuning
+
+_DAYS_KEPT = 36
+_SETTINGS_KEPT = 16
+_USUAL_WALK = 500  # metres; the table for a walk twice as long is four times as big
+
+
+class _Dates:
+    """The schedules made with one set of live runs."""
+
+    def __init__(self, live: LiveRuns) -> None:
+        self.schedules: Memo[Schedule] = Memo(_DAYS_KEPT)
+        runs = (*live.changed.values(), *live.added)
+        times = [own for run in runs for own in (run.times, run.scheduled) if own is not None]
+        self.first = min((own.item(0) for own in times), default=0)
+        self.last = max((own.item(-1) for own in times), default=0)
+
+
+class Router:
+    """Safe to share between threads."""
+
+    def __init__(self, network: Network, tuning: Tuning) -> None:
+        self.network, self.tuning = network, tuning
+        self._streets, self._rules = StraightLines(network.stops), TransferRules(network)
+        self._scheduler = Scheduler(network, self._rules)
+        self.default_horizon = min(DAY + 2 * self._scheduler.longest_trip, LONGEST_HORIZON)
+        self._midnight = day_start(network.zones[0], 0) if len(network.zones) else 0
+        self._dates: WeakKeyDictionary[LiveRuns, _Dates] = WeakKeyDictionary()
+        self._dates_lock = Lock()
+        self._walks: Memo[Walks] = Memo(_SETTINGS_KEPT)
+        self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
+        self._final_walks: Memo[WalkTable] = Memo(_SETTINGS_KEPT)
+        self.no_stops: Bools = np.zeros(len(network.stops.lat), np.bool_)
+
+    def schedule(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
+        """The runs from `before` seconds before the moment `time` to `after` seconds after it.
+
+        Its span is whole days and follows from the arguments alone, so a query always meets the same lanes.
+        """
+        today = time - (time - self._midnight) % DAY
+        first, last = today + (-before // DAY) * DAY, today + DAY - (-after // DAY) * DAY
+        dates = self._dates_with(live)
+        if dates.last < first or last < dates.first:
+            live, dates = NO_LIVE_RUNS, self._dates_with(NO_LIVE_RUNS)
+        return dates.schedules.get(
+            (first, last), lambda: self._scheduler.between(first, last, live), (last - first) // DAY
+        )
+
+    def prepare(self, time: int, live: LiveRuns) -> None:
+        """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
+        dates = self._dates_with(live)
+        if dates.last:
+            time = min(max(time, dates.first), dates.last)
+        self.schedule(time, 0, self.default_horizon, live)
+        self.schedule(time, self.default_horizon, 0, live)
+
+    @cached_property
+    def timeless(self) -> Schedule:
+        return self._scheduler.timeless()
+
+    def walks(self, settings: ChangeSettings) -> Walks:
+        key = settings.walk_speed, settings.wheelchair
+        return self._walks.get(key, lambda: Walks(self.network, self._streets, *key))
+
+    def changes(self, settings: ChangeSettings) -> tuple[Changes, Changes]:
+        return self._changes.get(
+            settings,
+            lambda: build_changes(self.network, self._rules, self.walks(settings), settings),
+            _weight(settings.max_transfer_walk),
+        )
+
+    def final_walks(self, settings: ChangeSettings, limit: float) -> WalkTable:
+        """The walks from any platform to any other that a journey could end with."""
+        walks = self.walks(settings)
+        return self._final_walks.get(
+            (settings.walk_speed, settings.wheelchair, limit),
+            lambda: stacked((walks.within(limit), walks.indoors)),
+            _weight(limit),
+        )
+
+    def ends(self, place: Place, settings: ChangeSettings, query: TravelQuery, leaving: bool) -> WalkTable:
+        """The platforms at one end of a journey. Those that `place` means come first, at no cost."""
+        own = np.array(place.stops, np.int32)
+        table = WalkTable(own, own, np.zeros(len(own), np.int32), np.zeros(len(own)))
+        if query.max_walk == 0:
+            return table
+        walks = self.walks(settings).at_ends(spot_of(place), query.max_walk, leaving)
+        return (
+            stacked((table, walks.rows((walks.to_stop[:, None] != own).all(axis=1)))) if len(own) else walks
+        )
+
+    def access(self, schedule: Schedule, filters: Filters) -> tuple[Bytes, Bytes]:
+        """What a rider with these filters may do at each call, forward and backward."""
+        if filters._replace(via=()) == Filters():
+            return schedule.access
+        routes, timeline = self.network.routes, schedule.timelines[0]
+        wanted = np.isin(routes.mode, filters.modes) if filters.modes else np.ones(len(routes.mode), np.bool_)
+        wanted[list(filters.barred_routes)] = False
+        if filters.barred_agencies:
+            wanted &= ~np.isin(routes.agency, filters.barred_agencies)
+        lanes = wanted[timeline.route] & _meets(schedule.wheelchair, filters.wheelchair)
+        lanes &= _meets(schedule.bikes, filters.bikes)
+        access = schedule.access[0] * np.repeat(lanes, np.diff(timeline.first_call))
+        if filters.wheelchair != "false":
+            access[~_meets(self.network.stops.wheelchair, filters.wheelchair)[timeline.stop]] &= RIDE
+        return access, mirrored_access(access)
+
+    def _dates_with(self, live: LiveRuns) -> _Dates:
+        with self._dates_lock:
+            if live not in self._dates:
+                self._dates[live] = _Dates(live)
+            return self._dates[live]
+
+
+def _meets(marks: Bytes, need: str) -> Bools:
+    met: Bools = marks == ALLOWED if need == "strict" else (marks != BARRED) | (need == "false")
+    return met
+
+
+def _weight(walk_limit: float) -> int:
+    return max(1, round((walk_limit / _USUAL_WALK) ** 2 / 2))

@@ -1,0 +1,264 @@
+"""Sets up the compiled searches for one request, and reads their findings."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transit.graph.arrays import NONE, Ints, Longs
+from transit.graph.changes import ChangeSettings
+from transit.graph.schedule import Schedule
+from transit.graph.transfer_rules import NEVER
+from transit.graph.walks import table_of
+from transit.models.errors import QueryError
+from transit.models.journeys import Stats
+from transit.routing.kernels.bounds import (
+    BOUND,
+    RATE_BITS,
+    UNREACHABLE,
+    Bounds,
+    Prices,
+    new_relaxation,
+    relax,
+)
+from transit.routing.kernels.cheapest import (
+    GOAL,
+    SECOND,
+    STEP,
+    CheapestSearch,
+    Corridor,
+    Rates,
+)
+from transit.routing.kernels.course import Course
+from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, EarliestSearch
+from transit.routing.kernels.frontiers import TALLY, Buckets, Heap
+from transit.routing.kernels.listing import departures_between, list_cheapest, list_journeys
+from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW, Findings
+from transit.routing.request import Request
+from transit.routing.router import Router
+from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE
+
+_NO_ROUTES = np.empty(0, np.int32)
+_NO_CORRIDOR = Corridor(np.empty((0, 0), np.int32), np.empty((0, 0), np.int32))
+_NOWHERE = table_of(())
+_LEAST_WALKING = Rates(SECOND, SECOND, SECOND, SECOND + 1, 0)
+_ALL = 1 << 30
+_HIGHEST_COST = 1 << 62
+
+RideRow = tuple[int, int, int, int, int, int, int, int]  # the fields of RIDE_ROW
+
+
+class Found(NamedTuple):
+    departure: int  # moments
+    arrival: int
+    transfers: int
+    slow: bool
+    rides: Sequence[RideRow]
+
+
+class Searcher:
+    """The searches of one request on one schedule.
+
+    Its methods take *search times*, which run the way the search does: with `arrive_by`, a greater one is an
+    earlier moment. Everything that is said here of departures is then true of arrivals.
+    """
+
+    def __init__(self, router: Router, request: Request, schedule: Schedule, stats: Stats) -> None:
+        self.request, self.schedule, self._router, self._stats = request, schedule, router, stats
+        query, backward, filters = request.query, request.arrive_by, request.filters
+        settings = ChangeSettings.of(query)._replace(wheelchair=filters.wheelchair != "false")
+        self.settings = settings
+        self.first_walks = router.ends(request.origin, settings, query, leaving=True)
+        self.last_walks = (
+            router.ends(request.destination, settings, query, leaving=False)
+            if request.destination
+            else _NOWHERE
+        )
+        self._changes, self._access = router.changes(settings), router.access(schedule, filters)
+        self._via = router.no_stops
+        if filters.via:
+            self._via = self._via.copy()
+            self._via[list(filters.via)] = True
+        self._arrived = _NO_CORRIDOR.arrived
+        self._bounds: Bounds | None = None
+        self._sign = -1 if backward else 1
+        self.course, self._course_back = self._course(backward), self._course(not backward)
+
+    @classmethod
+    def around(cls, router: Router, request: Request, behind: int, ahead: int, stats: Stats) -> "Searcher":
+        """A searcher for the seconds `behind` and `ahead` of the request's time, as the search runs."""
+        before, after = (ahead, behind) if request.arrive_by else (behind, ahead)
+        return cls(router, request, router.schedule(request.time, before, after, request.live.runs), stats)
+
+    def search_time(self, moment: int) -> int:
+        return self._sign * (moment - self.schedule.epoch)
+
+    def moment(self, search_time: int) -> int:
+        return self.schedule.epoch + self._sign * search_time
+
+    def lead(self, found: Found) -> int:
+        """The search time at which a journey begins."""
+        return self.search_time(found.arrival if self.course.backward else found.departure)
+
+    @property
+    def bounds(self) -> Bounds:
+        """The least seconds and transfers to the end."""
+        if self._bounds is None:
+            tuning = self._router.tuning
+            rate = (1 << RATE_BITS) * tuning.time_bound
+            self._bounds = self.relaxed(Prices(rate, rate, rate, 0, int(tuning.transfer_bound)))
+        return self._bounds
+
+    def relaxed(self, prices: Prices, hop: Ints | None = None, lane_wait: Ints | None = None) -> Bounds:
+        timeline = self.course.timeline
+        hop = timeline.least_hop if hop is None else hop
+        lane_wait = np.zeros(len(timeline.route), np.int32) if lane_wait is None else lane_wait
+        relaxation = new_relaxation(self.course, self._course_back.changes, hop, lane_wait, prices)
+        relax(relaxation)
+        return relaxation.bounds
+
+    def first_journeys(self, time: int, deadline: int) -> list[Found]:
+        """The earliest arrival for each number of transfers that improves on fewer."""
+        return self._list(self._all_starts(time), deadline, list_first=True, enough=_ALL)
+
+    def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[Found]:
+        """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
+        departures = np.unique(departures_between(self.course, first, end))[::-1]
+        if not len(departures):
+            return []
+        return self._list(np.concatenate((self._all_starts(end), departures)), deadline, False, enough)
+
+    def arrivals(self, time: int, deadline: int) -> Ints:
+        """By stop and number of transfers, the earliest time to alight there."""
+        self._bounds = self._no_bounds()
+        self.first_journeys(time, deadline)
+        return self._arrived
+
+    def cheapest(
+        self, time: int, deadline: int, rates: Rates, bounds: Bounds, ceiling: int = _HIGHEST_COST,
+        routes: Ints = _NO_ROUTES,
+    ) -> Found | None:  # fmt: skip
+        """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
+        transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
+
+        def attempt(tallies: NDArray[Any]) -> list[Found] | None:
+            search = self._cheapest(self.course, rates, bounds, _NO_CORRIDOR, routes, tallies[:1])
+            findings = self._findings()
+            count = list_cheapest((search, findings), time, deadline, transfers, ceiling)
+            return None if count == NONE else self._read(findings, count, search.course)
+
+        return next(iter(self._with_room(attempt)), None)
+
+    def _course(self, backward: bool) -> Course:
+        starts, ends = (
+            (self.last_walks, self.first_walks) if backward else (self.first_walks, self.last_walks)
+        )
+        end_walk, width = np.full(len(self._via), NEVER, np.int32), self.request.max_transfers + 1
+        end_walk[ends.to_stop] = ends.seconds
+        return Course(
+            self.schedule.timelines[backward],
+            self._access[backward],
+            self._changes[backward],
+            starts.to_stop,
+            starts.seconds,
+            end_walk,
+            self._via,
+            width,
+            width if self.request.filters.via else 0,
+            backward,
+        )
+
+    def _all_starts(self, time: int) -> Longs:
+        return np.arange(time << 32, (time << 32) + len(self.course.start_stop), dtype=np.int64)
+
+    def _list(self, departures: Longs, deadline: int, list_first: bool, enough: int) -> list[Found]:
+        def attempt(tallies: NDArray[Any]) -> list[Found] | None:
+            search = self._earliest(
+                self.bounds, departures.item(-1) >> 32 if len(departures) else 0, deadline, tallies
+            )
+            corridor, findings = Corridor(search.arrived, search.ready), self._findings()
+            tracer = self._cheapest(
+                self._course_back, _LEAST_WALKING, self._no_bounds(), corridor, _NO_ROUTES, tallies[1:]
+            )
+            count = list_journeys((search, tracer, findings), departures, list_first, enough)
+            self._arrived = search.arrived
+            return None if count == NONE else self._read(findings, count, tracer.course)
+
+        return self._with_room(attempt)
+
+    def _with_room(self, attempt: Callable[[NDArray[Any]], list[Found] | None]) -> list[Found]:
+        """Run a search, and again with more memory for as long as it runs out."""
+        stats = self._stats
+        while True:
+            tallies = np.zeros(2, TALLY)
+            tallies["allowance"] = self._router.tuning.most_labels - stats.generated
+            result = attempt(tallies)
+            (*_, expanded, generated, allowance, full), (*_, more, traced, _, also_full) = tallies.tolist()
+            if generated + traced > allowance:
+                WORKSPACE.reset()
+                raise QueryError(TOO_MUCH_WORK)
+            if result is not None and not full and not also_full:
+                stats.expanded += expanded + more
+                stats.generated += generated + traced
+                return result
+            WORKSPACE.grow()
+
+    def _earliest(self, bounds: Bounds, time: int, deadline: int, tallies: NDArray[Any]) -> EarliestSearch:
+        course, timeline = self.course, self.course.timeline
+        columns, calls, stops = course.first_column + course.width, len(timeline.stop), len(self._via)
+        tables = WORKSPACE.array("tables", (calls + 2 * stops) * columns, np.int32).reshape(-1, columns)
+        tables.fill(NEVER)
+        latest = np.full(UNREACHABLE + columns + 1, -NEVER, np.int32)
+        latest[: course.width] = deadline
+        front = np.full(course.width * BUCKETS_PER_TRANSFER, NONE, np.int32)
+        return EarliestSearch(
+            course,
+            bounds,
+            tables[:calls],
+            tables[calls : calls + stops],
+            tables[calls + stops :],
+            WORKSPACE.empty_bags("boarded_alone", len(timeline.start)),
+            latest,
+            np.full(course.width, NEVER, np.int32),
+            Buckets(WORKSPACE.array("labels", WORKSPACE.room, LABEL), front, tallies[:1]),
+            time,
+            self._router.tuning.elimination,
+        )
+
+    def _cheapest(
+        self,
+        course: Course,
+        rates: Rates,
+        bounds: Bounds,
+        corridor: Corridor,
+        routes: Ints,
+        tallies: NDArray[Any],
+    ) -> CheapestSearch:
+        room = WORKSPACE.room
+        heap = Heap(
+            WORKSPACE.array("ranks", room, np.int64), WORKSPACE.array("queued", room, np.int32), tallies
+        )
+        bags = WORKSPACE.empty_bags("bags", 2 * len(self._via) + len(course.timeline.start))
+        steps = WORKSPACE.array("steps", room, STEP)
+        return CheapestSearch(course, rates, bounds, corridor, routes, steps, bags, np.empty(1, GOAL), heap)
+
+    def _no_bounds(self) -> Bounds:
+        zeros = WORKSPACE.array("zeros", max(len(self._via), len(self.course.timeline.stop)), BOUND)
+        return Bounds(zeros, zeros, zeros)
+
+    def _findings(self) -> Findings:
+        journeys = WORKSPACE.array("journeys", WORKSPACE.room >> 5, JOURNEY_ROW)
+        rides = WORKSPACE.array("rides", WORKSPACE.room >> 3, RIDE_ROW)
+        return Findings(journeys, rides, self._router.network.stops.place)
+
+    def _read(self, findings: Findings, count: int, traced: Course) -> list[Found]:
+        journeys, epoch = findings.journeys[:count].tolist(), self.schedule.epoch
+        rides, step = (
+            findings.rides[: journeys[-1][-1] if count else 0].tolist(),
+            -1 if traced.backward else 1,
+        )
+        return [
+            Found(epoch + departure, epoch + arrival, transfers, bool(slow), rides[first:end][::step])
+            for departure, arrival, transfers, slow, first, end in journeys
+        ]

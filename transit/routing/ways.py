@@ -1,0 +1,95 @@
+"""The distinct ways to make a trip, and how often each runs."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from transit.models.costs import PRESETS
+from transit.models.journeys import Journey, Ride, Way
+from transit.routing.kernels.bounds import Bounds, Prices
+from transit.routing.kernels.cheapest import SEATED, Rates
+from transit.routing.pricing import rates_of
+from transit.routing.searcher import Found, Searcher
+from transit.routing.sequences import Sequence, adds_to, promising_sequences
+
+_CANDIDATES_PER_WAY = 2
+_SAMPLES = 4  # journeys that a way's typical figures come from
+_SOONEST = rates_of(PRESETS["fastest"], arrive_by=False)
+
+
+class Pricing(NamedTuple):
+    rates: Rates
+    prices: Prices
+    bounds: Bounds
+
+
+class _Candidate(NamedTuple):
+    route_ids: tuple[str, ...]
+    journey: Journey
+    found: Found
+
+
+def find_ways(
+    searcher: Searcher, pricing: Pricing, best: Found, count: int, tell: Callable[[Found], Journey | None]
+) -> list[Way]:
+    """`tell` makes a journey of what was found, or None of one that is not worth listing."""
+    time = searcher.search_time(searcher.request.time)
+    deadline = time + searcher.request.horizon
+    sequences = (
+        promising_sequences(searcher, pricing.prices, _CANDIDATES_PER_WAY * count) if count > 1 else []
+    )
+    timed = (
+        searcher.cheapest(time, deadline, pricing.rates, pricing.bounds, routes=np.array(routes, np.int32))
+        for routes in sequences
+        if routes != _sequence_of(searcher, best)
+    )
+    candidates = [
+        _Candidate(tuple(leg.route.id for leg in journey.legs if isinstance(leg, Ride)), journey, found)
+        for found in (best, *timed)
+        if found and (journey := tell(found))
+    ]
+    kept: list[_Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.journey.cost.total):
+        if len(kept) < count and not any(_is_needless(candidate, cheaper) for cheaper in kept):
+            kept.append(candidate)
+    return [_way(searcher, candidate, time, deadline) for candidate in kept]
+
+
+def _is_needless(candidate: _Candidate, cheaper: _Candidate) -> bool:
+    """An added ride makes another way only if it saves time or walking."""
+    own, other = candidate.journey.cost, cheaper.journey.cost
+    saves_time = candidate.journey.duration < cheaper.journey.duration
+    return candidate.route_ids == cheaper.route_ids or (
+        adds_to(candidate.route_ids, cheaper.route_ids)
+        and not saves_time
+        and 2 * own.walking >= other.walking
+    )
+
+
+def _sequence_of(searcher: Searcher, found: Found) -> Sequence:
+    """The route after each transfer, in the order that the search meets them."""
+    timeline, rides = searcher.schedule.timelines[0], found.rides
+    routes = [timeline.route.item(timeline.run_lane.item(run)) for run, *_ in rides]
+    seated = [joined == SEATED for _, _, _, joined, *_ in rides]
+    if searcher.course.backward:
+        routes, seated = routes[::-1], [False, *seated[:0:-1]]
+    return tuple(route for route, stays in zip(routes, seated, strict=True) if not stays)
+
+
+def _way(searcher: Searcher, candidate: _Candidate, time: int, deadline: int) -> Way:
+    routes, samples = np.array(_sequence_of(searcher, candidate.found), np.int32), list[Found]()
+    while len(samples) < _SAMPLES and (
+        found := searcher.cheapest(time, deadline, _SOONEST, searcher.bounds, routes=routes)
+    ):
+        samples.append(found)
+        time = searcher.lead(found) + 1
+    gaps = [later - earlier for earlier, later in pairwise(map(searcher.lead, samples))]
+    return Way(
+        routes=[leg.route for leg in candidate.journey.legs if isinstance(leg, Ride)],
+        duration=median_low(found.arrival - found.departure for found in samples),
+        headway=median_low(gaps) if gaps else None,
+        journey=candidate.journey,
+    )

@@ -1,0 +1,70 @@
+"""Named tuples by reference, for compiled code.
+
+numba passes a tuple by value, every array of it as seven numbers. For a search with sixty arrays, that makes
+each small function slow to compile. `by_reference` leaves the tuple where it is and passes its address.
+"""
+
+from typing import Any, TypeVar
+
+from numba.core import cgutils
+from numba.core.datamodel.models import PrimitiveModel
+from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
+from numba.core.types.abstract import Type
+from numba.core.types.containers import BaseNamedTuple
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import lower_builtin, register_model, type_callable
+
+Record = TypeVar("Record")
+
+
+def by_reference(record: Record) -> Record:
+    """Stands for `record` until the calling kernel returns. The tuples inside it are references too."""
+    return record
+
+
+class Reference(Type):  # type: ignore[misc]
+    def __init__(self, record: Any) -> None:
+        self.record, self.instance_class = record, record.instance_class
+        super().__init__(f"&{record.instance_class.__module__}.{record.instance_class.__name__}")
+
+    @property
+    def key(self) -> Any:
+        return self.record
+
+    def field(self, name: str) -> Any:
+        kind = self.record[self.record.fields.index(name)]
+        return Reference(kind) if isinstance(kind, BaseNamedTuple) else kind
+
+
+@register_model(Reference)
+class _Pointer(PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, models: Any, reference: Reference) -> None:
+        super().__init__(models, reference, models.lookup(reference.record).get_value_type().as_pointer())
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = Reference
+
+    def generic_resolve(self, reference: Reference, name: str) -> Any:
+        return reference.field(name) if name in reference.record.fields else None
+
+
+@lower_getattr_generic(Reference)
+def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, name: str) -> Any:
+    address = cgutils.gep_inbounds(builder, pointer, 0, reference.record.fields.index(name))
+    kind = reference.field(name)
+    if isinstance(kind, Reference):
+        return address
+    field = builder.load(address)
+    return impl_ret_borrowed(context, builder, kind, field) if context.enable_nrt else field
+
+
+@type_callable(by_reference)
+def _type_of_reference(context: Any) -> Any:
+    return lambda record: Reference(record)
+
+
+@lower_builtin(by_reference, BaseNamedTuple)
+def _address_of(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return cgutils.alloca_once_value(builder, arguments[0])
