@@ -1,0 +1,118 @@
+"""Why there is no journey, and what a query may not ask."""
+
+from datetime import date
+
+import pytest
+
+from tests.routing.cities import City, at, trips, walk_of
+from transit.models.errors import NotFoundError, QueryError
+
+
+@pytest.fixture(scope="module")
+def planner():
+    lines = """
+        red    Pier 08:00  Mill 08:10
+        blue   Mill 08:20  Zoo 08:30
+        amble  Zoo 08:00   Gate 08:30
+    """
+    return City(
+        lines, stops={"Zoo": walk_of(0), "Gate": walk_of(300)}, first="20260101", last="20261231"
+    ).planner
+
+
+@pytest.mark.parametrize("ask", ["plan", "best", "ways"])
+@pytest.mark.parametrize("arrive_by", [False, True])
+@pytest.mark.parametrize(
+    ("origin", "destination", "query", "code"),
+    [
+        ("Pier", "Pier", {"time": "2030-01-01T08:00"}, "same_place"),
+        ("10,10", "10,10", {}, "same_place"),
+        ("Pier", "Zoo", {"time": "2030-01-01T08:00"}, "outside_timetable"),
+        ("10,10", "Zoo", {"time": "2020-01-01T08:00"}, "outside_timetable"),
+        ("Zoo", "Gate", {}, "walking_is_faster"),
+        ("10,10", "10.001,10", {}, "walking_is_faster"),
+        ("10,10", "20,20", {}, "no_stops_near_origin"),
+        ("Pier", "20,20", {}, "no_stops_near_destination"),
+        ("Zoo", "Pier", {"max_transfers": 0, "modes": "tram"}, "not_connected"),
+        ("Pier", "Zoo", {"max_transfers": 0}, "too_many_transfers"),
+        ("Pier", "Zoo", {"exclude_routes": "blue"}, "filtered_out"),
+        ("Pier", "Zoo", {"modes": "tram"}, "filtered_out"),
+        ("Pier", "Zoo", {"wheelchair": "strict"}, "filtered_out"),
+        ("Pier", "Zoo", {"horizon": 3600}, "nothing_in_horizon"),
+    ],
+)
+def test_the_first_reason_that_fits_is_given(planner, ask, arrive_by, origin, destination, query, code):
+    reason = getattr(planner, ask)(
+        origin, destination, **{"time": at("12:00"), "arrive_by": arrive_by} | query
+    ).reason
+    assert reason.code == code and reason.message
+
+
+def test_outside_the_timetable_the_valid_dates_are_given(planner):
+    reason = planner.plan("Pier", "Zoo", time="2030-01-01T08:00").reason
+    assert (reason.valid_from, reason.valid_until) == (date(2026, 1, 1), date(2026, 12, 31))
+
+
+@pytest.mark.parametrize("arrive_by", [False, True])
+@pytest.mark.parametrize(
+    ("query", "code"), [({"window": 600}, "nothing_in_window"), ({"horizon": 3600}, "nothing_in_horizon")]
+)
+def test_asking_again_at_next_time_finds_a_journey(planner, arrive_by, query, code):
+    reason = planner.plan("Pier", "Zoo", time=at("12:00"), arrive_by=arrive_by, **query).reason
+    assert reason.code == code
+    assert reason.next_time.isoformat() == (at("08:30:00") if arrive_by else at("08:00:00", day=15))
+    assert trips(planner.plan("Pier", "Zoo", time=reason.next_time, arrive_by=arrive_by, **query)) == [
+        "red blue"
+    ]
+
+
+@pytest.mark.parametrize(("day", "known"), [("20261027", True), ("20261029", False)])
+def test_next_time_looks_two_weeks_ahead(day, known):
+    dates = f"service_id,date,exception_type\ndaily,{day},1"
+    city = City("red  Pier 08:00  Zoo 08:30", first="20261001", last="20261001", calendar_dates=dates)
+    reason = city.plan("Pier", "Zoo").reason
+    assert (reason.code, reason.next_time is not None) == ("nothing_in_horizon", known)
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ({"time": "noonish"}, "time"),
+        ({"time": "0001-01-01T00:00"}, "time"),
+        ({"window": 86_401}, "window"),
+        ({"window": -1}, "window"),
+        ({"count": 0}, "count"),
+        ({"horizon": 10**9}, "horizon"),
+        ({"max_transfers": -1}, "max_transfers"),
+        ({"walk_speed": 0}, "walk_speed"),
+        ({"max_walk": "nan"}, "max_walk"),
+        ({"modes": "bus,zeppelin"}, "modes"),
+        ({"wheelchair": "perhaps"}, "wheelchair"),
+        ({"prefer": "scenic"}, "prefer"),
+        ({"weights": "riding:-1"}, "riding"),
+        ({"weights": "riding:nan"}, "riding"),
+        ({"weights": "comfort:2"}, "comfort"),
+        ({"via": "10,10"}, "via"),
+        ({"max_tranfers": 2}, "max_tranfers"),
+        ({"window": 600, "cursor": "x"}, "cursor"),
+    ],
+)
+def test_a_bad_parameter_is_refused_by_name(planner, query, named):
+    with pytest.raises(QueryError, match=named):
+        planner.plan("Pier", "Zoo", **query)
+
+
+@pytest.mark.parametrize("name", ["exclude_routes", "exclude_agencies", "via"])
+def test_an_unknown_id_is_refused_by_name(planner, name):
+    with pytest.raises(NotFoundError, match="nowhere"):
+        planner.plan("Pier", "Zoo", **{name: "t:nowhere"})
+
+
+def test_a_damaged_cursor_is_refused(planner):
+    cursor = planner.plan("Pier", "Zoo", time=at("07:00")).next
+    altered = [
+        cursor[:n] + ("B" if cursor[n] == "A" else "A") + cursor[n + 1 :] for n in range(len(cursor) - 1)
+    ]
+    for damaged in ["", "x", "ünï", cursor[:-3], cursor + "AAAA", *altered]:
+        with pytest.raises(QueryError, match="cursor"):
+            planner.plan("Pier", "Zoo", time=at("07:00"), cursor=damaged)
