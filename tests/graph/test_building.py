@@ -5,11 +5,13 @@ import pytest
 
 from tests.needs import shared
 from tests.timetables import network_of, timetable
+from transit.graph import building_calls
 from transit.graph.arrays import NONE
 from transit.graph.building import build_network
 from transit.graph.columns import DTYPES, columns_of
 from transit.graph.days import date_of, spell_time
 from transit.gtfs.reading import read_tables
+from transit.models.errors import FeedError
 
 
 def test_trips_share_what_is_equal_and_nothing_else():
@@ -106,3 +108,13 @@ def test_every_event_of_a_real_feed_is_found_again(name):
     assert (np.diff(network.call_notes.point[note])[position[1:] > 0] > 0).all()
     for column, values in columns_of(network).items():
         assert (values.dtype, values.flags.carray) == (DTYPES[column], True)
+
+
+def test_a_shape_is_copied_once_for_each_sequence_of_stops_up_to_a_limit(monkeypatch):
+    monkeypatch.setattr(building_calls, "MOST_COPIED_POINTS", 2)
+    shapes = "shape_id,shape_pt_sequence,shape_pt_lat,shape_pt_lon\ns,1,50,10\ns,2,50.07,10\ns,3,50.1,10"
+    stopping = "red A 08:00 B 08:10 C 08:20 shape_id=s\nblue A 09:00 B 09:10 C 09:20 shape_id=s"
+    points = network_of(timetable(stopping, shapes=shapes)).points
+    assert points.lat.tolist() == [5_000_000, 5_005_000, 5_007_000, 5_010_000]
+    with pytest.raises(FeedError, match="takes 6 points, past the limit"):
+        network_of(timetable(f"{stopping}\nexpress A 10:00 C 10:15 shape_id=s", shapes=shapes))

@@ -1,4 +1,8 @@
+import subprocess
+import sys
+import tempfile
 import traceback
+from pathlib import Path
 
 import pytest
 from alembic import command
@@ -119,3 +123,34 @@ def test_a_store_outlives_a_restart_of_postgresql(postgres_server, feed):
     finally:
         postgres_server.start()
     assert trips(store) == ["city:red"]
+
+
+def test_a_reader_needs_no_right_to_write_and_leaves_nothing_behind(feed):
+    script = """
+import os, sys
+from transit.store import Store
+store = Store(sys.argv[1])
+if os.geteuid() == 0:  # root may write anywhere
+    store.feeds()
+    os.setuid(65534)
+print(store.feeds()[0].name)
+"""
+    with tempfile.TemporaryDirectory() as name:
+        folder, url = Path(name), f"sqlite:///{name}/transit.db"
+        Store(url).import_feed(feed(RED))
+        (folder / "transit.db").chmod(0o444)
+        for mode in (0o555, 0o777):
+            folder.chmod(mode)
+            assert subprocess.check_output([sys.executable, "-c", script, url], text=True) == "city\n"
+            assert [file.name for file in folder.iterdir()] == ["transit.db"]
+
+
+def test_a_role_that_may_only_select_can_serve(postgres_server, feed):
+    url = postgres_server.new_database()
+    Store(url).import_feed(feed(RED))
+    sql(url, f"CREATE ROLE server LOGIN PASSWORD '{postgres_server.password}'")
+    sql(url, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO server")
+    store = Store(url.replace("//transit:", "//server:"))
+    assert trips(store) == ["city:red"]
+    with pytest.raises(StoreError, match="permission denied"):
+        store.remove("city")

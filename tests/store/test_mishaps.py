@@ -10,7 +10,7 @@ import pytest
 
 from tests.needs import shared
 from tests.store.databases import everything, sql, trips
-from transit.models.errors import StoreError
+from transit.models.errors import FeedError, StoreError
 from transit.store import Store, database, loading
 
 RED, BLUE, GREEN = (f"{line} Pier 08:00 Mill 08:10" for line in ("red", "blue", "green"))
@@ -122,3 +122,20 @@ def test_a_writer_gives_up_on_a_lock_that_is_never_released(store, database_url,
     monkeypatch.setattr(database, "_BUSY_SECONDS", 0.01)
     with database.Database(database_url).writing(print), pytest.raises(StoreError, match="still writing"):
         store.remove("city")
+
+
+@pytest.mark.parametrize(
+    ("mishap", "raised"), [(KeyboardInterrupt, KeyboardInterrupt), (MemoryError, FeedError)]
+)
+def test_an_import_that_is_cut_short_among_the_rows_changes_nothing(
+    store, database_url, feed, mishap, raised
+):
+    def progress(step):
+        if "Storing" in step:
+            raise mishap
+
+    store.import_feed(feed(RED))
+    before = everything(database_url)
+    with pytest.raises(raised):
+        store.import_feed(feed(BLUE), progress=progress)
+    assert everything(database_url) == before

@@ -10,8 +10,11 @@ from transit.graph.arrays import NONE, Ints, first_rows, spread
 from transit.graph.columns import Columns
 from transit.graph.paths import Line, path_of
 from transit.gtfs.clean_feed import CleanFeed
+from transit.models.errors import FeedError
 
 _PER_DEGREE = 100_000
+# Each sequence of stops along a shape has its own copy of it. New York's copies add under two million points.
+MOST_COPIED_POINTS = 200_000_000
 
 
 class _Kinds(NamedTuple):
@@ -92,8 +95,15 @@ def _draw(feed: CleanFeed, paths: _Kinds) -> tuple[Ints, Ints]:
         shape_points[["lat", "lon"]].to_numpy(np.float64), shape_points["shape_distance"].to_numpy(np.float64)
     )
     first_point = first_rows(shape_points["shape"].to_numpy(np.int32), len(feed.shapes))
+    shape_of_path = feed.trips["shape"].to_numpy()[paths.trips]
+    needed = np.diff(first_point)[shape_of_path[shape_of_path != NONE]].sum()
+    if needed - len(shape_points) > MOST_COPIED_POINTS:
+        raise FeedError(
+            f"So many sequences of stops share long shapes that drawing them takes {needed:,} points, past "
+            f"the limit of {MOST_COPIED_POINTS:,} more than shapes.txt has. Simplify the shapes."
+        )
     points, point_of_call, drawn = [np.empty((0, 2), np.int32)], np.empty(len(paths.events), np.int32), 0
-    for kind, shape in enumerate(feed.trips["shape"].to_numpy()[paths.trips].tolist()):
+    for kind, shape in enumerate(shape_of_path.tolist()):
         path = path_of(
             _part(stops, paths.first, kind), None if shape == NONE else _part(shapes, first_point, shape)
         )

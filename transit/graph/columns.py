@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
-from functools import reduce
+from operator import attrgetter
 from typing import Any, TypeAlias, get_args, get_type_hints
 
 import numpy as np
@@ -25,7 +25,7 @@ DTYPES = dict(_dtypes(Network, ""))
 
 
 def columns_of(network: Network) -> Columns:
-    return {name: reduce(getattr, name.split("."), network) for name in DTYPES}  # type: ignore[misc, arg-type]
+    return {name: attrgetter(name)(network) for name in DTYPES}
 
 
 def network_from(columns: Mapping[str, NDArray[Any]]) -> Network:

@@ -47,7 +47,8 @@ def _on_plane(points: Floats, origin: Floats) -> Floats:
 
 def _wrapped(degrees: Floats) -> Floats:
     """The short way round, for lines that cross the date line."""
-    return degrees - 360 * np.rint(degrees / 360)
+    wrapped: Floats = degrees - 360 * np.rint(degrees / 360)
+    return wrapped
 
 
 def _ends(points: Floats, positions: Floats) -> tuple[Floats, Floats, Floats]:

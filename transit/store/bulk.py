@@ -10,7 +10,7 @@ from sqlalchemy import Boolean, Column, Connection, Date, Double, Table
 from transit.graph.arrays import NONE
 
 _BATCH_ROWS = 50_000
-_ROWS_IN_A_STATEMENT = 50  # three times as quick as one by one, and within any SQLite's limit on parameters
+_ROWS_IN_A_STATEMENT = 50  # quicker than one by one, and within any SQLite's limit on parameters
 
 
 def write_rows(
@@ -23,14 +23,12 @@ def write_rows(
     quote = connection.dialect.identifier_preparer.quote
     target = f"{quote(table.name)} ({', '.join(quote(table.c[key].name) for key in columns)})"
     sqlite = connection.dialect.name == "sqlite"
-    cursor = connection.connection.cursor()
-    for batch in _batches(table, columns, sqlite):
-        (_insert if sqlite else _copy)(cursor, target, batch)
-        written(len(batch))
+    batches = _batches(table, columns, sqlite, written)
+    (_insert if sqlite else _copy)(connection.connection.cursor(), target, batches)
 
 
 def _batches(
-    table: Table, columns: Mapping[str, NDArray[Any]], sqlite: bool
+    table: Table, columns: Mapping[str, NDArray[Any]], sqlite: bool, written: Callable[[int], None]
 ) -> Iterator[NDArray[np.object_]]:
     count = len(next(iter(columns.values())))
     for start in range(0, count, _BATCH_ROWS):
@@ -38,6 +36,7 @@ def _batches(
         for place, (key, values) in enumerate(columns.items()):
             _fill(batch[:, place], table.c[key], values[start : start + _BATCH_ROWS], sqlite)
         yield batch
+        written(len(batch))
 
 
 def _fill(cells: NDArray[np.object_], column: Column[Any], values: NDArray[Any], sqlite: bool) -> None:
@@ -53,17 +52,18 @@ def _fill(cells: NDArray[np.object_], column: Column[Any], values: NDArray[Any],
         cells[missing] = np.nan if sqlite else None
 
 
-def _insert(cursor: Any, target: str, batch: NDArray[np.object_]) -> None:
-    width, whole = batch.shape[1], len(batch) - len(batch) % _ROWS_IN_A_STATEMENT
-    row = f"({','.join('?' * width)})"
-    for rows, together in ((batch[:whole], _ROWS_IN_A_STATEMENT), (batch[whole:], 1)):
-        # OR FAIL spares SQLite a journal for each statement; a failure ends the whole transaction anyway.
-        statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([row] * together)}"
-        cursor.executemany(statement, rows.reshape(-1, width * together).tolist())
+def _insert(cursor: Any, target: str, batches: Iterator[NDArray[np.object_]]) -> None:
+    for batch in batches:
+        width, whole = batch.shape[1], len(batch) - len(batch) % _ROWS_IN_A_STATEMENT
+        row = f"({','.join('?' * width)})"
+        for rows, together in ((batch[:whole], _ROWS_IN_A_STATEMENT), (batch[whole:], 1)):
+            # OR FAIL spares SQLite a journal for each statement; a failure ends the transaction anyway.
+            statement = f"INSERT OR FAIL INTO {target} VALUES {','.join([row] * together)}"
+            cursor.executemany(statement, rows.reshape(-1, width * together).tolist())
 
 
-def _copy(cursor: Any, target: str, batch: NDArray[np.object_]) -> None:
-    width, cells = batch.shape[1], iter(batch.ravel().tolist())
+def _copy(cursor: Any, target: str, batches: Iterator[NDArray[np.object_]]) -> None:
     with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-        for row in zip(*[cells] * width, strict=True):
-            copy.write_row(row)
+        for batch in batches:
+            for row in zip(*batch.T.tolist(), strict=True):
+                copy.write_row(row)

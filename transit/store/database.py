@@ -156,9 +156,10 @@ def _parse(url: str) -> URL:
 
 
 def _open_to_read(file: Path) -> sqlite3.Connection:
-    # SQLite reads through a log beside the file. Where there is none and none can be made, as on a read-only
-    # volume, it must be told to do without.
-    frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file.resolve()}-wal").exists()
+    # SQLite reads through a log beside the file. If there is none, a reader without the right to write must
+    # do without: it could not make one, or would leave one that the importer may not write to.
+    writable = os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+    frozen = not writable and not Path(f"{file.resolve()}-wal").exists()
     mode = "immutable=1" if frozen else "mode=rw"  # neither creates the file
     return sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True, isolation_level=None, timeout=30)
 

@@ -1,6 +1,7 @@
 """Import feeds: read them all first, then write them in one transaction."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -48,15 +49,19 @@ class Importer:
             check_name(name)
             if len(sources) > 1:
                 raise FeedError("--name names one feed. Import the feeds one by one, or leave it out.")
-        outcomes = self._read_all(sources, name)
-        with self.database.writing(self.progress) as connection:
-            migrate(connection)  # by itself, because a change of tables locks readers out until it commits
-        with self.database.writing(self.progress) as connection:
-            return self._write_all(connection, outcomes)
+        try:
+            outcomes = self._read_all(sources, name)
+            with self.database.writing(self.progress) as connection:
+                migrate(connection)  # by itself, since a change of tables locks readers out until it commits
+            with self.database.writing(self.progress) as connection:
+                return self._write_all(connection, outcomes)
+        except MemoryError:
+            raise FeedError("There is not enough memory for this import. Nothing was changed.") from None
 
     def _read_all(self, sources: Sequence[str], given_name: str | None) -> list[_NewVersion | Imported]:
         outcomes: dict[str, _NewVersion | Imported] = {}
-        self._already_held("", "")  # a database that cannot be used is refused before the long work
+        with suppress(NoTimetableError), self.database.reading():
+            pass  # a database that cannot be used is refused before the long work
         for source in sources:
             self.progress("Fetching")
             with fetched(source) as found:
@@ -86,10 +91,10 @@ class Importer:
             feed, report = read_feed(
                 found.path, encoding=self.encoding, progress=lambda step: self.progress(f"{name}: {step}")
             )
+            self.progress(f"{name}: Building the graph")
+            return _NewVersion(name, found.digest, feed, report, build_network(name, feed))
         except FeedError as error:
             raise FeedError(f"Cannot import {name}: {error}") from error
-        self.progress(f"{name}: Building the graph")
-        return _NewVersion(name, found.digest, feed, report, build_network(name, feed))
 
     def _write_all(self, connection: Connection, outcomes: list[_NewVersion | Imported]) -> list[Imported]:
         before = current_versions(connection)  # another import may have finished while these were read
@@ -99,8 +104,9 @@ class Importer:
             if isinstance(new, _NewVersion)
             and not (new.name in before and self._same(before[new.name], new.digest))
         }
-        for name in [] if self.force else [name for name in fresh if name in before]:
-            check_replacement(network_of(connection, before[name]), fresh[name].network)
+        for name, new in fresh.items():
+            if name in before and not self.force:
+                check_replacement(network_of(connection, before[name]), new.network)
         for name, new in fresh.items():
             if name in before:
                 prune(connection, name, keep=[before[name].version])  # first, so that its room is used again

@@ -1,8 +1,12 @@
 """Bring a database's tables up to date."""
 
+from threading import Lock
+
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection
+
+_ALEMBIC = Lock()  # it keeps the running migration in module globals
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -12,4 +16,5 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def migrate(connection: Connection) -> None:
-    command.upgrade(alembic_config(connection), "head")
+    with _ALEMBIC:
+        command.upgrade(alembic_config(connection), "head")

@@ -39,7 +39,8 @@ class Store:
         """
         from transit.store.importing import Importer
 
-        return Importer(self._database, encoding, force, progress).run([*map(fspath, sources)], name)
+        importer = Importer(self._database, encoding, force, progress)
+        return importer.run([fspath(source) for source in sources], name)
 
     def import_feed(
         self,
