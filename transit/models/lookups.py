@@ -24,6 +24,7 @@ Modes = Annotated[
 Format = Annotated[
     Literal["json", "geojson"], Field(description="`geojson`: the answer is also a FeatureCollection.")
 ]
+StopList = Annotated[str, Field(min_length=1, max_length=10_000)]
 UseLive = Annotated[bool, Field(description="`false`: the timetable alone.")]
 
 
@@ -71,7 +72,7 @@ class StopQuery(Query):
 class DeparturesQuery(Query):
     """The parameters of `/v1/departures`."""
 
-    stop: Annotated[tuple[PlaceText, ...], BeforeValidator(_listed)] = Field(
+    stop: Annotated[tuple[StopList, ...], BeforeValidator(_listed)] = Field(
         min_length=1,
         max_length=MOST_BOARD_STOPS,
         description="Ids of stops or stations (comma list), or a name.",

@@ -1,0 +1,1 @@
+"""The MOTIS-compatible API."""

@@ -1,0 +1,86 @@
+"""The two npm clients, unchanged, against a real server. Run `npm install` in this folder first."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.needs import missing
+from tests.servers import serving
+from tests.timetables import timetable, write_feed
+
+HERE = Path(__file__).parent
+HALF_HOURLY = """
+    trip_id,start_time,end_time,headway_secs,exact_times
+    red,07:00:00,12:00:00,1800,1
+    blue,07:15:00,12:15:00,1800,1
+"""
+
+
+@pytest.fixture(scope="module")
+def answers(tmp_path_factory):
+    if not (shutil.which("node") and (HERE / "node_modules").exists()):
+        missing("needs node, and `npm install` in tests/motis")
+    trips = "red Pier 08:00 Farm 08:05 Mill 08:10 trip_headsign=Mill\nblue Mill 08:15 Zoo 08:25"
+    files = timetable(trips, zone="Europe/Berlin", frequencies=HALF_HOURLY)
+    with serving(write_feed(files, tmp_path_factory.mktemp("feeds") / "t")) as server:
+        run = subprocess.run(
+            ["node", "clients.mjs", server.url], cwd=HERE, capture_output=True, text=True, timeout=120
+        )
+    assert run.returncode == 0, run.stderr
+    return json.loads(run.stdout)
+
+
+def clocks(items, key):
+    return [item[key][11:16] for item in items]
+
+
+def test_the_generated_client_finds_stops_plans_and_pages(answers):
+    got = answers["generated"]
+    assert (got["pier"]["id"], got["pier"]["tz"], got["near"][0]["name"]) == (
+        "t:Pier",
+        "Europe/Berlin",
+        "Zoo",
+    )
+    assert [clocks(got[page]["itineraries"], "startTime") for page in ("earlier", "page", "later")] == [
+        ["05:00", "05:30"], ["06:00", "06:30"], ["07:00", "07:30"],
+    ]  # fmt: skip
+    assert [leg["routeShortName"] for leg in got["page"]["itineraries"][0]["legs"]] == ["red", "blue"]
+    assert got["refusal"] == {"error": "preTransitModes: only WALK is supported, not BIKE"}
+
+
+def test_the_generated_client_reads_boards_trips_and_maps(answers):
+    got = answers["generated"]
+    places = [line["place"] for board in ("board", "laterBoard") for line in got[board]["stopTimes"]]
+    assert clocks(places, "departure") == ["06:00", "06:30", "07:00", "07:30"]
+    assert (got["trip"]["startTime"], got["trip"]["duration"]) == ("2026-10-14T06:00:00Z", 600)
+    assert {stop["name"] for stop in got["map"]} == {"Pier", "Farm", "Mill", "Zoo"}
+    reached = {stop["place"]["name"]: (stop["duration"], stop["k"]) for stop in got["reach"]["all"]}
+    assert reached == {"Pier": (0, 0), "Farm": (5, 1), "Mill": (10, 1)}
+
+
+def test_the_fptf_client_finds_stops_plans_and_pages(answers):
+    got = answers["fptf"]
+    assert (got["pier"]["id"], got["stop"]["name"]) == ("t:Pier", "Pier")
+    first, second = got["page"]["journeys"][0]["legs"]
+    assert (first["departure"], second["arrival"]) == (
+        "2026-10-14T08:00:00+02:00",
+        "2026-10-14T08:25:00+02:00",
+    )
+    assert (first["line"]["name"], first["line"]["product"], first["direction"]) == ("red", "bus", "Mill")
+    assert [call["stop"]["name"] for call in first["stopovers"]] == ["Farm"]
+    assert first["polyline"]["features"][0]["geometry"]["coordinates"] == [10, 50]
+    assert got["onFoot"]["journeys"][0]["legs"][0]["walking"]
+    assert got["arriving"]["journeys"][0]["legs"][-1]["arrival"] == "2026-10-14T08:55:00+02:00"
+    assert clocks([journey["legs"][0] for journey in got["later"]["journeys"]], "departure") == [
+        "09:00",
+        "09:30",
+    ]
+
+
+def test_the_fptf_client_reads_boards(answers):
+    got = answers["fptf"]
+    assert clocks(got["departures"]["departures"], "when") == ["08:00", "08:30"]
+    assert clocks(got["arrivals"]["arrivals"], "when") == ["08:25"]
