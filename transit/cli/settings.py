@@ -1,6 +1,5 @@
 """How a server runs. Each setting is read from the environment as `TRANSIT_<NAME>`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,6 @@ from transit.models.errors import TransitError
 if TYPE_CHECKING:
     from transit.realtime.sources import LiveSource
 
-_HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)\s*:\s*([ -~]*)", re.ASCII)
 
 
 class SettingError(TransitError):
@@ -57,13 +55,14 @@ class Settings(BaseSettings):
 
         locations = _by_feed(self.realtime, "--realtime takes FEED=URL_OR_FILE")
         headers: dict[str, dict[str, str]] = {feed: {} for feed, _ in locations}
-        usage = "--realtime-header takes FEED=Name:Value, in ASCII"
+        usage = "--realtime-header takes FEED=Name:Value"
         for feed, line in _by_feed(self.realtime_header, usage):
-            if not (header := _HEADER.fullmatch(line)):
+            name, _, value = (part.strip() for part in line.partition(":"))
+            if not value:
                 raise SettingError(usage)
             if feed not in headers:
                 raise SettingError(f"--realtime-header names the feed {feed!r}, but no --realtime does")
-            headers[feed][header[1]] = header[2]
+            headers[feed][name] = value
         return [LiveSource(feed, location, headers[feed]) for feed, location in locations]
 
     def as_environment(self) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""`transit plan` and the frame of the command."""

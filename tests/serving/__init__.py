@@ -1,0 +1,1 @@
+"""The REST app, and servers as real processes."""
