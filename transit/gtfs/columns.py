@@ -1,5 +1,6 @@
 """Columns of text that hold each distinct value once, so that it is decoded, checked and parsed once."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Cells = NDArray[Any]  # UTF-8 of a width that eight divides, or str
+_PLAIN_SPACES = str.maketrans("\t\n\u00a0\u202f", "    ")
 
 
 class Column(NamedTuple):
@@ -25,22 +27,25 @@ class ColumnBuilder:
     def add(self, cells: Cells) -> None:
         self._blocks.append(_distinct(cells))
 
-    def build(self) -> Column:
+    def build(self, *, prose: bool) -> Column:
+        """Names are `prose`: they get plain spaces and composed accents. Ids must stay as they are."""
         numbers = {"": 0}
         parts: list[NDArray[np.signedinteger]] = [np.empty(0, np.int8)] * (len(self._blocks) + 1)
         # Blocks are merged by width, so that one long cell does not widen those of all the others.
         for width in dict.fromkeys(cells.dtype for cells, _ in self._blocks):
             alike = {at: block for at, block in enumerate(self._blocks) if block[0].dtype == width}
             merged, groups = _distinct(np.concatenate([cells for cells, _ in alike.values()]))
-            found = [numbers.setdefault(text, len(numbers)) for text in _texts(merged)]
+            found = [numbers.setdefault(text, len(numbers)) for text in _texts(merged, prose)]
             codes = _narrow(np.array(found), len(numbers))[groups]
             for at, (cells, rows) in alike.items():
                 parts[at], codes = codes[rows], codes[len(cells) :]
         return Column(np.array(list(numbers), object), np.concatenate(parts))
 
 
-def _texts(cells: Cells) -> Iterator[str]:
+def _texts(cells: Cells, prose: bool) -> Iterator[str]:
     texts = cells.tolist() if cells.dtype == object else map(bytes.decode, cells.tolist())
+    if prose:
+        texts = (unicodedata.normalize("NFC", text).translate(_PLAIN_SPACES) for text in texts)
     return (text.strip().strip("\x1a") for text in texts)  # old Windows programs end a file with Ctrl-Z
 
 

@@ -62,7 +62,8 @@ def read_tables(path: Path) -> CleanFeed:
 def _clean(tables: Tables) -> tuple[CleanFeed, int]:
     """The clean feed, and the number of trips that trips.txt lists."""
     agencies = read_agencies(tables.read("agency.txt"))
-    stops, stop_ids = read_stops(tables.read("stops.txt"), agencies.timezone.iloc[0])
+    stop_table = tables.read("stops.txt")
+    stops, stop_ids = read_stops(stop_table, agencies.timezone.iloc[0])
     routes, route_ids = read_routes(tables.read("routes.txt"), agencies)
     services, exceptions, service_ids = read_calendar(
         tables.read("calendar.txt"), tables.read("calendar_dates.txt")
@@ -71,6 +72,8 @@ def _clean(tables: Tables) -> tuple[CleanFeed, int]:
     trips = read_trips(tables.read("trips.txt"), route_ids, service_ids, shape_ids)
 
     calls = Calls(require_timetable(tables.read("stop_times.txt")), trips.ids, trips.usable, stops, stop_ids)
+    if not len(stop_table):
+        raise FeedError("stops.txt has no rows.")
     without_calls = trips.usable & (calls.count == 0)
     trips.usable[trips.table.report(without_calls, "trip_id", Fault.TOO_FEW_STOPS, Action.TRIP_LEFT_OUT)] = (
         False
@@ -115,4 +118,4 @@ def _causes(findings: list[Finding]) -> str:
         if finding.severity == "error"
         for example in finding.examples[:1]
     ]
-    return " ".join(causes[:4]) or "trips.txt has no rows."
+    return " ".join(causes[:4])

@@ -97,7 +97,10 @@ def _read_rows(name: str, stream: TextIO, header: _Header) -> tuple[NDArray[np.i
         lines.append(block.lines)
         for builder, cells in zip(builders.values(), block.columns, strict=True):
             builder.add(cells)
-    columns = {field: builders.pop(field).build() for field in sorted(builders)}
+    columns = {
+        field: builders.pop(field).build(prose=field.endswith(("_name", "_headsign")))
+        for field in sorted(builders)
+    }
     filled = np.logical_or.reduce([codes != 0 for _, codes in columns.values()])
     rows = slice(None) if filled.all() else filled
     return np.concatenate(lines)[rows], {

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.table import NONE, Ids, Table, frame
-from transit.models.errors import FeedError
 from transit.models.modes import Mode
 
 _MODES: dict[int, Mode] = {
@@ -44,8 +43,6 @@ def read_agencies(table: Table) -> pd.DataFrame:
     table = table.take(
         ~table.report(table.repeats("agency_id"), "agency_id", Fault.DUPLICATE_ID, Action.ROW_LEFT_OUT)
     )
-    if not len(table):
-        raise FeedError("agency.txt names no agency, so the feed has no time zone.")
     if (blank := table.blank("agency_timezone")).any():
         table.refuse(blank, "agency_timezone", "is no time zone; use an IANA name such as Europe/Paris")
     zones = read_zones(table, "agency_timezone")

@@ -10,7 +10,6 @@ from transit.gtfs.table import NO_DAY, NONE, Ids, Ints, Mask, Table, frame
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ADDED, _REMOVED = 1, 2
-_FLAGS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, "no": 0, "yes": 1}
 
 
 class Calendar(NamedTuple):
@@ -53,9 +52,7 @@ def _read_periods(table: Table) -> pd.DataFrame:
     kept = (first != NO_DAY) & (last != NO_DAY)
     weekdays = np.zeros(len(table), np.int8)
     for bit, name in enumerate(WEEKDAYS):
-        runs = table.parse(
-            name, lambda text: _FLAGS.get(text.lower()), np.int8, NONE, Action.ROW_LEFT_OUT, optional=True
-        )
+        runs = table.integers(name, Action.ROW_LEFT_OUT, range(2), optional=True)
         kept &= (runs != NONE) | table.report(table.blank(name), name, Fault.MISSING_VALUE, Action.IGNORED)
         weekdays[runs == 1] += 1 << bit
     weekdays[table.report(kept & (last < first), "end_date", Fault.ENDS_BEFORE_START, Action.KEPT)] = 0

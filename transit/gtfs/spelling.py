@@ -1,6 +1,7 @@
 """Times, numbers and dates as people and spreadsheets spell them. Each reader gives None for nonsense."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from functools import partial
@@ -12,7 +13,7 @@ EPOCH = date(1970, 1, 1)
 _TIME = re.compile(r"(\d{1,4}):([0-5]?\d)(?::([0-5]?\d)(?:[.,]0+)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
-_NUMBER_NOISE = str.maketrans("−", "-", " '’\u00a0\u202f")
+_NUMBER_NOISE = str.maketrans("−", "-", " '’")
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00(?:\.0+)?)?Z?| 12:00(?::00)? AM)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:(\d\d)(\d\d)(?:\.0+)?|[-/.](\d\d?)[-/.](\d\d?)){_MIDNIGHT}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_MIDNIGHT}")
@@ -50,10 +51,15 @@ def degrees(text: str) -> float | None:
     return _number(text.replace(",", "."), ".")
 
 
+def _plain(number: str) -> str:
+    """Without full-width characters, and without spaces or apostrophes between thousands."""
+    return unicodedata.normalize("NFKC", number).translate(_NUMBER_NOISE)
+
+
 def _number(text: str, decimal_mark: str) -> float | None:
     if decimal_mark == "." and _NUMBER.fullmatch(text):
         return float(text)
-    whole, _, fraction = text.translate(_NUMBER_NOISE).partition(decimal_mark)
+    whole, _, fraction = _plain(text).partition(decimal_mark)
     if _GROUPED.fullmatch(whole):
         whole = re.sub("[.,]", "", whole)
     text = f"{whole}.{fraction}" if fraction else whole
@@ -93,6 +99,8 @@ def date_reader(column: Iterable[str]) -> Callable[[str], int | None]:
 
 
 def _day(text: str, day_first: bool) -> int | None:
+    if _GROUPED.fullmatch(digits := _plain(text)) or digits.isdecimal():  # formatted as a number
+        text = re.sub("[.,]", "", digits)
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = (part for part in match.groups() if part)
     elif match := _YEAR_LAST.fullmatch(text):

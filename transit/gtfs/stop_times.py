@@ -1,9 +1,12 @@
 """stop_times.txt: puts each trip's calls in order, and finds the trips that cannot be used."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from transit.gtfs import spelling
 from transit.gtfs.earth import great_circle
 from transit.gtfs.faults import ONLY_ON_DEMAND, Action, Fault
 from transit.gtfs.interpolation import interpolate
@@ -69,8 +72,9 @@ class Calls:
         table, action = self.table, Action.TRIP_LEFT_OUT
         stop = table.references("stop_id", stop_ids, action)
         sequence = table.integers("stop_sequence", action)
-        arrival = table.times("arrival_time", action, optional=True)
-        departure = table.times("departure_time", action, optional=True)
+        seconds = cache(spelling.seconds)  # the two columns hold mostly the same texts
+        arrival = table.parse("arrival_time", seconds, np.int32, NONE, action, optional=True)
+        departure = table.parse("departure_time", seconds, np.int32, NONE, action, optional=True)
         unreadable = (stop < 0) | (sequence == NONE)
         unreadable |= (arrival == NONE) & ~table.blank("arrival_time")
         unreadable |= (departure == NONE) & ~table.blank("departure_time")

@@ -182,8 +182,8 @@ class Table:
             self.parse(lon, _within(spelling.degrees, -180, 180), np.float64, np.nan, action),
         )
 
-    def times(self, field: str, action: Action, *, optional: bool = False) -> Ints:
-        return self.parse(field, spelling.seconds, np.int32, NONE, action, optional=optional)
+    def times(self, field: str, action: Action) -> Ints:
+        return self.parse(field, spelling.seconds, np.int32, NONE, action)
 
     def days(self, *fields: str) -> list[Ints]:
         with self._unambiguous(fields):

@@ -10,7 +10,7 @@ import numpy as np
 
 from transit.gtfs.columns import Column
 from transit.gtfs.faults import Action, Fault
-from transit.gtfs.files import FeedFile
+from transit.gtfs.files import REQUIRED, FeedFile
 from transit.gtfs.records import read_records
 from transit.gtfs.services import WEEKDAYS
 from transit.gtfs.table import Table, add_finding
@@ -58,7 +58,7 @@ class Tables:
         self.encodings: dict[str, str] = {}
 
     def read(self, name: str) -> Table:
-        """A file that is absent or has no rows reads as a table with all its columns."""
+        """An optional file that is absent or has no rows reads as a table with all its columns."""
         wanted = _COLUMNS[name].split()
         if file := self._files.get(name):
             self._progress(f"Reading {name}")
@@ -70,6 +70,10 @@ class Tables:
             lines, columns = read_records(file, wanted, encoding)
             if len(lines):
                 return Table(name, lines, columns, self.findings)
+        if (
+            name in REQUIRED and name != "stops.txt"
+        ):  # an on-demand feed may have none, and has its own message
+            raise FeedError(f"{name} has no rows.")
         nothing = np.empty(0, np.int32)
         no_rows = Column(np.array([""], object), nothing)
         return Table(name, nothing, dict.fromkeys(wanted, no_rows), self.findings)
