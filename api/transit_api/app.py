@@ -18,6 +18,7 @@ from transit_api.probes import add_probes
 from transit_api.refusals import refuse
 from transit_api.rest import add_rest_paths
 from transit_api.service import Service
+from transit_api.web import add_page
 
 if TYPE_CHECKING:
     from transit.planner import Planner
@@ -52,6 +53,7 @@ def create_app(settings: Settings | None = None, planner: "Planner | None" = Non
     add_rest_paths(app)
     app.include_router(motis_router)
     add_probes(app, service, metrics)
+    add_page(app, settings)
     app.add_middleware(Observing, metrics=metrics, request_log=settings.request_log)
     if settings.allowed_origins:
         app.add_middleware(

@@ -1,9 +1,10 @@
 """How a server runs. Each setting is read from the environment as `TRANSIT_<NAME>`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from transit.cli.options import DEFAULT_DATABASE
@@ -13,6 +14,9 @@ from transit.models.errors import TransitError
 if TYPE_CHECKING:
     from transit.realtime.sources import LiveSource
 
+NO_TILES = "none"
+# The host goes into the page's Content-Security-Policy, and Leaflet knows only these placeholders.
+_TILE_URL = re.compile(r"https?://([\w.:-]|\{s\})+/([^\s{}]|\{([sxyzr]|-y)\})+", re.ASCII)
 
 
 class SettingError(TransitError):
@@ -44,6 +48,13 @@ class Settings(BaseSettings):
     # What `transit serve` tells its workers.
     run_folder: Path | None = None
     ready_message: str = "Ready."
+
+    @field_validator("tile_url")
+    @classmethod
+    def _check_tile_url(cls, url: str) -> str:
+        if url != NO_TILES and not _TILE_URL.fullmatch(url):
+            raise ValueError(f"give a URL such as https://example.org/{{z}}/{{x}}/{{y}}.png, or {NO_TILES}")
+        return url
 
     @property
     def allowed_origins(self) -> list[str]:

@@ -1,0 +1,75 @@
+"""Serve the page, and tell the browser where alone it may load things from."""
+
+import html
+import json
+import re
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import urlsplit
+
+from fastapi import FastAPI, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+from transit.cli.settings import NO_TILES, Settings
+
+_HERE = Path(__file__).parent
+_CDN = "https://unpkg.com/leaflet@1.9.4/dist"
+_LEAFLET = {
+    "script": {
+        "src": f"{_CDN}/leaflet.js",
+        "integrity": "sha384-cxOPjt7s7Iz04uaHJceBmS+qpjv2JkIHNVcuOrM+YHwZOmJGBXI00mdUXEq65HTH",
+    },
+    "style": {
+        "href": f"{_CDN}/leaflet.css",
+        "integrity": "sha384-sHL9NAb7lN7rfvG5lfHpm643Xkcjzp4jFvuavGOndn6pjVqS6ny56CAt3nsEVT4H",
+    },
+}
+# Asking again each time keeps a browser from mixing the modules of two releases.
+_FILE_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+
+
+class _Files(StaticFiles):
+    def file_response(self, *arguments: Any, **keywords: Any) -> Response:
+        response = super().file_response(*arguments, **keywords)
+        response.headers.update(_FILE_HEADERS)
+        return response
+
+
+def add_page(app: FastAPI, settings: Settings) -> None:
+    tile_url = None if settings.tile_url == NO_TILES else settings.tile_url
+    map_settings = {"leaflet": _LEAFLET, "tileUrl": tile_url, "attribution": settings.tile_attribution}
+    template = Template((_HERE / "index.html").read_text(encoding="utf-8"))
+    page = template.substitute(map_settings=html.escape(json.dumps(map_settings)))
+    headers = _FILE_HEADERS | {
+        "Content-Security-Policy": _content_policy(tile_url),
+        # The address says where a rider is going, but OpenStreetMap's tile servers ask for a referrer.
+        "Referrer-Policy": "strict-origin",
+    }
+
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def show_page() -> HTMLResponse:
+        return HTMLResponse(page, headers=headers)
+
+    app.mount("/static", _Files(directory=_HERE / "static"))
+
+
+def _content_policy(tile_url: str | None) -> str:
+    images = "'self' data:"  # Leaflet cancels a tile by pointing it at a data: image.
+    if tile_url:
+        scheme, host, *_ = urlsplit(tile_url)
+        any_subdomain = re.sub(r".*\{s\}[^.]*", "*", host)
+        images += f" {scheme}://{any_subdomain}"
+    return "; ".join(
+        [
+            "default-src 'none'",
+            f"script-src 'self' {_LEAFLET['script']['src']}",
+            f"style-src 'self' {_LEAFLET['style']['href']}",
+            f"img-src {images}",
+            "connect-src 'self'",
+            "base-uri 'none'",
+            "form-action 'self'",
+            "frame-ancestors 'self'",
+        ]
+    )

@@ -1,0 +1,95 @@
+// Stops across and time down: a ride is a slope, and a wait is an upright.
+
+import { html, put, svg } from "../dom.js";
+import { nameOf, paint } from "../lines.js";
+import { clockOf, secondsBetween, spellDuration, timeIn } from "../times.js";
+import { isRide, stepsOf } from "./steps.js";
+
+const HEIGHT = 190;
+const MARGIN = { top: 30, right: 20, bottom: 14, left: 54 };
+const LETTER = 6.6; // pixels, about
+const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440, 10080];
+const MOST_TICKS = 5;
+
+function degreesBetween(one, other) {
+  const across = ((other.lon - one.lon + 540) % 360) - 180;
+  return Math.hypot(other.lat - one.lat, across * Math.cos((one.lat * Math.PI) / 180));
+}
+
+/** Each step with its `points`: the stop, the distance along the journey and the seconds since its start. */
+function trace(journey) {
+  let last = { stop: journey.legs[0].from, along: 0, time: 0 };
+  const reach = (stop, time) => (last = {
+    stop, along: last.along + degreesBetween(last.stop, stop), time: secondsBetween(journey.departure, time),
+  });
+  return stepsOf(journey).map((step) => {
+    const { kind, leg } = step;
+    const points = [last];
+    if (kind === "ride") points.push(...leg.stops.flatMap((stop) => [reach(stop, stop.arrival), reach(stop, stop.departure)]));
+    points.push(kind === "ride" || kind === "walk" ? reach(leg.to, leg.arrival) : reach(leg.from, leg.departure));
+    return { ...step, points };
+  });
+}
+
+function timeAxis(journey, y, width) {
+  const step = 60 * TICK_MINUTES.find((minutes) => journey.duration / (60 * minutes) <= MOST_TICKS);
+  const zone = journey.legs[0].from.timezone ?? "UTC";
+  const onTheClock = Date.parse(`${journey.departure.slice(0, 19)}Z`) / 1000;
+  const ticks = [];
+  for (let time = (step - (onTheClock % step)) % step; time <= journey.duration; time += step) {
+    ticks.push(
+      svg("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(time), y2: y(time) }),
+      svg("text", { x: MARGIN.left - 12, y: y(time) + 4, "text-anchor": "end" },
+        clockOf(timeIn(zone, Date.parse(journey.departure) + 1000 * time))));
+  }
+  return ticks;
+}
+
+/** Names for as many of `points` as fit side by side; those that come first have the first pick. */
+function stopNames(points, x, width) {
+  const taken = [];
+  const longest = Math.floor(width / LETTER / 3);
+  return points.map(({ stop, along }) => {
+    const name = stop.name.length > longest ? `${stop.name.slice(0, longest - 1)}…` : stop.name;
+    const half = (name.length * LETTER) / 2 + 5;
+    const middle = Math.min(Math.max(x(along), half), width - half);
+    if (taken.some((other) => Math.abs(other.middle - middle) < other.half + half)) return null;
+    taken.push({ middle, half });
+    return svg("text", { class: "stop", x: middle, y: MARGIN.top - 14, "text-anchor": "middle" }, name);
+  });
+}
+
+function draw(journey, width) {
+  const steps = trace(journey);
+  const [start, end] = [steps[0].points[0], steps.at(-1).points.at(-1)];
+  const x = (along) => MARGIN.left + (along / (end.along || 1)) * (width - MARGIN.left - MARGIN.right);
+  const y = (time) => MARGIN.top + (time / (journey.duration || 1)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
+  const rides = steps.filter(({ kind }) => kind === "ride");
+  const changes = rides.flatMap(({ points }) => [points[0], points.at(-1)]);
+  const passed = rides.flatMap(({ points }) => points.slice(1, -1).filter((_, index) => index % 2));
+
+  const upright = ({ along }) =>
+    svg("line", { class: "grid", x1: x(along), x2: x(along), y1: MARGIN.top - 8, y2: HEIGHT - MARGIN.bottom });
+  const line = ({ kind, leg, seconds, points }) =>
+    svg("polyline", {
+      class: kind,
+      style: isRide(leg) ? paint(leg.route) : {},
+      points: points.map(({ along, time }) => `${x(along)},${y(time)}`).join(" "),
+    }, svg("title", {}, `${kind === "ride" ? nameOf(leg.route) : kind}, ${spellDuration(seconds)}`));
+  const dot = (r) => ({ stop, along, time }) =>
+    svg("circle", { cx: x(along), cy: y(time), r }, svg("title", {}, stop.name));
+
+  const label = `Stops against time, from ${start.stop.name} at ${clockOf(journey.departure)} ` +
+    `to ${end.stop.name} at ${clockOf(journey.arrival)}`;
+  return svg("svg", { width, height: HEIGHT, role: "img", "aria-label": label },
+    timeAxis(journey, y, width), [start, ...changes, ...passed, end].map(upright),
+    stopNames([start, end, ...changes, ...passed], x, width),
+    steps.map(line), passed.map(dot(2)), [start, ...changes, end].map(dot(3.5)));
+}
+
+/** It is drawn anew for each width, so that its text keeps its size. */
+export function spaceTimeDiagram(journey) {
+  const box = html("div", { class: "space-time", style: { height: `${HEIGHT}px` } });
+  new ResizeObserver(() => put(box, box.clientWidth && draw(journey, box.clientWidth))).observe(box);
+  return box;
+}

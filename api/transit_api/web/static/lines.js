@@ -1,0 +1,64 @@
+// How a line looks: its name, colours and badge.
+
+import { html, unseen } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** Each mode's colour stands in for a line that has none. */
+export const MODES = {
+  subway: { name: "Metro", icon: "train", color: "#1d4ed8" },
+  rail: { name: "Train", icon: "train", color: "#475569" },
+  tram: { name: "Tram", icon: "tram", color: "#b91c1c" },
+  bus: { name: "Bus", icon: "bus", color: "#0f766e" },
+  trolleybus: { name: "Trolleybus", icon: "bus", color: "#4d7c0f" },
+  ferry: { name: "Ferry", icon: "ferry", color: "#0369a1" },
+  cable_tram: { name: "Cable tram", icon: "tram", color: "#b45309" },
+  aerial_lift: { name: "Aerial lift", icon: "lift", color: "#7e22ce" },
+  funicular: { name: "Funicular", icon: "tram", color: "#a16207" },
+  monorail: { name: "Monorail", icon: "train", color: "#be185d" },
+  air: { name: "Flight", icon: "air", color: "#4338ca" },
+  other: { name: "Other", icon: "bus", color: "#57534e" },
+};
+const LEAST_CONTRAST = 4.5; // WCAG 2, level AA
+
+const checked = (hex) => (/^[0-9a-f]{6}$/i.test(hex) ? `#${hex}` : null);
+
+function luminance(color) {
+  const [red, green, blue] = [1, 3, 5]
+    .map((start) => parseInt(color.slice(start, start + 2), 16) / 255)
+    .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+function contrast(...colors) {
+  const levels = colors.map((color) => luminance(color) + 0.05);
+  return Math.max(...levels) / Math.min(...levels);
+}
+
+const fillOf = (route) => checked(route.color) ?? MODES[route.mode].color;
+
+/** The colour to draw a line in. White, which is the default of GTFS, would not show. */
+export const strokeOf = (route) => (contrast(fillOf(route), "#ffffff") < 1.2 ? "#94a3b8" : fillOf(route));
+
+/** CSS variables for a line. The feed's text colour gives way where it could not be read. */
+export function paint(route) {
+  const fill = fillOf(route);
+  const ink = [checked(route.text_color), "#ffffff", "#000000"]
+    .find((color) => color && contrast(color, fill) >= LEAST_CONTRAST);
+  return { "--fill": fill, "--on-fill": ink, "--line": strokeOf(route) };
+}
+
+export const nameOf = (route) => route.short_name ?? route.long_name ?? MODES[route.mode].name;
+
+export function badge(route, { withIcon = true } = {}) {
+  const mode = MODES[route.mode];
+  return html("span", { class: "badge", style: paint(route), title: route.long_name },
+    withIcon && icon(mode.icon), unseen(`${mode.name} `), html("bdi", {}, nameOf(route)), unseen(" "));
+}
+
+/** The lines of a stop, each name once. */
+export function badges(routes, most) {
+  const distinct = [...new Map(routes.map((route) => [`${route.mode} ${nameOf(route)}`, route])).values()];
+  return html("span", { class: "badges" },
+    distinct.slice(0, most).map((route) => badge(route, { withIcon: false })),
+    distinct.length > most && `+${distinct.length - most}`);
+}

@@ -1,0 +1,27 @@
+// What lies under every scene: tiles if there are any, and the network's own lines.
+
+import { ask, doWithout } from "../api.js";
+import { html, outsideLink } from "../dom.js";
+import { strokeOf } from "../lines.js";
+import { decode } from "./polyline.js";
+
+const MANY_LINES = 60;
+const isBus = (route) => route.mode === "bus" || route.mode === "trolleybus";
+
+export function addTiles(map, { tileUrl, attribution }) {
+  const terms = attribution.includes("OpenStreetMap") ? "https://www.openstreetmap.org/copyright" : null;
+  // Leaflet takes the attribution as markup.
+  L.tileLayer(tileUrl, { maxZoom: 19, attribution: html("span", {}, outsideLink(terms, attribution)).innerHTML }).addTo(map);
+}
+
+export async function drawNetwork(map) {
+  const answer = await ask("routes", { shapes: true, count: 10000 }).catch(doWithout);
+  if (!answer) return;
+  const renderer = L.canvas({ pane: "network", padding: 0.3 });
+  const crowded = answer.routes.length > MANY_LINES;
+  const busStyle = crowded ? { weight: 1, opacity: 0.4 } : { weight: 2.5, opacity: 0.85 };
+  for (const route of answer.routes.sort((one, other) => isBus(other) - isBus(one))) {
+    const style = isBus(route) ? busStyle : { weight: crowded ? 2.5 : 4 };
+    L.polyline(route.shapes.map(decode), { ...style, color: strokeOf(route), renderer, interactive: false }).addTo(map);
+  }
+}

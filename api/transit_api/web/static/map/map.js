@@ -1,0 +1,89 @@
+// The Leaflet map: the network as a backdrop, and the scene on top.
+
+import { addTiles, drawNetwork } from "./backdrop.js";
+import { pins } from "./pins.js";
+import { openPopup } from "./popup.js";
+import { reachLayer } from "./reach.js";
+import { drawLegs } from "./rides.js";
+import { StopLayer } from "./stops.js";
+
+const PANES = ["network", "reach", "stops", "rides", "names"]; // from the bottom up
+const CLOSEST_FIT = 15;
+const CLICK_RADIUS = 14; // pixels
+
+const located = (place) => place?.lat !== undefined;
+
+export class TransitMap {
+  #map;
+  #whole;
+  #stops;
+  #rideRenderer;
+  #drawn;
+  #clickable = [];
+  #framed = null;
+
+  constructor(element, network, settings) {
+    const map = (this.#map = L.map(element, { zoomControl: false, zoomSnap: 0.25, minZoom: 2, maxZoom: 19 }));
+    PANES.forEach((name, index) => (map.createPane(name).style.zIndex = 410 + index));
+    const [west, south, east, north] = network.bbox ?? [-180, -60, 180, 70];
+    this.#whole = [[south, west], [north, east]];
+    this.#fit(this.#whole);
+    L.control.zoom({ position: "topright" }).addTo(map);
+    L.control.scale({ imperial: false }).addTo(map);
+    map.attributionControl.setPrefix(false);
+    // The demo city is invented, so a real map has only sea under it.
+    if (settings.tileUrl && !network.isDemo) addTiles(map, settings);
+    drawNetwork(map);
+    this.#stops = new StopLayer(map);
+    this.#rideRenderer = L.svg({ pane: "rides" });
+    this.#drawn = L.layerGroup().addTo(map);
+    map.on("click", (event) => openPopup(map, event.latlng, this.#stopAt(event.containerPoint)));
+    new ResizeObserver(() => map.invalidateSize()).observe(element);
+  }
+
+  show({ ends, journey, trip, reach }) {
+    const legs = journey?.legs ?? (trip ? [asLeg(trip)] : []);
+    const rides = drawLegs(legs, this.#rideRenderer);
+    const reached = reach?.flatMap((band) => band.stops) ?? [];
+    const places = ends.filter(located);
+
+    this.#map.closePopup();
+    this.#drawn.clearLayers();
+    for (const layer of [...rides.layers, ...pins(ends.map((end) => located(end) && end))]) this.#drawn.addLayer(layer);
+    if (reach) this.#drawn.addLayer(reachLayer(this.#map, reach));
+    this.#map.getContainer().classList.toggle("dimmed", Boolean(legs.length || reach));
+    this.#clickable = [...rides.changes, ...rides.passed, ...reached].filter((stop) => stop.id);
+    this.#stops.feature([...places, ...rides.changes].filter((stop) => stop.id), rides.passed, legs.length > 0);
+
+    // While the rider is still choosing the other end, the map stays where they put it.
+    const points = [...rides.points, ...[...places, ...reached].map(({ lat, lon }) => [lat, lon])];
+    const choosing = places.length < ends.length && places.length > 0;
+    if (!choosing || !this.#map.getBounds().contains(points)) this.#frame(points.length ? points : this.#whole);
+  }
+
+  #frame(points) {
+    const bounds = L.latLngBounds(points);
+    if (!this.#framed?.equals(bounds) || !this.#map.getBounds().contains(bounds)) this.#fit(bounds);
+    this.#framed = bounds;
+  }
+
+  #fit(bounds) {
+    this.#map.invalidateSize();
+    const size = this.#map.getSize();
+    const margin = Math.min(size.x, size.y) / 12;
+    const padding = { paddingTopLeft: [margin, margin + 20], paddingBottomRight: [margin, margin] }; // for a pin
+    this.#map.fitBounds(bounds, { ...padding, maxZoom: CLOSEST_FIT, animate: false });
+  }
+
+  #stopAt(point) {
+    let [nearest, least] = [null, CLICK_RADIUS];
+    for (const stop of [...this.#clickable, ...this.#stops.visible]) {
+      const distance = point.distanceTo(this.#map.latLngToContainerPoint([stop.lat, stop.lon]));
+      if (distance < least) [nearest, least] = [stop, distance];
+    }
+    return nearest;
+  }
+}
+
+const asLeg = ({ route, geometry, stops }) =>
+  ({ mode: route.mode, route, geometry, from: stops[0], to: stops.at(-1), stops: stops.slice(1, -1) });

@@ -1,0 +1,51 @@
+// The stops in reach, in bands of travel time.
+
+import { link, parametersOf, toView } from "../address.js";
+import { ask } from "../api.js";
+import { html } from "../dom.js";
+import { clockOf, spellDay, spellDuration } from "../times.js";
+import { counted } from "../words.js";
+import { notice } from "./notices.js";
+
+// From light to dark, so that the order shows without colour vision too.
+const COLORS = ["#fde047", "#86d549", "#22b58a", "#2589a8", "#3f56a6", "#4c1d78"];
+const MOST_LISTED = 50;
+
+function bandsOf(stops, within) {
+  const step = 60 * Math.max(1, Math.ceil(within / 60 / COLORS.length));
+  const grouped = Map.groupBy(stops, (stop) => Math.max(0, Math.ceil(stop.duration / step) - 1));
+  return COLORS.slice(0, Math.max(1, Math.ceil(within / step)))
+    .map((color, index) => ({ color, limit: Math.min(within, (index + 1) * step), stops: grouped.get(index) ?? [] }));
+}
+
+function bandRow({ color, limit, stops }, most) {
+  const stopRow = (stop) =>
+    html("li", {},
+      link({ ...toView("plan"), to: stop.id, arrive_by: null }, { dir: "auto" }, stop.name),
+      html("span", {}, clockOf(stop.arrival)));
+  return html("li", {},
+    html("details", { class: "band" },
+      html("summary", {},
+        html("strong", {}, `Up to ${spellDuration(limit)}`),
+        html("span", { class: "bar", style: { "--fill": color, "--share": stops.length / most } }),
+        html("span", {}, counted(stops.length, "stop"))),
+      html("ul", {}, stops.slice(0, MOST_LISTED).map(stopRow),
+        stops.length > MOST_LISTED && html("li", {}, `${counted(stops.length - MOST_LISTED, "other")} on the map`))));
+}
+
+export async function reachView(query, { signal }) {
+  const { stops, time } = await ask("reach", parametersOf(query), signal);
+  const within = Number(query.within ?? 3600);
+  const status = `${counted(stops.length, "stop")} within ${spellDuration(within)}`;
+  if (!stops.length) return { content: notice("Nothing in reach", "No stop is near enough to walk to."), status };
+  const bands = bandsOf(stops, within);
+  const most = Math.max(...bands.map((band) => band.stops.length));
+  return {
+    content: [
+      html("h2", { class: "heading" }, status, html("span", {}, `${spellDay(time)}, ${clockOf(time)}`)),
+      html("ul", { class: "sheet" }, bands.map((band) => bandRow(band, most))),
+    ],
+    status,
+    scene: { reach: bands },
+  };
+}
