@@ -18,11 +18,15 @@ def test_the_example_is_read(answer):
 
 
 def test_names_and_unlisted_words_do_not_stop_it(answer, saved):
-    text = (
-        "When Rosalind reached the old chandlery, she didn't know whether the other children were still there."
-    )
+    text = "When Rosalind reached the old chandlery, she didn't know whether the other children were still there."
     assert answer("cryptogram", saved(enciphered(text), "note.txt"))["plaintext"] == text
     assert answer("cryptogram", enciphered(text, seed=1))["plaintext"] == text
+
+
+def test_the_words_to_doubt_are_named(answer, command):
+    cipher = enciphered("Rosalind and the other children reached the old station late in the morning")
+    assert answer("cryptogram", cipher)["unlisted_words"] == ["rosalind"]
+    assert "Not in the word list: rosalind\n" in command("cryptogram", cipher)
 
 
 def test_another_language_needs_only_its_words(answer, saved):

@@ -2,11 +2,12 @@
 
 Costs are in bits: a letter costs more the rarer it is in the language, and a word costs extra once it can no
 longer become one of the word list. So names and rare words make a reading dearer, but do not forbid it.
+Runs of three letters are held against the list in the same way, which keeps unlisted words pronounceable.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import log2
 from pathlib import Path
 from string import ascii_lowercase as ALPHABET
@@ -14,6 +15,7 @@ from textwrap import wrap
 from typing import NamedTuple, TypeAlias
 from unicodedata import combining, normalize
 
+from transit.puzzles.drawing import abridged
 from transit.puzzles.files import read_table, read_text
 from transit.puzzles.puzzle import HeuristicMakers, Puzzle, PuzzleError
 from transit.search import Result
@@ -22,7 +24,9 @@ Key: TypeAlias = str  # what each cipher letter from a to z stands for
 
 UNDECIDED = "_"
 UNKNOWN_WORD_BITS = 3  # for each of its letters
+UNKNOWN_TRIPLE_BITS = 4
 WORDS_USED = 60  # of a longer text; more would slow each step and settle nothing further
+TRIPLES_USED = 300
 _WORD = re.compile("[a-z]+(?:'[a-z]+)*")
 _LINES_DRAWN = 20
 
@@ -54,8 +58,21 @@ def read_frequencies(path: Path) -> dict[str, float]:
 
 def _shape(word: str) -> tuple[int, ...]:
     """Alike for a word and all its encipherments."""
-    first: dict[str, int] = {"'": -1}
+    first: dict[str, int] = {"'": -1, " ": -2}
     return tuple(first.setdefault(letter, place) for place, letter in enumerate(word))
+
+
+def _by_shape(words: Iterable[str]) -> dict[tuple[int, ...], list[str]]:
+    groups = defaultdict(list)
+    for word in words:
+        groups[_shape(word)].append(word)
+    return groups
+
+
+def _triples(words: Iterable[str]) -> Counter[str]:
+    """Each run of three letters, with a space for the edge of a word."""
+    padded = (f" {word} " for word in words)
+    return Counter(word[first : first + 3] for word in padded for first in range(len(word) - 2))
 
 
 class _Word(NamedTuple):
@@ -69,7 +86,7 @@ class _Word(NamedTuple):
 
 def _index(word: str, readings: list[str], penalty: float) -> _Word:
     every, agreeing = (1 << len(readings)) - 1, {}
-    letters = frozenset(word) - {"'"}
+    letters = frozenset(word) - {"'", " "}
     placed: dict[tuple[str, str], int] = defaultdict(int)
     for number, reading in enumerate(readings):
         for pair in zip(word, reading, strict=True):
@@ -82,17 +99,20 @@ def _index(word: str, readings: list[str], penalty: float) -> _Word:
 
 
 class Cryptogram(Puzzle[Key]):
-    def __init__(self, text: str, words: Iterable[str], frequencies: Mapping[str, float]) -> None:
+    def __init__(self, text: str, words: Collection[str], frequencies: Mapping[str, float]) -> None:
         self.text, self.start = text.strip(), UNDECIDED * len(ALPHABET)
+        self._listed = words
         found = Counter(_words_in(text))
         if not found:
             raise PuzzleError("The cryptogram has no letters from A to Z")
-        by_shape = defaultdict(list)
-        for word in words:
-            by_shape[_shape(word)].append(word)
+        by_shape, triples = _by_shape(words), _by_shape(_triples(words))
         readable = [word for word in found if _shape(word) in by_shape]
         used = sorted(readable, key=lambda word: -found[word] * len(word))[:WORDS_USED]
         self._words = [_index(word, by_shape[_shape(word)], UNKNOWN_WORD_BITS * len(word)) for word in used]
+        self._words += [
+            _index(triple, triples[_shape(triple)], UNKNOWN_TRIPLE_BITS)
+            for triple, _ in _triples(found).most_common(TRIPLES_USED)
+        ]
         counts = Counter(letter for letter in text.lower() if letter in ALPHABET)
         # The letters of a long text count for no more than those of the words used, or they would drown them.
         share = min(1, 2 * sum(map(len, used)) / counts.total()) or 1
@@ -144,7 +164,14 @@ class Cryptogram(Puzzle[Key]):
         return self.text.translate(str.maketrans(ALPHABET + ALPHABET.upper(), key + key.upper()))
 
     def facts(self, result: Result[Key]) -> dict[str, object]:
-        return {"plaintext": self.plaintext(result.path[-1]) if result.path else None}
+        if not result.path:
+            return {"plaintext": None, "unlisted_words": None}
+        return {"plaintext": self.plaintext(result.path[-1]), "unlisted_words": self._unlisted(result)}
+
+    def _unlisted(self, result: Result[Key]) -> list[str]:
+        """The words of a full reading that the list lacks, which is where to doubt it."""
+        read = _words_in(self.plaintext(result.path[-1])) if result.status == "solved" else []
+        return [word for word in dict.fromkeys(read) if word not in self._listed]
 
     def draw(self, result: Result[Key]) -> str:
         key = result.path[-1] if result.path else self.start
@@ -153,7 +180,10 @@ class Cryptogram(Puzzle[Key]):
             blocks = [self.plaintext(key)]
         else:
             blocks = [f"{above}\n{below}" for above, below in zip(cipher, plain, strict=True)]
-        return "\n\n".join([*blocks, f"cipher {ALPHABET}\nplain  {key}"])
+        blocks.append(f"cipher {ALPHABET}\nplain  {key}")
+        if unlisted := self._unlisted(result):
+            blocks.append(f"Not in the word list: {abridged(unlisted, ', ')}")
+        return "\n\n".join(blocks)
 
 
 def _urgency(cipher: str, live: list[tuple[_Word, int]]) -> float:
