@@ -9,9 +9,8 @@ import pandas as pd
 from tests.needs import SHARED
 
 FEEDS = SHARED / "feeds"
-_CITY_WIDTH = (
-    0.33  # degrees of longitude: copies this far apart touch, so journeys cross from one to the next
-)
+# In degrees of longitude. Copies this far apart touch, so journeys cross from one to the next.
+_CITY_WIDTH = 0.33
 
 
 def zips() -> list[Path]:
@@ -38,7 +37,7 @@ def side_by_side(folder: Path, cities: int) -> list[Path]:
     feeds = _unpacked(folder)
     for original in list(feeds):
         for city in range(1, cities):
-            feeds.append(copy := folder / f"{original.name}-{city}")
+            feeds.append(copy := folder / f"{original.name}+{city}")
             copy.mkdir()
             for file in original.iterdir():
                 if column := {"stops.txt": "stop_lon", "shapes.txt": "shape_pt_lon"}.get(file.name):
@@ -48,6 +47,11 @@ def side_by_side(folder: Path, cities: int) -> list[Path]:
                 else:
                     os.link(file, copy / file.name)
     return feeds
+
+
+def city_of(feed_name: str) -> int:
+    """Which of the copies side by side a feed is in."""
+    return int(feed_name.partition("+")[2] or 0)
 
 
 def _unpacked(folder: Path) -> list[Path]:
