@@ -7,9 +7,9 @@ Importing and each start are processes of their own. Times are CPU times. It tak
 """
 
 import argparse
+import os
 import random
 import time
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ import numpy as np
 from benchmarks.costs import apart, cost_of, import_cost, megabytes, print_markdown
 from benchmarks.new_york import city_of, side_by_side
 from transit import Planner
+from transit.search.compiled import cache_folder
 from transit.store import Store
 
 Figures = dict[str, float]
@@ -89,15 +90,25 @@ def measure(folder: Path, cities: int, queries: int) -> Figures:
     return importing(file, cities) | apart(first_start, url) | apart(restart, url, queries)
 
 
+def use_empty_cache(folder: Path) -> None:
+    """No network from an earlier run is in it, but compiled code is."""
+    kernels = cache_folder() / "kernels"
+    kernels.mkdir(parents=True, exist_ok=True)
+    (folder / "kernels").symlink_to(kernels.resolve())
+    os.environ["TRANSIT_CACHE"] = str(folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cities", type=int, default=10)
     parser.add_argument("--queries", type=int, default=100, help="of each kind")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the two databases here")
     options = parser.parse_args()
-    with nullcontext(options.keep) if options.keep else TemporaryDirectory() as folder:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        one, many = (measure(Path(folder), cities, options.queries) for cities in (1, options.cities))
+    with TemporaryDirectory() as scratch:
+        use_empty_cache(Path(scratch))
+        folder = options.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        one, many = (measure(folder, cities, options.queries) for cities in (1, options.cities))
     print_markdown(
         "CPU time and resident memory. Queries have `window=0` and otherwise the defaults.",
         ("", "New York", f"{options.cities} New Yorks", "Ratio"),

@@ -4,11 +4,12 @@ from pathlib import Path
 import pytest
 
 from tests.needs import shared
-from tests.store.databases import assert_same_network, sql, trips
+from tests.store.databases import assert_same_network, everything, sql, trips
 from transit.graph.building import build_network
 from transit.gtfs.reading import read_tables
-from transit.store import Store, blobs
+from transit.store import Store, blobs, bulk
 from transit.store.packing import FORMAT
+from transit.store.tables import CONTENT, arrays, changes
 from transit_data.demo_city import write_demo_city
 
 
@@ -29,6 +30,16 @@ def test_the_rows_of_real_feeds_give_the_same_network(store, database_url, name)
     path = shared(f"feeds/{name}.zip")
     store.import_feed(path)
     assert_same_network(rebuilt(database_url), build_network(name, read_tables(path)))
+
+
+def test_both_databases_hold_the_same_rows(sqlite_url, postgres_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(bulk, "_BATCH_ROWS", 777)
+    folder, held = write_demo_city(tmp_path / "demo"), []
+    for url in (sqlite_url, postgres_server.new_database()):
+        Store(url).import_feed(folder)
+        held.append(everything(url))
+    for table in (*CONTENT, changes, arrays):
+        assert held[0][table.name] == held[1][table.name], table.name
 
 
 def test_text_stays_text(store, database_url, feed):
