@@ -55,12 +55,24 @@ def test_tables_as_people_save_them(answer, saved, text, encoding):
         (ROADS.replace("1.5", "1,5"), "line 2: more values"),
         (ROADS.replace("length", "minutes"), "column named length"),
         (ROADS.replace("Zoo", "Zoom"), "no city 'ZOO'. There are: Zoom"),
+        ("from;to;length\nÅby;Zoo;1.500", "Write 1500 or 1.5000"),
+        (ROADS + "Total,,12.75", "line 5 looks like a row of totals"),
         ("", "needs a header row"),
         ("PK\x03\x04\0\0", "not plain text"),
     ],
 )
 def test_a_malformed_road_map_is_named(command, saved, text, message):
     assert message in command("roads", saved(text), *ENDS, status=1)
+
+
+@pytest.mark.parametrize("length", ["1,234.5", "1.234,5", "1\u00a0234,5", "1234,500", "１２３４．５"])
+def test_numbers_as_people_write_them(answer, saved, length):
+    assert answer("roads", saved(f"from;to;length\nÅby;Zoo;{length}"), *ENDS)["cost"] == 1234.5
+
+
+def test_names_match_whatever_their_accents_and_apostrophes_are_made_of(answer, saved):
+    roads = saved("from,to,length\nA\u030aby,O’Hare,1")
+    assert answer("roads", roads, "--from", "Åby", "--to", "o'hare")["path"] == ["Åby", "O’Hare"]
 
 
 def test_names_cannot_steer_the_terminal(command, saved):
@@ -85,6 +97,8 @@ def test_the_example_tour_calls_everywhere_once(answer):
     assert (path[0], path[-1], len(path), len(set(path))) == ("Juniper", "Juniper", 13, 12)
 
 
-def test_degrees_give_kilometres_on_the_globe(answer, saved):
-    cities = saved("City,Latitude,Longitude\nWest,0,179.5\nEast,0,-179.5")
-    assert answer("tour", cities)["cost"] == pytest.approx(2 * 111.195, abs=0.01)
+@pytest.mark.parametrize(
+    "text", ["City,Latitude,Longitude\nWest,0,179.5\nEast,0,-179.5", "name;lat;lon\nW;0;1,125\nE;0;2,125"]
+)
+def test_degrees_give_kilometres_on_the_globe(answer, saved, text):
+    assert answer("tour", saved(text))["cost"] == pytest.approx(2 * 111.195, abs=0.01)

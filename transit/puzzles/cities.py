@@ -12,13 +12,14 @@ from transit.puzzles.files import read_table
 from transit.puzzles.puzzle import PuzzleError
 
 _SYNONYMS = {"city": "name", "town": "name", "latitude": "lat", "longitude": "lon", "lng": "lon"}
+_PLAIN_MARKS = str.maketrans("‘’‐–—", "''---")
 _COLUMNS, _ROWS = 60, 18  # of the drawing
 _MOST_LABELS = 40
 
 
 def name_key(name: str) -> str:
     """Equal for two spellings of one name."""
-    return normalize("NFKC", " ".join(name.split())).casefold()
+    return normalize("NFKC", " ".join(name.split())).casefold().translate(_PLAIN_MARKS)
 
 
 def find_name(wanted: str, names: Collection[str]) -> str:
@@ -77,7 +78,7 @@ def read_cities(path: Path) -> Cities:
     points, keys = {}, set()
     for row in rows:
         name = row.text("name")
-        x, y = (row.number("lon"), row.number("lat")) if on_globe else (row.number("x"), row.number("y"))
+        x, y = (row.number(axis, is_small=on_globe) for axis in (("lon", "lat") if on_globe else "xy"))
         if on_globe and (abs(x) > 180 or abs(y) > 90):
             raise PuzzleError(f"{row.place}: lat {y:g}, lon {x:g} is no point on the globe")
         if name_key(name) in keys:

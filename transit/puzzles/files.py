@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from math import isfinite
 from pathlib import Path
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -17,6 +18,8 @@ from transit.puzzles.puzzle import PuzzleError
 MAX_BYTES = 32 * 2**20
 _TITLE_ROWS = 20  # that may stand above a header
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+# Thousands beyond doubt: set off by spaces, or followed by the other mark.
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?:( )\d{3}(?: \d{3})*(?:[.,]\d+)?|([.,])\d{3}(?:\2\d{3})*(?!\2)[.,]\d+)")
 
 
 def example(name: str) -> Path:
@@ -34,7 +37,7 @@ def read_text(path: Path) -> str:
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if text is None or "\0" in str(text):
         raise PuzzleError(f"{path} is not plain text. Save it as UTF-8 text, or as CSV from a spreadsheet")
-    return str(text).removeprefix("\ufeff")
+    return normalize("NFC", str(text).removeprefix("\ufeff"))
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,15 @@ class Row:
             raise PuzzleError(f"{self.place}: {column} is empty")
         return self.cells[column]
 
-    def number(self, column: str) -> float:
-        text = self.text(column).replace("−", "-")
-        mark = "," if "," in text else "."
-        if _THOUSANDS.fullmatch(text) and (self.decimal_marks or {"."}) != {mark}:
+    def number(self, column: str, *, is_small: bool = False) -> float:
+        """`is_small` says that the column's values never run to thousands."""
+        text = normalize("NFKC", self.text(column)).replace("−", "-")
+        if grouped := _GROUPED.fullmatch(text):
+            text = text.replace(grouped[1] or grouped[2], "")
+        elif _THOUSANDS.fullmatch(text) and not is_small and self.decimal_marks != {text[-4]}:
             raise PuzzleError(
                 f"{self.place}: {column} {text!r} could be thousands or a decimal. "
-                "Write numbers with a decimal point and no thousands separator"
+                f"Write {text[:-4]}{text[-3:]} or {text[:-4]}.{text[-3:]}0"
             )
         try:
             if isfinite(number := float(text.replace(",", "."))):
@@ -72,7 +77,7 @@ def read_table(path: Path, required: Sequence[str], synonyms: Mapping[str, str])
         for _, (_, cells) in zip(range(_TITLE_ROWS), records, strict=False):
             header = [synonyms.get(name, name) for name in map(str.casefold, cells)]
             if set(required) <= set(header):
-                return _rows(path, header, list(records))
+                return _rows(path, header, list(records), separator)
     raise PuzzleError(f"{path} needs a header row with the columns {', '.join(required)}")
 
 
@@ -87,7 +92,7 @@ def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[
         raise PuzzleError(f"{path}, line {reader.line_num}: {error}") from error
 
 
-def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -> list[Row]:
+def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]], separator: str) -> list[Row]:
     for name, count in Counter(header).items():
         if name and count > 1:
             raise PuzzleError(f"{path} has more than one column for {name}")
@@ -99,6 +104,11 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]]) -
         for cell in cells
         if (decimal := re.fullmatch(r"[-+]?\d+([.,])\d+", cell)) and not _THOUSANDS.fullmatch(cell)
     )
+    if not marks and separator != ";":  # semicolons are saved where a point may mark thousands
+        marks = frozenset(".")
+    last_line, last_cells = records[-1]
+    if last_cells[0].casefold().rstrip(":") in ("total", "totals", "grand total"):
+        raise PuzzleError(f"{path}, line {last_line} looks like a row of totals. Remove it")
     rows = []
     for line, cells in records:
         if any(cells[len(header) :]):
