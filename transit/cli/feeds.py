@@ -118,6 +118,8 @@ def _tell_summary(name: str, found: "Report") -> None:
     for encoding in sorted(set(found.encodings.values())):
         files = [file for file, used in found.encodings.items() if used == encoding]
         say(f"Read as {encoding}: {', '.join(files)}.")
+    if found.unread_files:
+        say(f"Not read: {', '.join(found.unread_files)}.")
     if not found.findings:
         say("No findings.")
 

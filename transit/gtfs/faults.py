@@ -11,6 +11,7 @@ class Fault(Enum):
     """The name, in lower case, is a finding's code."""
 
     GUESSED_ENCODING = "the file is not Unicode, so its encoding is a guess"
+    EMPTY_FILE = "the file has not even a header, as after a failed export"
     MISSING_VALUE = "a required value is blank"
     INVALID_VALUE = "the value cannot be read or is out of range"
     DUPLICATE_ID = "an earlier row has the same id"
@@ -23,6 +24,7 @@ class Fault(Enum):
     UNKNOWN_ROUTE_TYPE = "the route type is neither a basic nor an extended one"
     ENDS_BEFORE_START = "the period ends before it starts, or is empty"
     CONFLICTING_DATES = "the date is both added to the service and removed from it"
+    UNUSED_SERVICE = "neither calendar.txt nor any trip has this service"
     SERVICE_NEVER_RUNS = "the trip's service has no days"
     CALENDAR_ENDED = "the timetable has ended"
     CALENDAR_ENDS_SOON = "the timetable ends within two weeks"
@@ -46,6 +48,7 @@ class Action(Enum):
     ROW_LEFT_OUT = "the row was left out"
     SHAPE_LEFT_OUT = "the shape was left out"
     IGNORED = "the value was ignored"
+    FILE_IGNORED = "the feed was read without it"
     KEPT = "kept as it is"
     STATION_CREATED = "a station was created amid its stops"
     PLATFORM_CREATED = "a platform was created in the station"

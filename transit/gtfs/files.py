@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 from transit.gtfs import limits
 from transit.gtfs.faults import ONLY_ON_DEMAND
@@ -46,13 +46,6 @@ class FeedFile:
         with self.open() as stream:
             yield from iter(partial(stream.read, 2**20), b"")
 
-    def start(self, size: int) -> bytes:
-        """At most `size` bytes, a multiple of four, cut at punctuation so that no character is split."""
-        with self.open() as stream:
-            start = stream.read(size)
-        ends = (end for end in range(size, 0, -4) if start[end - 1] < ord("0"))
-        return start[: next(ends, size)] if len(start) == size else start
-
     def check_row_count(self) -> None:
         """Counts ahead of reading, so that a refusal takes no memory."""
         limit, lines = limits.ROWS[self.name], 0
@@ -62,9 +55,14 @@ class FeedFile:
                 raise FeedError(f"{self.name} has more rows than the limit of {limit:,}.")
 
 
+class FeedFiles(NamedTuple):
+    tables: dict[str, FeedFile]  # those that Transit reads, by their GTFS names
+    unread: list[str]  # the files beside them, where a misnamed table would hide
+
+
 @contextmanager
-def feed_files(path: Path, label: str) -> Iterator[dict[str, FeedFile]]:
-    """The tables that Transit reads, by their GTFS names. Messages call the feed `label`."""
+def feed_files(path: Path, label: str) -> Iterator[FeedFiles]:
+    """The files of a zip or folder. Messages call the feed `label`."""
     with ExitStack() as stack:
         try:
             if path.is_dir():
@@ -81,7 +79,12 @@ def feed_files(path: Path, label: str) -> Iterator[dict[str, FeedFile]]:
             raise FeedError(f"{label} holds more files than the limit of {limits.FILES:,}.")
         tables = _tables(files, label)
         _check_sizes(tables, label)
-        yield tables
+        folder = tables["trips.txt"].place.parent
+        unread = [
+            file.place.name for file in files if file.place.parent == folder and file.name not in tables
+        ]
+        # A name on disk need not be valid Unicode, and the report must be.
+        yield FeedFiles(tables, sorted(name.encode(errors="replace").decode() for name in unread))
 
 
 def _in_folder(folder: Path) -> list[FeedFile]:
@@ -89,10 +92,14 @@ def _in_folder(folder: Path) -> list[FeedFile]:
     if not any(path.stem.lower() == "stop_times" for path in paths):
         paths = list(islice(filter(Path.is_file, folder.rglob("*")), limits.FILES + 1))
     return [
-        FeedFile(PurePosixPath(path.relative_to(folder)), size, size, partial(Path.open, path, "rb"))
+        FeedFile(PurePosixPath(path.relative_to(folder)), size, size, partial(_open_file, path))
         for path in paths
         for size in [path.stat().st_size]
     ]
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_zip(archive: zipfile.ZipFile, archive_size: int) -> list[FeedFile]:

@@ -10,7 +10,7 @@ from transit.gtfs.clean_feed import CleanFeed
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.files import feed_files
 from transit.gtfs.routes import read_agencies, read_routes
-from transit.gtfs.services import count_trips, read_calendar
+from transit.gtfs.services import count_trips, read_calendar, report_stray_dates
 from transit.gtfs.shapes import read_shapes
 from transit.gtfs.stop_times import Calls, require_timetable
 from transit.gtfs.stops import read_stops
@@ -41,22 +41,25 @@ def read_feed(
 ) -> tuple[CleanFeed, Report]:
     """Reads and checks a zip or folder, telling `progress` each step's name. Raises FeedError."""
     with feed_files(path, str(path)) as files:
-        tables = Tables(files, encoding, progress)
+        tables = Tables(files.tables, encoding, progress)
         try:
             feed, listed_trips = _clean(tables)
         except MemoryError:
             raise FeedError("The feed needs more memory than this process may have.") from None
     progress("Summing up the feed")
     summary = summarise(feed, listed_trips)
-    check_dates(summary, "calendar.txt" if "calendar.txt" in files else "calendar_dates.txt", tables.findings)
+    calendar = "calendar.txt" if "calendar.txt" in files.tables else "calendar_dates.txt"
+    check_dates(summary, calendar, tables.findings)
     findings = sorted(tables.findings, key=lambda finding: get_args(Severity).index(finding.severity))
-    return feed, Report(encodings=tables.encodings, findings=findings, summary=summary)
+    return feed, Report(
+        encodings=tables.encodings, unread_files=files.unread, findings=findings, summary=summary
+    )
 
 
 def read_tables(path: Path) -> CleanFeed:
     """As `read_feed` without the report, which for a small feed takes most of the time."""
     with feed_files(path, str(path)) as files:
-        return _clean(Tables(files, None, _silent))[0]
+        return _clean(Tables(files.tables, None, _silent))[0]
 
 
 def _clean(tables: Tables) -> tuple[CleanFeed, int]:
@@ -65,19 +68,18 @@ def _clean(tables: Tables) -> tuple[CleanFeed, int]:
     stop_table = tables.read("stops.txt")
     stops, stop_ids = read_stops(stop_table, agencies.timezone.iloc[0])
     routes, route_ids = read_routes(tables.read("routes.txt"), agencies)
-    services, exceptions, service_ids = read_calendar(
-        tables.read("calendar.txt"), tables.read("calendar_dates.txt")
-    )
+    weekly, dated = tables.read("calendar.txt"), tables.read("calendar_dates.txt")
+    services, exceptions, service_ids = read_calendar(weekly, dated)
     shapes, shape_points, shape_ids = read_shapes(tables.read("shapes.txt"))
     trips = read_trips(tables.read("trips.txt"), route_ids, service_ids, shape_ids)
+    report_stray_dates(weekly, dated, trips.table)
 
     calls = Calls(require_timetable(tables.read("stop_times.txt")), trips.ids, trips.usable, stops, stop_ids)
     if not len(stop_table):
         raise FeedError("stops.txt has no rows.")
     without_calls = trips.usable & (calls.count == 0)
-    trips.usable[trips.table.report(without_calls, "trip_id", Fault.TOO_FEW_STOPS, Action.TRIP_LEFT_OUT)] = (
-        False
-    )
+    trips.table.report(without_calls, "trip_id", Fault.TOO_FEW_STOPS, Action.TRIP_LEFT_OUT)
+    trips.usable[without_calls] = False
     frequencies = read_frequencies(tables.read("frequencies.txt"), trips, calls.count)
     if not trips.usable.any():
         raise FeedError(f"The feed has no usable trip. {_causes(tables.findings)}")

@@ -18,6 +18,8 @@ from transit.models.errors import FeedError
 
 _BLOCK_CHARACTERS = 2**23
 _TITLE_LINES = 50
+_BYTE_ORDER_MARKS = "\ufeffï»¿"  # the last three are UTF-8's, once a program has taken it for Windows text
+_SPLIT_POSITION = re.compile(r"-?\d{1,3},\d+,-?\d{1,3},\d+")
 _WIDEST_REGULAR = 100  # pandas is slow with thousands of columns
 _LEAST_ROOM = 16
 _MOST_ROOM = 16  # times the size of the block; more means empty lines, or a few very long cells
@@ -69,7 +71,7 @@ def _find_header(name: str, stream: TextIO, wanted: Collection[str]) -> _Header 
     """The first line that names two known columns; None for an empty file."""
     first_text = ""
     for number in range(1, _TITLE_LINES + 1):
-        line = _read_line(name, stream, number).lstrip("\ufeff")
+        line = _read_line(name, stream, number).lstrip(_BYTE_ORDER_MARKS)
         first_text = first_text or line.strip(" ,;\t\n\x1a")
         for separator in ",;\t|":
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -204,3 +206,12 @@ def _check_row(name: str, line: int, row: list[str], header: _Header) -> None:
             f"{name} line {line} has {len(row)} fields but the header has {header.width}, so it is ambiguous "
             f"which is which: put quotes around any value that holds {header.separator!r}."
         )
+    # Blank last columns make the two extra fields of 47,37,8,54 look like trailing commas.
+    if header.separator == "," and len(row) >= header.width + 2:
+        coordinates = (at for field, at in header.positions.items() if field.endswith(("_lat", "_lon")))
+        position = ",".join(row[min(coordinates, default=len(row)) :][:4])
+        if _SPLIT_POSITION.fullmatch(position):
+            raise FeedError(
+                f"{name} line {line}: {position!r} is ambiguous, as commas also separate the fields: "
+                "write decimal points, or put quotes around each number."
+            )

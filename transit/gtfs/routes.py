@@ -32,7 +32,7 @@ def _zones() -> dict[str, str]:
 def read_zones(table: Table, field: str) -> NDArray[np.object_]:
     """IANA names in their own letter case. An unknown one refuses the feed: every time depends on it."""
     texts, codes = table.column(field)
-    zones = np.array([_zones().get(text.lower().replace(" ", "_")) for text in texts], object)[codes]
+    zones = np.array([_zones().get(text.lower().replace(" ", "_")) for text in texts], object).take(codes)
     if (unknown := pd.isna(zones)).any():
         table.refuse(unknown, field, "is an unknown time zone; use an IANA name such as Europe/Paris")
     return zones
@@ -47,6 +47,7 @@ def read_agencies(table: Table) -> pd.DataFrame:
         table.refuse(blank, "agency_timezone", "is no time zone; use an IANA name such as Europe/Paris")
     zones = read_zones(table, "agency_timezone")
     table.report(zones != zones[0], "agency_timezone", Fault.MIXED_TIMEZONES, Action.KEPT)
+    table.report(table.blank("agency_name"), "agency_name", Fault.MISSING_VALUE, Action.KEPT)
     return frame(
         agency_id=table.text("agency_id"),
         name=table.text("agency_name"),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from transit.gtfs.faults import Action, Fault
-from transit.gtfs.table import NO_DAY, NONE, Ids, Ints, Mask, Table, frame
+from transit.gtfs.table import NO_DAY, NONE, UNKNOWN, Ids, Ints, Mask, Table, frame
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ADDED, _REMOVED = 1, 2
@@ -74,6 +74,12 @@ def _read_dates(table: Table) -> pd.DataFrame:
         kept & both & (kind == _ADDED), "date", Fault.CONFLICTING_DATES, Action.ROW_LEFT_OUT
     )
     return frame(kept, service_id=table.text("service_id"), day=day, runs=kind == _ADDED)
+
+
+def report_stray_dates(weekly: Table, dated: Table, trips: Table) -> None:
+    """A misspelt service in calendar_dates.txt is a valid new one, and its holiday would pass unnoticed."""
+    known = Ids([*weekly.column("service_id").texts, *trips.column("service_id").texts])
+    dated.report(dated.find("service_id", known) == UNKNOWN, "service_id", Fault.UNUSED_SERVICE, Action.KEPT)
 
 
 def count_trips(services: pd.DataFrame, exceptions: pd.DataFrame, trip_service: Ints) -> TripCounts:

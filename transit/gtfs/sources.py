@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from threading import Timer
 from typing import NamedTuple
 
 import httpx2
@@ -58,13 +59,13 @@ def _checked_url(source: str) -> httpx2.URL:
 def _download(url: httpx2.URL, path: Path, label: str) -> None:
     deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
     try:
-        with httpx2.Client(timeout=limits.SILENT_SECONDS) as client:
+        with _client() as client:
             request = client.build_request("GET", url)
             # Redirects are followed here, because the client would read each one's body, however long.
             for _ in range(limits.REDIRECTS + 1):
                 response = client.send(request, stream=True)
                 if response.next_request is None:
-                    _save(response, path, deadline)
+                    _save(response, path)
                     return
                 response.close()
                 request = response.next_request
@@ -79,12 +80,28 @@ def _download(url: httpx2.URL, path: Path, label: str) -> None:
         cause = f"no connection ({error})"
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:  # their text may quote the URL
         cause = f"the answer was cut short or malformed ({type(error).__name__})"
+    except RuntimeError:
+        cause = "the connection was closed"
     except OSError as error:
         cause = error.strerror or type(error).__name__
+    if time.monotonic() >= deadline:
+        cause = f"it takes longer than the limit of {limits.DOWNLOAD_SECONDS} seconds"
     raise FeedError(f"Cannot download {label}: {cause}.")
 
 
-def _save(response: httpx2.Response, path: Path, deadline: float) -> None:
+@contextmanager
+def _client() -> Iterator[httpx2.Client]:
+    """A client that is closed when time is up, since a server can drip its headers as well as its body."""
+    with httpx2.Client(timeout=limits.SILENT_SECONDS) as client:
+        timer = Timer(limits.DOWNLOAD_SECONDS, client.close)
+        timer.start()
+        try:
+            yield client
+        finally:
+            timer.cancel()
+
+
+def _save(response: httpx2.Response, path: Path) -> None:
     if response.status_code != httpx2.codes.OK:
         status = response.status_code
         raise FeedError(f"the server answered {status} {httpx2.codes.get_reason_phrase(status)}".strip())
@@ -93,15 +110,13 @@ def _save(response: httpx2.Response, path: Path, deadline: float) -> None:
         for piece in response.iter_bytes():
             if max(announced, file.tell() + len(piece)) > limits.DOWNLOAD_BYTES:
                 raise FeedError(f"it is larger than the limit of {limits.DOWNLOAD_BYTES:,} bytes")
-            if time.monotonic() > deadline:
-                raise FeedError(f"it takes longer than the limit of {limits.DOWNLOAD_SECONDS} seconds")
             file.write(piece)
 
 
 def _digest(path: Path, label: str) -> str:
     digest = hashlib.sha256()
     with feed_files(path, label) as files:
-        for name, file in sorted(files.items()):
+        for name, file in sorted(files.tables.items()):
             digest.update(f"{name} {file.size}\n".encode())
             for piece in file.pieces():
                 digest.update(piece)

@@ -16,6 +16,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _NUMBER_NOISE = str.maketrans("−", "-", " '’")
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00(?:\.0+)?)?Z?| 12:00(?::00)? AM)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:(\d\d)(\d\d)(?:\.0+)?|[-/.](\d\d?)[-/.](\d\d?)){_MIDNIGHT}")
+_EXPONENT_DATE = re.compile(r"(\d)[.,](\d{7})0*[eE]\+?0?7")  # with fewer digits, the day was rounded away
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_MIDNIGHT}")
 
 
@@ -101,6 +102,8 @@ def date_reader(column: Iterable[str]) -> Callable[[str], int | None]:
 def _day(text: str, day_first: bool) -> int | None:
     if _GROUPED.fullmatch(digits := _plain(text)) or digits.isdecimal():  # formatted as a number
         text = re.sub("[.,]", "", digits)
+    elif match := _EXPONENT_DATE.fullmatch(text):
+        text = match[1] + match[2]
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = (part for part in match.groups() if part)
     elif match := _YEAR_LAST.fullmatch(text):

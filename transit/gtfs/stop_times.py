@@ -44,7 +44,7 @@ class Calls:
         table.report(trip == NONE, "trip_id", Fault.MISSING_VALUE, Action.ROW_LEFT_OUT)
         self.table, self.values = table, {"trip": trip}
         self._take(trip >= 0)
-        self.count = np.bincount(self.values["trip"], minlength=len(usable))
+        self.count = np.bincount(self.values["trip"], minlength=len(usable)).astype(np.int32)
         self._reject(on_demand_calls(self.table), "trip_id", Fault.ON_DEMAND)
         self._drop_unusable()
         self._parse(stop_ids)

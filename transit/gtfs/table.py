@@ -100,7 +100,7 @@ class Table:
 
     def text(self, field: str) -> NDArray[np.object_]:
         texts, codes = self.column(field)
-        return texts[codes]
+        return texts.take(codes)
 
     def blank(self, field: str) -> Mask:
         blank: Mask = self.column(field).codes == 0
@@ -118,7 +118,7 @@ class Table:
     def find(self, field: str, ids: Ids) -> Ints:
         """The rows that a column of ids names, or NONE, UNKNOWN or LEFT_OUT."""
         texts, codes = self.column(field)
-        return np.array([ids.rows.get(text, UNKNOWN) for text in texts], np.int32)[codes]
+        return np.array([ids.rows.get(text, UNKNOWN) for text in texts], np.int32).take(codes)
 
     def references(self, field: str, ids: Ids, action: Action, *, optional: bool = False) -> Ints:
         """As `find`, reporting those that lead nowhere."""

@@ -2,10 +2,9 @@
 
 import codecs
 import io
-import math
 from collections.abc import Callable
 
-import charset_normalizer
+import chardet
 import numpy as np
 
 from transit.gtfs.columns import Column
@@ -36,10 +35,7 @@ _COLUMNS = {
     "pathways.txt": "from_stop_id to_stop_id pathway_mode is_bidirectional pathway_id length traversal_time",
     "shapes.txt": "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence shape_dist_traveled",
 }
-_ENCODINGS = [
-    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1257", "cp1254",
-    "iso8859_2", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "cp950",
-]  # fmt: skip
+_ERA = chardet.EncodingEra.MODERN_WEB  # Unicode, and the Windows and East Asian code pages
 _SAMPLE_BYTES = 2**23
 
 
@@ -70,9 +66,10 @@ class Tables:
             lines, columns = read_records(file, wanted, encoding)
             if len(lines):
                 return Table(name, lines, columns, self.findings)
-        if (
-            name in REQUIRED and name != "stops.txt"
-        ):  # an on-demand feed may have none, and has its own message
+            if not columns:
+                add_finding(self.findings, name, "", Fault.EMPTY_FILE, Action.FILE_IGNORED, 1, [])
+        # An on-demand feed may have no stops, and gets a message of its own.
+        if name in REQUIRED and name != "stops.txt":
             raise FeedError(f"{name} has no rows.")
         nothing = np.empty(0, np.int32)
         no_rows = Column(np.array([""], object), nothing)
@@ -80,16 +77,7 @@ class Tables:
 
 
 def _encoding_of(file: FeedFile) -> str:
-    sample = file.start(_SAMPLE_BYTES)
-    # Ids and numbers mislead the scores for language, so take the cleanest reading, then the commonest.
-    best = min(
-        charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf),
-        key=lambda match: (
-            match.encoding != "utf_8" or 0 in sample,
-            round(match.chaos, 2),
-            -match.multi_byte_usage,
-            min(map(_ENCODINGS.index, match.could_be_from_charset)),
-        ),
-        default=None,
-    )
-    return best.encoding if best else "utf_8"
+    with file.open() as stream:
+        sample = stream.read(_SAMPLE_BYTES)
+    guess = chardet.detect(sample, encoding_era=_ERA, max_bytes=_SAMPLE_BYTES, compat_names=False)["encoding"]
+    return guess if guess and guess != "ascii" else "utf-8"  # ASCII may give way to UTF-8 after the sample

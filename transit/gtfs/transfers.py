@@ -51,7 +51,7 @@ def read_transfers(
     )
     implausible = timed & ((seconds > _LONGEST_CHANGE) | (metres - _STOP_SPREAD > seconds * _RUNNING_SPEED))
     table.report(implausible, "min_transfer_time", Fault.IMPLAUSIBLE_CHANGE_TIME, Action.KEPT)
-    return transfers[kept].reset_index(drop=True)
+    return transfers.iloc[np.flatnonzero(kept)].reset_index(drop=True)
 
 
 def _overruled(transfers: pd.DataFrame, kept: Mask) -> Mask:

@@ -49,5 +49,6 @@ class Summary(BaseModel):
 
 class Report(BaseModel):
     encodings: dict[str, str] = Field(description="The encoding in which each file was read")
+    unread_files: list[str] = Field(default=[], description="Files of the feed that Transit has no use for")
     findings: list[Finding] = Field(description="Errors first")
     summary: Summary

@@ -1,0 +1,90 @@
+"""Past a limit a feed is refused before it takes much memory."""
+
+import random
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.gtfs.village import VILLAGE, added, changed, write_zip
+from tests.needs import missing
+from transit.gtfs import limits
+
+# Reads each zip with 150 MB more address space than the loaded libraries take.
+CAPPED_READER = """
+import resource, sys
+import psutil
+from pathlib import Path
+from transit.gtfs.reading import read_tables
+from transit.models.errors import FeedError
+
+cap = psutil.Process().memory_info().vms + 150 * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+for path in sys.argv[1:]:
+    try:
+        print(len(read_tables(Path(path)).trips), "trips")
+    except FeedError as error:
+        print(error)
+"""
+
+
+def with_table(path, name, pieces):
+    write_zip(path, {other: text for other, text in VILLAGE.items() if other != name})
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(name, "w") as file,
+    ):
+        file.write(VILLAGE[name].encode())
+        for piece in pieces:
+            file.write(piece)
+    return path
+
+
+def test_each_limit_refuses_under_a_memory_cap(tmp_path):
+    if sys.platform != "linux":
+        missing("needs Linux, to cap memory")
+    noise = random.Random(0).randbytes(10_000).hex().encode()  # keeps the packing ratio within its limit
+    huge = tmp_path / "huge"
+    zipfile.ZipFile(write_zip(tmp_path / "sound.zip", VILLAGE)).extractall(huge)
+    with (huge / "shapes.txt").open("ab") as sparse:
+        sparse.truncate(limits.UNPACKED_BYTES + 1)
+    periods = [f"tram,0:00:{second:02},300:00:00,1" for second in range(60)]
+    calls = [f"tram,14:00,14:00,zoo,{sequence}" for sequence in range(3, 300)]
+    expected = {
+        huge: f"past the limit of {limits.UNPACKED_BYTES:,}",
+        with_table(tmp_path / "bomb.zip", "stop_times.txt", [b"\n" * 2**20] * 200): "times its packed size",
+        with_table(
+            tmp_path / "rows.zip", "stops.txt", [noise + b"a,b,1,2\n" * 10**5] * 200
+        ): "more rows than",
+        with_table(
+            tmp_path / "line.zip", "stops.txt", [noise + b"x" * 2**20] * 200
+        ): "stops.txt line 8 is past",
+        write_zip(
+            tmp_path / "field.zip", changed("stops.txt", "Zoo", "o" * 10_001)
+        ): "line 7 is past the limit",
+        write_zip(tmp_path / "span.zip", changed("calendar.txt", "20991231", "99991231")): "calendar's span",
+        write_zip(tmp_path / "runs.zip", added("frequencies.txt", *periods)): "runs, past the limit",
+        write_zip(
+            tmp_path / "calls.zip",
+            added("frequencies.txt", periods[0], files=added("stop_times.txt", *calls)),
+        ): "stop times, past the limit",
+        write_zip(tmp_path / "files.zip", dict.fromkeys(map(str, range(10_001)), "")): "more files than",
+        write_zip(tmp_path / "longest.zip", changed("stops.txt", "Zoo", "o" * 10_000)): "3 trips",
+        write_zip(
+            tmp_path / "widest.zip", changed("calendar.txt", "20200106,20991231", "19000101,21991231")
+        ): "3 trips",
+    }
+    run = subprocess.run([sys.executable, "-c", CAPPED_READER, *expected], capture_output=True, text=True)
+    assert run.stderr == ""
+    for cause, message in zip(expected.values(), run.stdout.splitlines(), strict=True):
+        assert cause in message
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_row_limit_is_exact(read, refusal, monkeypatch, line_end):
+    monkeypatch.setitem(limits.ROWS, "stop_times.txt", 8)
+    files = changed("stop_times.txt", "\n", line_end)
+    assert len(read(files)[0].stop_events) == 8
+    monkeypatch.setitem(limits.ROWS, "stop_times.txt", 7)
+    assert refusal(files) == "stop_times.txt has more rows than the limit of 7."
