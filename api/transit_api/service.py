@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, nullcontext
 from typing import TYPE_CHECKING
 
 from transit.cli.settings import Settings
-from transit.models.errors import TransitError
+from transit.models.errors import StoreError, TransitError
 from transit_api.answering import UnavailableError
 from transit_api.roll_call import RollCall
 
@@ -88,6 +88,8 @@ class Service:
         settings = self._settings
         with self._roll_call.loading() if self._roll_call else nullcontext(), ExitStack() as opened:
             planner = opened.enter_context(closing(Planner.open(settings.db)))
+            if not planner.feeds().feeds:  # A first import has made the tables, and not yet filled them.
+                raise StoreError("The database holds no feed. Run `transit import FEED` first.")
             self.trouble = None
             planner.warm()
             if sources := settings.live_sources():

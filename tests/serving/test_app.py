@@ -8,10 +8,12 @@ from types import SimpleNamespace
 import pytest
 from fastapi.testclient import TestClient
 
-from tests.servers import wait_for
+from tests.servers import PATIENCE, wait_for
+from tests.serving.riders import JOURNEY, OLD, one_line, write_old
 from transit import Planner
 from transit.cli.settings import Settings
 from transit.models.live import Alerts
+from transit.store import Store
 from transit_api.app import create_app
 
 
@@ -35,7 +37,9 @@ def test_past_the_queue_riders_are_told_to_retry_while_health_answers():
 
 def test_ready_waits_for_the_planner_to_be_warm(monkeypatch, demo_planner):
     warming, warm = threading.Event(), threading.Event()
-    monkeypatch.setattr(Planner, "open", lambda url: Planner(demo_planner.network))
+    monkeypatch.setattr(
+        Planner, "open", lambda url: Planner(demo_planner.network, demo_planner.feeds().feeds)
+    )
     monkeypatch.setattr(Planner, "warm", lambda planner: warming.set() or warm.wait(30))
     with client_of() as client:
         assert warming.wait(30)
@@ -45,6 +49,18 @@ def test_ready_waits_for_the_planner_to_be_warm(monkeypatch, demo_planner):
         warm.set()
         wait_for(lambda: client.get("/ready").status_code == 200, "/ready")
         assert client.get("/v1/stops?q=harbour").status_code == 200
+
+
+def test_tables_without_a_feed_are_no_timetable(tmp_path, caplog):
+    db = f"sqlite:///{tmp_path / 'town.db'}"
+    Store(db).import_feed(write_old(tmp_path / "town"))
+    Store(db).remove("town")
+    with client_of(db=db, refresh_interval=0.05) as client:
+        wait_for(lambda: "holds no feed" in caplog.text, "the warning")
+        assert client.get("/ready").status_code == 503
+        Store(db).import_feed(tmp_path / "town")
+        wait_for(lambda: client.get("/ready").status_code == 200, "/ready", PATIENCE)
+        assert one_line(client.get("/v1/plan", params=JOURNEY)) == OLD
 
 
 def test_a_crash_is_a_500_and_its_log_leaves_out_the_query(caplog):

@@ -1,6 +1,5 @@
 """Requests generated from the OpenAPI description never get a 5xx, and the answers fit the description."""
 
-import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, settings
 from schemathesis.checks import not_a_server_error
@@ -17,13 +16,7 @@ CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance,
 # Random text names no stop, so most requests would otherwise end before the search.
 REAL = {"from": "54.7293,1.9953", "to": "University", "via": "Central Station", "stop": "Airport"}
 
-
-@pytest.fixture(scope="module")
-def described(demo_planner):
-    return schemathesis.openapi.from_asgi("/openapi.json", create_app(Settings(), demo_planner))
-
-
-schema = schemathesis.pytest.from_fixture("described").include(path_regex="^/v1/")
+schema = schemathesis.openapi.from_dict(create_app(Settings()).openapi()).include(path_regex="^/v1/")
 
 
 @schema.parametrize()

@@ -62,8 +62,6 @@ class Settings(BaseSettings):
 
     def live_sources(self) -> list["LiveSource"]:
         """The sources of live data. No error repeats a value, which may hold a key."""
-        from transit.realtime.sources import LiveSource
-
         locations = _by_feed(self.realtime, "--realtime takes FEED=URL_OR_FILE")
         headers: dict[str, dict[str, str]] = {feed: {} for feed, _ in locations}
         usage = "--realtime-header takes FEED=Name:Value"
@@ -74,6 +72,10 @@ class Settings(BaseSettings):
             if feed not in headers:
                 raise SettingError(f"--realtime-header names the feed {feed!r}, but no --realtime does")
             headers[feed][name] = value
+        if not locations:
+            return []
+        from transit.realtime.sources import LiveSource  # brings in numba
+
         return [LiveSource(feed, location, headers[feed]) for feed, location in locations]
 
     def as_environment(self) -> dict[str, str]:
