@@ -63,12 +63,17 @@ class Timetable:
     def edit(self, run, calls):
         """Give a run other calls. A skipped stop is a call with neither pickup nor drop-off."""
         self._live[run] = Run(run.trip, run.day, run.start, list(calls))
+        self._serve(calls)
 
     def cancel(self, run):
         self._live[run] = None
 
     def add(self, run):
         self._added.append(run)
+        self._serve(run.calls)
+
+    def _serve(self, calls):
+        self.served = list(dict.fromkeys([*self.served, *(call.stop for call in calls)]))
 
     def forget_live_data(self):
         self._live, self._added = {}, []

@@ -1,24 +1,15 @@
-"""Seeded delays, made-up time, added runs, skips and cancellations, against the brute-force router."""
+"""Seeded delays, made-up time, added runs, skips and cancellations, against the brute-force router.
 
-import os
+`TRANSIT_SEEDS=1000:3000 pytest tests/realtime/test_random_days.py` tries other cities than the usual ones.
+"""
 
-import pytest
-
-from tests.oracle import Timetable
 from tests.oracle.generator import RandomCity
 from tests.realtime.disruptions import Disruption
-from tests.timetables import network_of
+from tests.routing.cities import Feeds, each_seed
 from transit.graph.days import date_of
-from transit.graph.joining import join_networks
-from transit.realtime import LiveData, LiveSource
+from transit.realtime import LiveSource
 
-SEEDS = range(int(os.environ.get("LIVE_SEEDS", 12)))
-
-
-def sources_of(disruption, folder):
-    for feed, content in disruption.messages.items():
-        (folder / feed).write_bytes(content)
-    return [LiveSource(feed, str(folder / feed)) for feed in disruption.messages]
+NOT_FOR_REACH = ("arrive_by", "horizon", "via", "prefer", "weights")
 
 
 def assert_same_runs(network, live, disruption):
@@ -46,14 +37,21 @@ def assert_same_runs(network, live, disruption):
     assert found == expected
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_runs(seed, tmp_path):
-    city = RandomCity(seed)
-    timetable = Timetable(city.feeds)
-    network = join_networks([network_of(files, name) for name, files in city.feeds.items()])
-    for day in range(3):
-        disruption = Disruption(city, timetable, seed * 10 + day)
-        live = LiveData(sources_of(disruption, tmp_path), max_age=0)
-        live.follow(network)
+@each_seed(15)
+def test_answers_equal_the_brute_force_routers_on_the_edited_timetable(seed, tmp_path):
+    draw = RandomCity(seed)
+    city = Feeds(draw.feeds)
+    live = city.planner.listen([LiveSource(feed, str(tmp_path / feed)) for feed in draw.feeds], max_age=0)
+    # One planner takes them in turn, so nothing that it prepared for one message may outlive it.
+    for number in range(3):
+        disruption = Disruption(draw, city.timetable, seed * 10 + number)
+        for feed, content in disruption.messages.items():
+            (tmp_path / feed).write_bytes(content)
         live.poll()
-        assert_same_runs(network, live, disruption)
+        assert_same_runs(city.network, live, disruption)
+        for realtime in (True, True, True, False):
+            origin, destination, query = draw.query()
+            city.plan(origin, destination, **query, **draw.listing(), realtime=realtime)
+        origin, destination, query = draw.query()
+        city.best(origin, destination, **query)
+        city.reach(origin, 7200, **{name: query[name] for name in query.keys() - NOT_FOR_REACH})

@@ -1,0 +1,113 @@
+"""What a rider is told once live data is in: which journeys there are, and what their legs say."""
+
+import pytest
+
+from tests.realtime.messages import at, message, moment, update
+from tests.routing.cities import clock, lines
+from tests.timetables import planner_of, timetable
+from transit.realtime import LiveSource
+
+TRIPS = """
+    red    Pier 08:00  Farm 08:05  Mill 08:10  trip_headsign=Mill
+    red    Pier 08:30  Farm 08:35  Mill 08:40  trip_headsign=Mill
+    blue   Mill 08:15  Zoo 08:25
+    blue   Mill 08:45  Zoo 08:55
+"""
+MILL = {"stop_lat": 51, "stop_lon": 10, "stop_name": "Mill"}
+PLATFORMS = {
+    "Hall": MILL | {"location_type": 1},
+    "Mill": MILL | {"parent_station": "Hall", "platform_code": "1"},
+    "Mill2": MILL | {"parent_station": "Hall", "platform_code": "2"},
+}
+
+
+@pytest.fixture
+def given(tmp_path):
+    """`given(*entities)` is a function that plans with a message of these."""
+
+    def listen(*entities):
+        planner = planner_of(timetable(TRIPS, stops=PLATFORMS))
+        (tmp_path / "live.pb").write_bytes(message(*entities))
+        planner.listen([LiveSource("t", str(tmp_path / "live.pb"))], max_age=0).poll()
+        return lambda origin, destination, time="07:55", **query: planner.plan(
+            origin, destination, time=f"2026-10-14T{time}", window=0, **query
+        )
+
+    return listen
+
+
+def alert(header, *subjects, **fields):
+    return {
+        "alert": {"header_text": {"translation": [{"text": header}]}, "informed_entity": subjects, **fields}
+    }
+
+
+def test_a_late_bus_becomes_catchable(given):
+    plan = given(update("red", delay=240))
+    assert lines(plan("Pier", "Farm", "08:03")) == ["red Pier 08:04 > Farm 08:09"]
+    assert lines(plan("Pier", "Farm", "08:03", realtime=False)) == ["red-2 Pier 08:30 > Farm 08:35"]
+
+
+def test_an_early_bus_is_missed(given):
+    assert lines(given(update("red", delay=-360))("Pier", "Farm")) == ["red-2 Pier 08:30 > Farm 08:35"]
+
+
+def test_a_broken_change_is_replanned(given):
+    assert given(update("red", delay=180))("Pier", "Zoo").journeys[0].legs[1].slack == 0
+    assert lines(given(update("red", delay=181))("Pier", "Zoo")) == [
+        "red-2 Pier 08:30 > Mill 08:40, blue-2 Mill 08:45 > Zoo 08:55"
+    ]
+
+
+def test_a_run_overtakes_one_that_is_held_up(given):
+    plan = given(update("red", at("Mill", "08:50")))
+    assert lines(plan("Pier", "Mill")) == ["red-2 Pier 08:30 > Mill 08:40"]
+    assert lines(plan("Pier", "Farm")) == ["red Pier 08:00 > Farm 08:05"]
+
+
+def test_a_leg_has_the_timetables_times_beside_the_live_ones(given):
+    late, punctual = given(update("red", at("Pier", 60), at("Farm", 120)))("Pier", "Zoo").journeys[0].legs
+    times = late.scheduled_departure, late.departure, late.scheduled_arrival, late.arrival
+    assert (late.realtime, *map(clock, times)) == (True, "08:00", "08:01", "08:10", "08:12")
+    assert [clock(call.arrival) for call in late.stops] == ["08:07"]
+    assert (punctual.realtime, punctual.scheduled_departure) == (False, None)
+
+
+def test_a_leg_leaves_from_the_live_platform(given):
+    plan = given(update("blue", at(1, 0, assigned_stop_id="Mill2")))
+    assert plan("Pier", "Zoo").journeys[0].legs[-1].from_.platform == "2"
+    assert plan("Pier", "Zoo", realtime=False).journeys[0].legs[-1].from_.platform == "1"
+
+
+def test_a_skipped_stop_is_ridden_through(given):
+    plan = given(update("red", at("Farm", kind="SKIPPED")))
+    assert lines(plan("Farm", "Mill")) == ["red-2 Farm 08:35 > Mill 08:40"]
+    assert lines(plan("Pier", "Mill")) == ["red Pier 08:00 > Mill 08:10"]
+
+
+def test_a_leg_says_when_live_data_asks_to_phone_ahead(given):
+    plan = given(update("red", at("Pier", 0, pickup_type="PHONE_AGENCY")))
+    assert plan("Pier", "Mill").journeys[0].legs[0].pickup == "phone_agency"
+
+
+def test_an_added_run_is_ridden(given):
+    calls = at("Pier", "08:02"), at("Zoo", "08:09")
+    plan = given(update("x", *calls, kind="NEW", route_id="blue", properties={"trip_headsign": "Zoo"}))
+    [leg] = plan("Pier", "Zoo").journeys[0].legs
+    assert (leg.trip_id, leg.route.id, leg.headsign, clock(leg.arrival)) == ("t:x", "t:blue", "Zoo", "08:09")
+    assert leg.realtime and leg.geometry
+
+
+def test_an_alert_is_on_the_legs_that_it_affects(given):
+    plan = given(
+        alert("Lift", {"stop_id": "Hall"}),
+        alert("Diversion", {"route_id": "blue"}),
+        alert("Crowded", {"trip": {"trip_id": "red-2"}}),
+        alert("Later", {"route_id": "red"}, active_period=[{"start": moment("08:35")}]),
+    )
+
+    def headers(time):
+        return [[each.header for each in leg.alerts] for leg in plan("Pier", "Zoo", time).journeys[0].legs]
+
+    assert headers("07:55") == [["Lift"], ["Lift", "Diversion"]]
+    assert headers("08:25") == [["Lift", "Crowded", "Later"], ["Lift", "Diversion"]]
