@@ -8,7 +8,7 @@ from transit.graph.dated_runs import DatedRun
 from transit.graph.days import date_of, spell_time
 from transit.graph.network import NOT_SERVED, UNKNOWN, Network
 from transit.lookup.catalog import Catalog
-from transit.models.parts import ALLOWED, ARRANGEMENTS
+from transit.models.parts import ALLOWED, ARRANGEMENTS, Location
 
 
 def planned_call(network: Network, run: DatedRun, position: int) -> int:
@@ -30,6 +30,14 @@ def is_skipped(network: Network, run: DatedRun, position: int) -> bool:
         return False
     call = planned_call(network, run, position)
     return call == NONE or not network.calls.pickup[call] == network.calls.drop_off[call] == NOT_SERVED
+
+
+def former_platform(catalog: Catalog, run: DatedRun, position: int) -> Location | None:
+    """Where the timetable has a call that live data has moved."""
+    if not run.live or (call := planned_call(catalog.network, run, position)) == NONE:
+        return None
+    stop = catalog.network.calls.stop.item(call)
+    return None if stop == run.stops.item(position) else catalog.location(stop)
 
 
 def run_fields(catalog: Catalog, run: DatedRun) -> dict[str, Any]:
@@ -59,8 +67,6 @@ def passage_fields(catalog: Catalog, run: DatedRun, position: int) -> dict[str, 
     """The fields of a `Passage`."""
     network, stop = catalog.network, run.stops.item(position)
     clock = catalog.clock(stop)
-    call = planned_call(network, run, position) if run.live else NONE
-    planned_stop = stop if call == NONE else network.calls.stop.item(call)
 
     def scheduled(event: int) -> datetime | None:
         return None if run.scheduled is None else clock[run.scheduled.item(event)]
@@ -71,7 +77,7 @@ def passage_fields(catalog: Catalog, run: DatedRun, position: int) -> dict[str, 
         "scheduled_arrival": scheduled(2 * position),
         "scheduled_departure": scheduled(2 * position + 1),
         "platform": catalog.location(stop).platform,
-        "scheduled_stop": None if planned_stop == stop else catalog.location(planned_stop),
+        "scheduled_stop": former_platform(catalog, run, position),
         "headsign": headsign_at(network, run, position),
         "pickup": ARRANGEMENTS[run.pickup.item(position)],
         "drop_off": ARRANGEMENTS[run.drop_off.item(position)],
