@@ -36,7 +36,6 @@ export class Form {
       event.preventDefault();
       this.#submit();
     });
-    byId("query").inert = false;
   }
 
   show(query, { origin, destination }) {
@@ -48,6 +47,7 @@ export class Form {
     this.#time.show(query, (arrivesBy(query) ? destination : origin)?.timezone ?? this.#network.zone);
     showOptions(query, taken);
     showExtras(query, taken);
+    byId("query").inert = false;
   }
 
   async #commit(changes = {}) {

@@ -19,12 +19,15 @@ export const MODES = {
   other: { name: "Other", icon: "bus", color: "#57534e" },
 };
 const LEAST_CONTRAST = 4.5; // WCAG 2, level AA
+const NEAR_MISS = 3;
 
 const checked = (hex) => (/^[0-9a-f]{6}$/i.test(hex) ? `#${hex}` : null);
 
+const channels = (color) => [1, 3, 5].map((start) => parseInt(color.slice(start, start + 2), 16));
+
 function luminance(color) {
-  const [red, green, blue] = [1, 3, 5]
-    .map((start) => parseInt(color.slice(start, start + 2), 16) / 255)
+  const [red, green, blue] = channels(color)
+    .map((part) => part / 255)
     .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
@@ -39,11 +42,15 @@ const fillOf = (route) => checked(route.color) ?? MODES[route.mode].color;
 /** The colour to draw a line in. White, which is the default of GTFS, would not show. */
 export const strokeOf = (route) => (contrast(fillOf(route), "#ffffff") < 1.2 ? "#94a3b8" : fillOf(route));
 
-/** CSS variables for a line. The feed's text colour gives way where it could not be read. */
+const darker = (color) =>
+  `#${channels(color).map((part) => Math.floor(0.97 * part).toString(16).padStart(2, "0")).join("")}`;
+
+/** CSS variables for a line. Its text must be legible: a near miss darkens the fill, and a far one turns the text. */
 export function paint(route) {
-  const fill = fillOf(route);
-  const ink = [checked(route.text_color), "#ffffff", "#000000"]
-    .find((color) => color && contrast(color, fill) >= LEAST_CONTRAST);
+  let fill = fillOf(route);
+  const ink = [checked(route.text_color), "#ffffff", "#000000"].find((color) =>
+    color && contrast(color, fill) >= (luminance(color) > 0.9 ? NEAR_MISS : LEAST_CONTRAST));
+  while (contrast(ink, fill) < LEAST_CONTRAST) fill = darker(fill);
   return { "--fill": fill, "--on-fill": ink, "--line": strokeOf(route) };
 }
 

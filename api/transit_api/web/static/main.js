@@ -9,7 +9,7 @@ import { describe } from "./places.js";
 import { showResults } from "./results.js";
 import { Stage } from "./stage.js";
 import { departuresView } from "./views/departures.js";
-import { failureView, loadingView } from "./views/notices.js";
+import { failureView, lapsedFeeds, loadingView } from "./views/notices.js";
 import { planView } from "./views/plan.js";
 import { reachView } from "./views/reach.js";
 import { waysView } from "./views/ways.js";
@@ -51,7 +51,7 @@ async function showQuery(network, form, stage) {
     ? await answer(query, { origin, signal, draw }).catch((error) => signal.aborted || failureView(error, refresh))
     : welcomeView(query, network);
   if (signal.aborted) return;
-  showResults(shown);
+  showResults({ ...shown, content: [complete && lapsedFeeds(query, network), shown.content] });
   draw(shown.scene);
 }
 

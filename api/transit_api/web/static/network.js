@@ -5,20 +5,24 @@ import { MODES } from "./lines.js";
 import { dateOf, daysBetween, timeIn } from "./times.js";
 
 const DEMO_AGENCY = "Port Alder Transport";
+const BUSIEST = 500; // The map opens on these places, so that a few long lines do not shrink the city to a dot.
+const ENOUGH = 0.95; // of the stop times on the best covered date
+
+export const covers = (feed, date) => feed.first_date <= date && date <= feed.last_date;
 
 export async function loadNetwork() {
-  const [{ feeds }, { routes, bbox }, { stops: [busiest] }] = await Promise.all([
+  const [{ feeds }, { routes }, { stops: busiest }] = await Promise.all([
     ask("feeds"),
     ask("routes", { count: 10000 }),
-    ask("stops", { bbox: "-180,-90,180,90", count: 1 }),
+    ask("stops", { bbox: "-180,-90,180,90", count: BUSIEST }),
   ]);
-  const zone = busiest?.timezone ?? "UTC";
+  const zone = busiest[0]?.timezone ?? "UTC";
   const today = dateOf(timeIn(zone));
   const date = coveredDate(feeds, today);
   return {
     feeds,
     routes,
-    bbox,
+    area: busiest.map(({ lat, lon }) => [lat, lon]),
     zone,
     modes: Object.keys(MODES).filter((mode) => routes.some((route) => route.mode === mode)),
     defaultTime: date === today ? undefined : `${date}T08:00`,
@@ -26,13 +30,11 @@ export async function loadNetwork() {
   };
 }
 
-/** Today, unless most of the network has no timetable for it. Then the nearest of the best covered dates. */
+/** Today, unless much of the network has no timetable for it. Then the nearest of the best covered dates. */
 function coveredDate(feeds, today) {
-  const coverage = (date) => feeds
-    .filter((feed) => feed.first_date <= date && date <= feed.last_date)
-    .reduce((sum, feed) => sum + feed.stop_events, 0);
+  const coverage = (date) => feeds.filter((feed) => covers(feed, date)).reduce((sum, feed) => sum + feed.stop_events, 0);
   const distance = (date) => Math.abs(daysBetween(today, date));
   const [best] = [today, ...feeds.flatMap((feed) => [feed.first_date, feed.last_date])]
     .sort((one, other) => coverage(other) - coverage(one) || distance(one) - distance(other));
-  return 2 * coverage(today) >= coverage(best) ? today : best;
+  return coverage(today) >= ENOUGH * coverage(best) ? today : best;
 }

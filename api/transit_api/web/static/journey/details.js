@@ -28,8 +28,8 @@ function stopRow(journey, stop, time, scheduled) {
       stop.platform && html("span", { class: "tag" }, spellPlatform(stop.platform))));
 }
 
-function stopsBetween(journey, ride, seconds) {
-  const text = `${counted(ride.stops.length + 1, "stop")} · ${spellDuration(seconds)}`;
+function stopsBetween(journey, ride) {
+  const text = `${counted(ride.stops.length + 1, "stop")} · ${spellDuration(shownBetween(ride.departure, ride.arrival))}`;
   if (!ride.stops.length) return note(text);
   return html("details", { class: "between" },
     html("summary", {}, text),
@@ -37,7 +37,7 @@ function stopsBetween(journey, ride, seconds) {
       html("li", {}, clockAfter(journey.departure, stop.departure), html("bdi", {}, stop.name)))));
 }
 
-function rideStep(journey, ride, seconds, query) {
+function rideStep(journey, ride, query) {
   const asked = (need) => query[need] && query[need] !== "false";
   return html("li", { class: "step ride", style: paint(ride.route) },
     stopRow(journey, ride.from, ride.departure, ride.scheduled_departure),
@@ -54,7 +54,7 @@ function rideStep(journey, ride, seconds, query) {
       asked("wheelchair") && note(WHEELCHAIR[ride.wheelchair]),
       asked("bikes") && note(BIKES[ride.bikes]),
       alertNotes(ride.alerts),
-      stopsBetween(journey, ride, seconds)),
+      stopsBetween(journey, ride)),
     stopRow(journey, ride.to, ride.arrival, ride.scheduled_arrival));
 }
 
@@ -74,7 +74,7 @@ function missed(journey, { fallback }) {
 
 function changeStep(journey, ride, before) {
   const wait = secondsBetween(before.arrival, ride.departure);
-  const spare = ride.slack < 60 ? spellDuration(ride.slack) : spellDuration(ride.slack - (ride.slack % 60));
+  const spare = spellDuration(ride.slack < 60 ? ride.slack : ride.slack - (ride.slack % 60)); // never rounded up
   const tags = [
     ride.same_vehicle && html("span", { class: "tag good" }, "Same vehicle"),
     ride.timed && html("span", { class: "tag good" }, "Timed transfer"),
@@ -92,7 +92,7 @@ export function journeyDetails(journey, query) {
   const steps = stepsOf(journey).map(({ kind, leg, seconds }) => [
     kind === "walk" && walkStep(journey, leg, seconds),
     kind === "ride" && leg !== firstRide && changeStep(journey, leg, journey.legs[journey.legs.indexOf(leg) - 1]),
-    kind === "ride" && rideStep(journey, leg, seconds, query),
+    kind === "ride" && rideStep(journey, leg, query),
   ]);
   return [html("ol", { class: "steps" }, steps), spaceTimeDiagram(journey)];
 }

@@ -9,7 +9,7 @@ const HEIGHT = 190;
 const MARGIN = { top: 30, right: 20, bottom: 14, left: 54 };
 const LETTER = 6.6; // pixels, about
 const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440, 10080];
-const MOST_TICKS = 5;
+const MOST_TICKS = 6;
 
 function degreesBetween(one, other) {
   const across = ((other.lon - one.lon + 540) % 360) - 180;
@@ -84,7 +84,7 @@ function draw(journey, width) {
   return svg("svg", { width, height: HEIGHT, role: "img", "aria-label": label },
     timeAxis(journey, y, width), [start, ...changes, ...passed, end].map(upright),
     stopNames([start, end, ...changes, ...passed], x, width),
-    steps.map(line), passed.map(dot(2)), [start, ...changes, end].map(dot(3.5)));
+    steps.map(line), svg("g", { class: "passed" }, passed.map(dot(1.3))), [start, ...changes, end].map(dot(3.5)));
 }
 
 /** It is drawn anew for each width, so that its text keeps its size. */

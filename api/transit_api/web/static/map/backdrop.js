@@ -1,6 +1,6 @@
 // What lies under every scene: tiles if there are any, and the network's own lines.
 
-import { ask, doWithout } from "../api.js";
+import { ask } from "../api.js";
 import { html, outsideLink } from "../dom.js";
 import { strokeOf } from "../lines.js";
 import { decode } from "./polyline.js";
@@ -14,14 +14,17 @@ export function addTiles(map, { tileUrl, attribution }) {
   L.tileLayer(tileUrl, { maxZoom: 19, attribution: html("span", {}, outsideLink(terms, attribution)).innerHTML }).addTo(map);
 }
 
+/** Returns the paths that names should keep off: none where lines are everywhere. */
 export async function drawNetwork(map) {
-  const answer = await ask("routes", { shapes: true, count: 10000 }).catch(doWithout);
-  if (!answer) return;
+  const { routes } = await ask("routes", { shapes: true, count: 10000 });
   const renderer = L.canvas({ pane: "network", padding: 0.3 });
-  const crowded = answer.routes.length > MANY_LINES;
+  const crowded = routes.length > MANY_LINES;
   const busStyle = crowded ? { weight: 1, opacity: 0.4 } : { weight: 2.5, opacity: 0.85 };
-  for (const route of answer.routes.sort((one, other) => isBus(other) - isBus(one))) {
+  const drawn = routes.sort((one, other) => isBus(other) - isBus(one)).flatMap((route) => {
     const style = isBus(route) ? busStyle : { weight: crowded ? 2.5 : 4 };
-    L.polyline(route.shapes.map(decode), { ...style, color: strokeOf(route), renderer, interactive: false }).addTo(map);
-  }
+    const paths = route.shapes.map(decode);
+    L.polyline(paths, { ...style, color: strokeOf(route), renderer, interactive: false }).addTo(map);
+    return paths;
+  });
+  return crowded ? [] : drawn;
 }

@@ -1,5 +1,6 @@
 // The Leaflet map: the network as a backdrop, and the scene on top.
 
+import { doWithout } from "../api.js";
 import { addTiles, drawNetwork } from "./backdrop.js";
 import { pins } from "./pins.js";
 import { openPopup } from "./popup.js";
@@ -8,6 +9,7 @@ import { drawLegs } from "./rides.js";
 import { StopLayer } from "./stops.js";
 
 const PANES = ["network", "reach", "stops", "rides", "names"]; // from the bottom up
+const WORLD = [[-60, -180], [70, 180]];
 const CLOSEST_FIT = 15;
 const CLICK_RADIUS = 14; // pixels
 
@@ -25,16 +27,15 @@ export class TransitMap {
   constructor(element, network, settings) {
     const map = (this.#map = L.map(element, { zoomControl: false, zoomSnap: 0.25, minZoom: 2, maxZoom: 19 }));
     PANES.forEach((name, index) => (map.createPane(name).style.zIndex = 410 + index));
-    const [west, south, east, north] = network.bbox ?? [-180, -60, 180, 70];
-    this.#whole = [[south, west], [north, east]];
+    this.#whole = network.area.length ? network.area : WORLD;
     this.#fit(this.#whole);
     L.control.zoom({ position: "topright" }).addTo(map);
     L.control.scale({ imperial: false }).addTo(map);
     map.attributionControl.setPrefix(false);
     // The demo city is invented, so a real map has only sea under it.
     if (settings.tileUrl && !network.isDemo) addTiles(map, settings);
-    drawNetwork(map);
     this.#stops = new StopLayer(map);
+    drawNetwork(map).then((paths) => this.#stops.avoid(paths), doWithout);
     this.#rideRenderer = L.svg({ pane: "rides" });
     this.#drawn = L.layerGroup().addTo(map);
     map.on("click", (event) => openPopup(map, event.latlng, this.#stopAt(event.containerPoint)));
@@ -53,12 +54,12 @@ export class TransitMap {
     if (reach) this.#drawn.addLayer(reachLayer(this.#map, reach));
     this.#map.getContainer().classList.toggle("dimmed", Boolean(legs.length || reach));
     this.#clickable = [...rides.changes, ...rides.passed, ...reached].filter((stop) => stop.id);
-    this.#stops.feature([...places, ...rides.changes].filter((stop) => stop.id), rides.passed, legs.length > 0);
 
     // While the rider is still choosing the other end, the map stays where they put it.
-    const points = [...rides.points, ...[...places, ...reached].map(({ lat, lon }) => [lat, lon])];
+    const points = [...rides.paths.flat(), ...[...places, ...reached].map(({ lat, lon }) => [lat, lon])];
     const choosing = places.length < ends.length && places.length > 0;
     if (!choosing || !this.#map.getBounds().contains(points)) this.#frame(points.length ? points : this.#whole);
+    this.#stops.feature({ ...rides, pins: places });
   }
 
   #frame(points) {
@@ -70,7 +71,7 @@ export class TransitMap {
   #fit(bounds) {
     this.#map.invalidateSize();
     const size = this.#map.getSize();
-    const margin = Math.min(size.x, size.y) / 12;
+    const margin = Math.max(24, Math.min(size.x, size.y) / 11);
     const padding = { paddingTopLeft: [margin, margin + 20], paddingBottomRight: [margin, margin] }; // for a pin
     this.#map.fitBounds(bounds, { ...padding, maxZoom: CLOSEST_FIT, animate: false });
   }

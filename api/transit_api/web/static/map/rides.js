@@ -6,7 +6,7 @@ import { decode } from "./polyline.js";
 
 const INK = "#14213d";
 
-/** The `layers` for some legs, the `points` to fit in view, and the stops: `changes` and those `passed`. */
+/** The `layers` for some legs, their `paths`, and the stops: `changes` and those `passed`. */
 export function drawLegs(legs, renderer) {
   const common = { renderer, interactive: false };
   const paths = legs.map((leg) => decode(leg.geometry));
@@ -26,7 +26,7 @@ export function drawLegs(legs, renderer) {
       ...passed.map((stop) => dot(stop, { radius: 2.5, stroke: false })),
       ...changes.map((stop) => dot(stop, { radius: 6, color: INK, weight: 2.5 })),
     ],
-    points: paths.flat(),
+    paths,
     changes,
     passed,
   };

@@ -2,11 +2,11 @@
 
 import { ask, doWithout, latestOnly } from "../api.js";
 import { html } from "../dom.js";
+import { placeNames } from "./naming.js";
 
 const MOST_STOPS = 250;
-const MOST_NAMES = 70;
-const MOST_NAMES_IN_A_CROWD = 14;
-const NAME = { letter: 6.4, height: 15, gap: 9 }; // pixels
+const ROOM = 10_000; // square pixels of map for each name
+const ROOM_IN_A_CROWD = 45_000;
 
 export class StopLayer {
   /** The network's stops that have a dot. */
@@ -15,7 +15,8 @@ export class StopLayer {
   #renderer = L.canvas({ pane: "stops" });
   #layers;
   #inView = { stops: [], more: false };
-  #featured = { major: [], minor: [], alone: false };
+  #featured = { pins: [], changes: [], passed: [], paths: [] };
+  #networkPaths = [];
   #newSignal = latestOnly();
 
   constructor(map) {
@@ -26,9 +27,14 @@ export class StopLayer {
     this.#load();
   }
 
-  /** Name these stops before any others or, if `alone`, instead of them. */
-  feature(major, minor, alone) {
-    this.#featured = { major, minor, alone };
+  /** While a journey is drawn, only its own stops are named. */
+  feature(featured) {
+    this.#featured = featured;
+    this.#draw();
+  }
+
+  avoid(networkPaths) {
+    this.#networkPaths = networkPaths;
     this.#draw();
   }
 
@@ -44,8 +50,16 @@ export class StopLayer {
 
   #draw() {
     const { stops, more } = this.#inView;
-    const { major, minor, alone } = this.#featured;
-    const names = this.#place([...major, ...minor, ...(alone ? [] : stops)], major.length + (more ? MOST_NAMES_IN_A_CROWD : MOST_NAMES));
+    const { pins, changes, passed, paths } = this.#featured;
+    const major = [...pins, ...changes].filter((stop) => stop.id);
+    const { x, y } = this.#map.getSize();
+    const names = placeNames(this.#map, {
+      major,
+      minor: paths.length ? passed : stops,
+      most: Math.ceil((x * y) / (more ? ROOM_IN_A_CROWD : ROOM)),
+      paths: paths.length ? paths : this.#networkPaths,
+      pins,
+    });
     this.visible = more ? stops.filter((stop) => names.has(stop)) : stops;
     this.#layers.clearLayers();
     const style = { radius: 3.5, color: "#334155", weight: 1.5, fillColor: "#fff", fillOpacity: 1 };
@@ -58,26 +72,5 @@ export class StopLayer {
       });
       this.#layers.addLayer(L.marker([stop.lat, stop.lon], { icon, pane: "names", interactive: false, keyboard: false }));
     }
-  }
-
-  /** For each stop whose name fits in the view without covering an earlier one: the side that it goes on. */
-  #place(stops, most) {
-    const view = L.bounds([0, 0], this.#map.getSize());
-    const [sides, boxes, written] = [new Map(), [], new Set()];
-    for (const stop of stops) {
-      if (sides.size === most) break;
-      if (written.has(stop.name)) continue;
-      const { x, y } = this.#map.latLngToContainerPoint([stop.lat, stop.lon]);
-      const width = 2 * NAME.gap + NAME.letter * stop.name.length;
-      for (const [side, direction] of [["right", 1], ["left", -1]]) {
-        const box = L.bounds([x - direction * NAME.gap, y - NAME.height / 1.6], [x + direction * width, y + NAME.height / 1.6]);
-        if (!view.contains(box) || boxes.some((other) => other.intersects(box))) continue;
-        sides.set(stop, side);
-        boxes.push(box);
-        written.add(stop.name);
-        break;
-      }
-    }
-    return sides;
   }
 }

@@ -3,8 +3,10 @@
 import { link } from "../address.js";
 import { ApiError } from "../api.js";
 import { html } from "../dom.js";
+import { alertNotes } from "../live.js";
+import { covers } from "../network.js";
 import { arrivesBy } from "../time-fields.js";
-import { clockOf, spellDate, spellDay } from "../times.js";
+import { clockOf, dateOf, localTime, spellDate, spellDay, timeIn } from "../times.js";
 import { sentence } from "../words.js";
 
 const LONG_WALK = "5000"; // metres
@@ -34,6 +36,14 @@ function remedy(reason, query) {
 
 export const reasonNotice = (reason, query) =>
   notice(reason.code === "walking_is_faster" ? "Best to walk" : "No journey found", reason.message, remedy(reason, query));
+
+/** The API answers from the feeds that are left, and does not say that others have run out. */
+export function lapsedFeeds(query, { feeds, zone }) {
+  const date = dateOf(query.time ? localTime(query.time, zone) : timeIn(zone));
+  const lapsed = feeds.filter((feed) => !covers(feed, date)).map((feed) => feed.name);
+  if (!Date.parse(date) || !lapsed.length) return null;
+  return alertNotes([{ header: `No timetable for ${spellDate(date)}`, description: lapsed.join(", ") }]);
+}
 
 export const loadingView = (error) => ({
   content: notice("Starting up", `${sentence(error.message)}. This page will carry on by itself.`),

@@ -1,0 +1,58 @@
+"""Chromium and two servers. Run `npm install` in this folder first."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.needs import missing
+from tests.servers import serving
+from tests.web.town import TILES, write_town
+from tests.web.visits import CHROMIUM_FLAGS, DESKTOP, NODE_MODULES, Visit
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not (chromium and NODE_MODULES.exists()):
+        missing("needs chromium, and `npm install` in tests/web")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="package")
+def demo_server(browser):
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def town_server(browser, tmp_path_factory):
+    feed, live = write_town(tmp_path_factory.mktemp("town"))
+    with serving(feed, "--realtime", f"t={live}", "--realtime-max-age", 0, env=TILES) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens tabs, and fails the test if any of them logs an error."""
+    visits = []
+
+    def start(server, screen=DESKTOP):
+        visits.append(Visit(browser, server.url, screen))
+        return visits[-1]
+
+    yield start
+    for each in visits:
+        each.context.close()
+    assert [error for each in visits for error in each.errors] == []
+
+
+@pytest.fixture
+def demo(visit, demo_server):
+    return visit(demo_server)
+
+
+@pytest.fixture
+def town(visit, town_server):
+    return visit(town_server)
