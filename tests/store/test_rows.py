@@ -33,7 +33,7 @@ def test_the_rows_of_real_feeds_give_the_same_network(store, database_url, name)
 
 
 def test_both_databases_hold_the_same_rows(sqlite_url, postgres_server, tmp_path, monkeypatch):
-    monkeypatch.setattr(bulk, "_BATCH_ROWS", 777)
+    monkeypatch.setattr(bulk, "_BATCH_ROWS", 77)
     folder, held = write_demo_city(tmp_path / "demo"), []
     for url in (sqlite_url, postgres_server.new_database()):
         Store(url).import_feed(folder)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="List the imported feeds, or report on, roll back or remove one.")
 
-Name = Annotated[str, typer.Argument(help="The feed's name.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The feed's name, as `transit feeds` lists it.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -69,7 +69,7 @@ def list_feeds(context: typer.Context, db: Database = DEFAULT_DATABASE, as_json:
 def report(
     context: typer.Context, name: Name, db: Database = DEFAULT_DATABASE, as_json: AsJson = False
 ) -> None:
-    """Show what the import found wrong with a feed, and what it did about it."""
+    """Show what a feed's import found wrong, and what it did."""
     with _store(context) as store:
         found = store.report(name)
     if _option(context, "as_json"):
@@ -110,8 +110,10 @@ def _tell_summary(name: str, found: "Report") -> None:
     summary = found.summary
     say(
         f"{name}: {summary.stops:,} stops, {summary.routes:,} routes, {summary.trips:,} trips "
-        f"({summary.trips_left_out:,} more left out) and {summary.stop_events:,} stop events."
+        f"and {summary.stop_events:,} stop events."
     )
+    if summary.trips_left_out:
+        say(f"Trips left out: {summary.trips_left_out:,}.")
     say(f"Runs from {summary.first_date} to {summary.last_date}, in {summary.timezone}.")
     say(f"Trips on {summary.busiest_date}, a busy day: {summary.trips_on_busiest_date:,}.")
     say(f"Trips on {summary.today}, the day of the import: {summary.trips_today:,}.")

@@ -63,13 +63,16 @@ def _progress_bar() -> Iterator[Callable[[str], None]]:
 def _tell(imported: "Imported") -> None:
     feed, report = imported.feed, imported.report
     if imported.unchanged:
-        say(f"{feed.name} is unchanged: skipped, and version {feed.version} stays.")
+        say(f"{feed.name} is unchanged: skipped. Version {feed.version} stays, and ends on {feed.last_date}.")
         return
     say(
         f"Imported {feed.name} as version {feed.version}: {feed.stops:,} stops, {feed.routes:,} routes, "
         f"{feed.trips:,} trips and {feed.stop_events:,} stop events, "
         f"from {feed.first_date} to {feed.last_date}."
     )
+    if feed.previous_version is not None:
+        rollback = f"transit feeds rollback {shlex.quote(feed.name)}"
+        say(f"  It replaces version {feed.previous_version}, which `{rollback}` brings back.")
     if report.summary.trips_left_out:
         say(f"  Trips left out: {report.summary.trips_left_out:,}.")
     if not report.summary.trips_today:

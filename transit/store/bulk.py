@@ -1,6 +1,7 @@
 """Write millions of rows through each driver's quickest way in."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from transit.store.copy_format import HEADER, TRAILER, Cells, copy_rows
 
 _BATCH_ROWS = 10_000
 _ROWS_IN_A_STATEMENT = 50  # quicker than one by one, and within any SQLite's limit on parameters
+# Until a COPY ends, libpq queues all that a slower server has not taken, and shifts the queue at each send.
+_BATCHES_IN_A_COPY = 10
 
 
 def write_rows(
@@ -66,8 +69,9 @@ def _parameters(columns: list[Cells]) -> NDArray[np.object_]:
 
 
 def _copy(cursor: Any, target: str, batches: Iterator[list[Cells]]) -> None:
-    with cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
-        copy.write(HEADER)
-        for columns in batches:
-            copy.write(copy_rows(columns).data)
-        copy.write(TRAILER)
+    for first in batches:
+        with cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
+            copy.write(HEADER)
+            for columns in chain([first], islice(batches, _BATCHES_IN_A_COPY - 1)):
+                copy.write(copy_rows(columns).data)
+            copy.write(TRAILER)
