@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from transit.graph.arrays import NONE, Ints, first_rows, spread
+from transit.graph.arrays import NONE, Ints, Longs, first_rows, spread
 
 
 class Groups:
@@ -16,7 +16,7 @@ class Groups:
     def __getitem__(self, owner: int) -> Ints:
         return self.rows[self.first.item(owner) : self.first.item(owner + 1)]
 
-    def of_all(self, owners: Ints) -> tuple[Ints, Ints]:
+    def of_all(self, owners: Ints | Longs) -> tuple[Ints, Ints]:
         """The rows of all `owners`, and for each row the position of its owner among them."""
         first = self.first[owners]
         slots, position = spread(first, self.first[owners + 1] - first)

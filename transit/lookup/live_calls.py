@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from transit.graph.arrays import NONE, Bools, Ints, pair_keys
+from transit.graph.arrays import NONE, Ints, pair_keys
 from transit.graph.dated_runs import DatedRun, LiveRuns
 from transit.graph.network import Network
 from transit.lookup.run_details import planned_call
+
+_NO_ROWS: Ints = np.empty(0, np.int32)
 
 
 class LiveCalls:
@@ -19,22 +21,20 @@ class LiveCalls:
         days, runs = np.array(sorted(live.changed), np.int32).reshape(-1, 2).T
         self._replaced = {day: runs[days == day] for day in np.unique(days).tolist()}
         # A run that changes platform is listed at the old one too: that is where its riders wait.
-        none = np.empty(0, np.int32)
-        now = np.concatenate([none, *(run.stops for run in self._runs)])
-        planned = np.concatenate([none, *(_planned_stops(network, run) for run in self._runs)])
+        now = np.concatenate([_NO_ROWS, *(run.stops for run in self._runs)])
+        planned = np.concatenate([_NO_ROWS, *(_planned_stops(network, run) for run in self._runs)])
         moved = np.flatnonzero(now != planned)
         self._keys = np.concatenate([pair_keys(now, np.arange(len(now))), pair_keys(planned[moved], moved)])
         self._keys.sort()
 
-    def replaces(self, day: int, runs: Ints) -> Bools:
-        """For each of `runs`, whether live data stands in for its timetable on `day`."""
-        if (replaced := self._replaced.get(day)) is None:
-            return np.zeros(len(runs), np.bool_)
-        found: Bools = replaced.take(np.searchsorted(replaced, runs), mode="clip") == runs
-        return found
+    def replaced_on(self, day: int) -> Ints:
+        """In order, the runs for whose timetable live data stands in on `day`."""
+        return self._replaced.get(day, _NO_ROWS)
 
     def at(self, stops: Sequence[int]) -> Iterator[tuple[DatedRun, int]]:
         """Each run that calls at one of `stops`, and the position of the call."""
+        if not self._runs:
+            return
         bounds = np.searchsorted(self._keys, np.array([(stop, stop + 1) for stop in stops], np.int64) << 32)
         found = [self._keys[first:end].astype(np.int32) for first, end in bounds.tolist() if first < end]
         if found:

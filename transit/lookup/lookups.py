@@ -57,7 +57,8 @@ class Lookups:
         """Build what stop searches and boards need, for `live` too."""
         self.stops(StopsQuery(q="a"), live)
         self.stops(StopsQuery(near="0,0", count=1), live)
-        self._boards.live_calls(live.runs)
+        for stop in self._catalog.network.calls.stop[:1].tolist():
+            self.departures(DeparturesQuery(stop=(self._catalog.network.stops.id[stop],), window=1), live)
 
     def stops(self, query: StopsQuery, live: LiveView) -> Stops:
         return self._search.find(query)

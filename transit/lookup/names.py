@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from transit.graph.arrays import Floats, Ints, pair_keys
+from transit.graph.arrays import Floats, Ints, Longs, pair_keys
 from transit.graph.network import PLATFORM, STATION, Stops
 from transit.lookup.folding import fold
 from transit.lookup.groups import Groups
@@ -35,8 +35,10 @@ class Names:
         self._word_count = np.array([len(name) for name in words], np.int32)
         distinct = sorted({word for name in words for word in name})
         self._vocabulary = Vocabulary(distinct)
-        self._uses = Groups(_numbered(distinct, (word for name in words for word in name)), len(distinct))
-        self._name_of_use = np.repeat(np.arange(len(words), dtype=np.int32), self._word_count)
+        uses = Groups(_numbered(distinct, (word for name in words for word in name)), len(distinct))
+        # The names that use each word, in the words' order, so that words which begin alike share a slice.
+        self._names_by_word = np.repeat(np.arange(len(words)), self._word_count)[uses.rows]
+        self._first_of_word = uses.first
 
     def places_named(self, text: str) -> list[int]:
         """The places of exactly this name, once folded."""
@@ -58,7 +60,7 @@ class Names:
         entries, name = self._entries.of_all(names)
         return self._place[entries], fit[name]
 
-    def _names_with(self, typed: list[str]) -> tuple[Ints, Floats]:
+    def _names_with(self, typed: list[str]) -> tuple[Longs, Floats]:
         """The names that have all the words, or if none has, all but one."""
         total, found = np.zeros(len(self._names)), np.zeros(len(self._names), np.int8)
         for word in typed:
@@ -66,15 +68,14 @@ class Names:
             total += fit
             found += fit > 0
         needed = max(found.max(initial=0), len(typed) - 1, 1)
-        names = np.flatnonzero(found == needed).astype(np.int32)
+        names = (found == needed).nonzero()[0]
         covered = np.minimum(needed / self._word_count[names], 1)
         return names, total[names] / max(len(typed), 1) + _FOR_NO_OTHER_WORDS * covered
 
     def _fit_of_names(self, typed: str) -> Floats:
-        words, word_fit = self._vocabulary.like(typed)
-        uses, word = self._uses.of_all(words)
-        fit = np.zeros(len(self._names))
-        np.maximum.at(fit, self._name_of_use[uses], word_fit[word])
+        fit, first_of_word = np.zeros(len(self._names)), self._first_of_word.item
+        for how_well, first, end in self._vocabulary.like(typed):
+            fit[self._names_by_word[first_of_word(first) : first_of_word(end)]] = how_well
         return fit
 
 

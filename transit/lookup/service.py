@@ -17,6 +17,9 @@ class Service:
         patterns, calls, trips = network.patterns, network.calls, network.trips
         stop_count, pattern_count = len(network.stops.id), len(patterns.route)
         self.calls_at = Groups(calls.stop, stop_count)
+        self.pattern_of_call = np.repeat(
+            np.arange(pattern_count, dtype=np.int32), np.diff(patterns.first_call)
+        )
         self.trips_of_pattern = Groups(trips.pattern, pattern_count)
         self.patterns_of_route = Groups(patterns.route, len(network.routes.id))
         self.routes_in_order = _in_riders_order(network)
@@ -25,7 +28,7 @@ class Service:
         served = np.flatnonzero((calls.pickup != NOT_SERVED) | (calls.drop_off != NOT_SERVED)).astype(
             np.int32
         )
-        pattern, place = self.pattern_of(served), network.stops.place[calls.stop[served]]
+        pattern, place = self.pattern_of_call[served], network.stops.place[calls.stop[served]]
         pairs = np.unique(pair_keys(place, self._rank[patterns.route[pattern]]))
         self._place_routes = self.routes_in_order[pairs.astype(np.int32)]
         self._first_place_route = first_rows(pairs >> 32, stop_count)
@@ -39,9 +42,6 @@ class Service:
         self.importance: Floats = busy / busy.max(initial=1)
         """For each place, from 0 for one that nothing serves to 1 for the busiest."""
 
-    def pattern_of(self, calls: Ints) -> Ints:
-        return (np.searchsorted(self._network.patterns.first_call, calls, "right") - 1).astype(np.int32)
-
     def routes_of_place(self, place: int) -> list[int]:
         first = self._first_place_route
         routes: list[int] = self._place_routes[first.item(place) : first.item(place + 1)].tolist()
@@ -51,7 +51,7 @@ class Service:
         network = self._network
         calls, _ = self.calls_at.of_all(np.array(stops, np.int32))
         served = (network.calls.pickup[calls] != NOT_SERVED) | (network.calls.drop_off[calls] != NOT_SERVED)
-        ranks = np.unique(self._rank[network.patterns.route[self.pattern_of(calls[served])]])
+        ranks = np.unique(self._rank[network.patterns.route[self.pattern_of_call[calls[served]]]])
         routes: list[int] = self.routes_in_order[ranks].tolist()
         return routes
 
@@ -62,7 +62,9 @@ class Service:
 
 def routes_of_modes(network: Network, modes: Sequence[Mode]) -> Bools:
     """For each route, whether it has one of `modes`; no modes means any."""
-    wanted: Bools = np.array([not modes or mode in modes for mode in MODES])[network.routes.mode]
+    if not modes:
+        return np.ones(len(network.routes.mode), np.bool_)
+    wanted: Bools = np.array([mode in modes for mode in MODES])[network.routes.mode]
     return wanted
 
 

@@ -1,7 +1,7 @@
 """Places by name, distance or area."""
 
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _FOR_NEARNESS = 0.5
 _HALF_AS_NEAR = 2000  # metres
 _FIT_OF_CODE = 1.1  # below the names that begin with the same number
 _IN_A_LIST, _ON_A_MAP = 10, 1000
+_PLACES_KEPT = 10_000
 
 
 class Candidates(NamedTuple):
@@ -34,9 +35,9 @@ class StopSearch:
     def __init__(self, catalog: Catalog, service: Service) -> None:
         self._catalog, self._service, self._stops = catalog, service, catalog.network.stops
         stands_for_itself = self._stops.place == np.arange(len(self._stops.place))
-        self._places = np.flatnonzero(stands_for_itself & (self._stops.location_type <= STATION)).astype(
-            np.int32
-        )
+        self._is_place = stands_for_itself & (self._stops.location_type <= STATION)
+        self._places = np.flatnonzero(self._is_place).astype(np.int32)
+        self._fields = lru_cache(_PLACES_KEPT)(partial(_fields_of_place, catalog, service))
 
     @cached_property
     def by_code(self) -> dict[str, tuple[int, ...]]:
@@ -78,7 +79,7 @@ class StopSearch:
             *self.by_code.get(text.strip().casefold(), ()),
         ]:
             np.maximum.at(fit, self._stops.place[coded], _FIT_OF_CODE)
-        places = self._places[fit[self._places] > 0]
+        places = ((fit > 0) & self._is_place).nonzero()[0].astype(np.int32)
         found = Candidates(places, fit[places] + _FOR_SERVICE * self._service.importance[places])
         found = self._filtered(found, query)
         if near is None:
@@ -115,15 +116,16 @@ class StopSearch:
         return metres
 
     def _describe(self, place: int, distance: int | None) -> FoundStop:
-        catalog, ids = self._catalog, self._stops.id
-        routes = [catalog.route(route) for route in self._service.routes_of_place(place)]
-        return FoundStop(
-            **vars(catalog.location(place)),
-            members=[ids[member] for member in catalog.members[place].tolist()],
-            modes=list(dict.fromkeys(route.mode for route in routes)),
-            routes=routes,
-            distance=distance,
-        )
+        return FoundStop(**self._fields(place), distance=distance)
+
+
+def _fields_of_place(catalog: Catalog, service: Service, place: int) -> dict[str, Any]:
+    routes = [catalog.route(route) for route in service.routes_of_place(place)]
+    return vars(catalog.location(place)) | {
+        "members": [catalog.network.stops.id[member] for member in catalog.members[place].tolist()],
+        "modes": list(dict.fromkeys(route.mode for route in routes)),
+        "routes": routes,
+    }
 
 
 def _best(found: Candidates, count: int) -> Ints:

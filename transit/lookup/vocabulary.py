@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz.distance import OSA, LCSseq
 
-from transit.graph.arrays import NONE, Floats, Ints
+from transit.graph.arrays import NONE
 
 # How well a word fits, by what was typed: "square", "squ", "square" for "sq", "sqaure", "sqau", "quare".
 _WHOLE, _BEGINNING, _SPELT_OUT, _MISSPELT, _MISSPELT_BEGINNING, _INSIDE = 1.0, 0.8, 0.7, 0.65, 0.45, 0.55
@@ -36,17 +36,15 @@ class Vocabulary:
             if _OUTLINE.fullmatch(word):
                 self._outlines.setdefault(word[0] + word[-1], []).append(row)
 
-    def like(self, typed: str) -> tuple[Ints, Floats]:
-        """The rows of the words that `typed` could be, and how well each fits, up to 1."""
-        fit = np.zeros(len(self._words))
-        for row, how_well in self._loosely_like(typed):
-            fit[row] = max(fit[row], how_well)
+    def like(self, typed: str) -> list[tuple[float, int, int]]:
+        """How well words fit `typed`, up to 1, for spans of rows. The best come last; spans may overlap."""
+        spans = sorted((fit, row, row + 1) for row, fit in self._loosely_like(typed))
         first, end = beginning_with(self._words, typed)
-        fit[first:end] = _BEGINNING
-        if first < end and self._words[first] == typed:
-            fit[first] = _WHOLE
-        rows = np.flatnonzero(fit).astype(np.int32)
-        return rows, fit[rows]
+        if first < end:
+            spans.append((_BEGINNING, first, end))
+            if self._words[first] == typed:
+                spans.append((_WHOLE, first, first + 1))
+        return spans
 
     def _loosely_like(self, typed: str) -> Iterator[tuple[int, float]]:
         if typed[0].isdigit():  # a wrong digit is no typo but another street
@@ -84,11 +82,11 @@ class Vocabulary:
     def _misspelt_as(self, typed: str) -> Iterator[tuple[int, float]]:
         most, letters = 1 if len(typed) < 8 else 2, np.uint64(_letters(typed))
         # A typo brings in one letter at most, and takes one away, which rules out nearly all words at once.
-        rows = np.flatnonzero(np.bitwise_count(letters & ~self._letters) <= most)
+        rows = (np.bitwise_count(letters & ~self._letters) <= most).nonzero()[0]
         for row in rows[np.bitwise_count(self._letters[rows] & ~letters) <= most].tolist():
             if (typos := OSA.distance(typed, self._words[row])) <= most:
                 yield row, _MISSPELT - _EACH_FURTHER_TYPO * (typos - 1)
-        first, end = np.searchsorted(rows, beginning_with(self._words, typed[0]))
+        first, end = rows.searchsorted(beginning_with(self._words, typed[0]))
         for row in rows[first:end].tolist():
             if OSA.distance(typed, self._words[row][: len(typed)]) <= 1:
                 yield row, _MISSPELT_BEGINNING

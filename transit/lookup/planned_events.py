@@ -1,0 +1,185 @@
+"""The timetable's departures or arrivals at some stops."""
+
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from transit.graph.arrays import Bools, Bytes, Ints, Longs
+from transit.graph.days import DAY, day_start, services_on
+from transit.graph.network import NOT_SERVED, Network
+from transit.lookup.live_calls import LiveCalls
+from transit.lookup.service import Service
+from transit.search.compiled import inline, kernel
+
+
+class Period(NamedTuple):
+    """The moments from `start` up to `end`, of which a board shows the first or the last `size`."""
+
+    start: int
+    end: int
+    size: int
+    from_the_end: bool
+
+    @property
+    def shown(self) -> slice:
+        return slice(-self.size, None) if self.from_the_end else slice(self.size)
+
+
+class Event(NamedTuple):
+    """A line of a board. They sort in the board's order."""
+
+    moment: int
+    day: int
+    run: int
+    position: int
+
+
+class _Timetable(NamedTuple):
+    """The way from a stop to its calls, their patterns, their trips and their runs."""
+
+    side: int  # 0 for arrivals, 1 for departures
+    arrangement: Bytes  # by call: for setting down, or for picking up
+    first_call_at: Ints
+    calls_at: Ints
+    call_pattern: Ints
+    first_call: Ints
+    route: Ints
+    zone: Ints
+    first_trip: Ints
+    trips: Ints
+    service: Ints
+    first_offset: Ints
+    offsets: Ints
+    first_run: Ints
+    run_start: Ints
+
+
+class _Day(NamedTuple):
+    number: int
+    starts: Longs  # by zone
+    running: Bools  # by service
+
+
+class PlannedEvents:
+    def __init__(self, network: Network, service: Service) -> None:
+        patterns, trips, calls = network.patterns, network.trips, network.calls
+        arrivals = _Timetable(
+            side=0,
+            arrangement=calls.drop_off,
+            first_call_at=service.calls_at.first,
+            calls_at=service.calls_at.rows,
+            call_pattern=service.pattern_of_call,
+            first_call=patterns.first_call,
+            route=patterns.route,
+            zone=network.agencies.zone[network.routes.agency[patterns.route]],
+            first_trip=service.trips_of_pattern.first,
+            trips=service.trips_of_pattern.rows,
+            service=trips.service,
+            first_offset=trips.offsets,
+            offsets=network.offsets,
+            first_run=trips.first_run,
+            run_start=network.runs.start,
+        )
+        self._timetables = {True: arrivals, False: arrivals._replace(side=1, arrangement=calls.pickup)}
+        last_offset = trips.offsets + 2 * np.diff(patterns.first_call)[trips.pattern] - 1
+        self._latest = int(
+            (network.runs.start + network.offsets[last_offset][network.runs.trip]).max(initial=0)
+        )
+        self._day = lru_cache(maxsize=64)(partial(_day_of, network))
+
+    def at(
+        self, stops: list[int], routes: Bools, arrivals: bool, period: Period, live: LiveCalls
+    ) -> list[Event]:
+        """Those that `period` shows, but for the runs that live data stands in for."""
+        timetable, rows = self._timetables[arrivals], np.array(stops, np.int32)
+        start, end, size, from_the_end = period
+        sign = -1 if from_the_end else 1
+        events, count = np.empty((size, len(Event._fields)), np.int64), 0
+        # A day either side makes room for any zone.
+        for number in range((start - self._latest) // DAY - 1, end // DAY + 2)[::sign]:
+            day, earliest, latest = self._day(number)
+            if latest + self._latest < start or earliest >= end:
+                continue
+            count = _collect(
+                timetable, rows, routes, day, live.replaced_on(number), start, end, sign, events, count
+            )
+            if count == size:  # only a day with something better is still worth a look
+                edge = events.item(-1, 0)
+                start, end = (edge, end) if from_the_end else (start, edge + 1)
+        return list(map(Event._make, events[:count].tolist()))
+
+
+def _day_of(network: Network, number: int) -> tuple[_Day, int, int]:
+    """A service day, and when it starts in the earliest and in the latest zone."""
+    starts = [day_start(zone, number) for zone in network.zones.tolist()]
+    day = _Day(number, np.array(starts, np.int64), services_on(network, number))
+    return day, min(starts, default=0), max(starts, default=0)
+
+
+@kernel
+def _collect(
+    timetable: _Timetable,
+    stops: Ints,
+    routes: Bools,
+    day: _Day,
+    replaced: Ints,
+    start: int,
+    end: int,
+    sign: int,
+    events: Longs,
+    count: int,
+) -> int:
+    """Offer one day's events to the `count` in `events`. Returns their new count."""
+    for stop in stops:
+        for call in timetable.calls_at[timetable.first_call_at[stop] : timetable.first_call_at[stop + 1]]:
+            pattern = timetable.call_pattern[call]
+            position = call - timetable.first_call[pattern]
+            terminus = call + 1 == timetable.first_call[pattern + 1] if timetable.side else position == 0
+            if terminus or timetable.arrangement[call] == NOT_SERVED or not routes[timetable.route[pattern]]:
+                continue
+            midnight = day.starts[timetable.zone[pattern]]
+            for trip in timetable.trips[timetable.first_trip[pattern] : timetable.first_trip[pattern + 1]]:
+                if not day.running[timetable.service[trip]]:
+                    continue
+                offset = timetable.offsets[timetable.first_offset[trip] + 2 * position + timetable.side]
+                first, last = timetable.first_run[trip], timetable.first_run[trip + 1] - 1
+                for step in range(last - first + 1):
+                    run = first + step if sign > 0 else last - step  # the best first, so that few rows move
+                    moment = midnight + timetable.run_start[run] + offset
+                    if start <= moment < end and not _is_among(run, replaced):
+                        count = _offer(events, count, sign, (moment, day.number, run, position))
+    return count
+
+
+@inline
+def _is_among(run: int, ordered: Ints) -> bool:
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ordered[middle] < run else (low, middle)
+    return low < len(ordered) and bool(ordered[low] == run)
+
+
+@inline
+def _offer(events: Longs, count: int, sign: int, event: tuple[int, int, int, int]) -> int:
+    """Keep the least events in order, or with a `sign` of -1 the greatest."""
+    row = count
+    while row and _precedes(event, events[row - 1], sign):
+        row -= 1
+    if row == len(events):
+        return count
+    count = min(count + 1, len(events))
+    for field in range(len(event)):
+        for later in range(count - 1, row, -1):
+            events[later, field] = events[later - 1, field]
+        events[row, field] = event[field]
+    return count
+
+
+@inline
+def _precedes(event: tuple[int, int, int, int], other: Longs, sign: int) -> bool:
+    for field in range(len(event)):
+        if event[field] != other[field]:
+            return bool(sign * event[field] < sign * other[field])
+    return False
