@@ -18,7 +18,7 @@ def test_the_example_is_read(answer):
 
 
 def test_names_and_unlisted_words_do_not_stop_it(answer, saved):
-    text = "When Rosalind reached the old chandlery, she didn't know whether the other children were still there."
+    text = "When Rosalind reached the old chandlery, she didn't know whether the other children were there."
     assert answer("cryptogram", saved(enciphered(text), "note.txt"))["plaintext"] == text
     assert answer("cryptogram", enciphered(text, seed=1))["plaintext"] == text
 

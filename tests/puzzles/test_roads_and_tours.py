@@ -51,6 +51,7 @@ def test_tables_as_people_save_them(answer, saved, text, encoding):
     [
         (ROADS.replace("1.5", "-1.5"), "line 2: the length is negative"),
         (ROADS.replace("1.5", "nan"), "line 2: length must be a plain number"),
+        (ROADS.replace("1.5", "1e308"), "up to 1e+15"),
         (ROADS.replace("1.5", '"1,500"'), "could be thousands or a decimal"),
         (ROADS.replace("1.5", "1,5"), "line 2: more values"),
         (ROADS.replace("length", "minutes"), "column named length"),

@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import Counter
 from itertools import permutations
 from random import Random
@@ -152,6 +153,19 @@ def test_compiled_searches_keep_to_their_limits(answer, algorithm):
 def test_a_compiled_search_too_big_for_memory_ends_at_the_limit(answer):
     result = answer("tiles", *HARD, "--algorithm", "uniform-cost", "--max-memory", 30)
     assert (result["status"], result["reason"]) == ("limit", "memory limit")
+
+
+def test_a_compiled_search_makes_no_arrays_that_would_pass_its_memory_limit():
+    puzzle, allowed = scrambled(tuple(range(16)), 4, seed=1, moves=500), 50 * 2**20
+    solve(puzzle, Method("uniform-cost", limits={"max_nodes": 1}))  # loads the code
+    tracemalloc.start()
+    try:
+        result = solve(puzzle, Method("uniform-cost", limits={"max_memory": allowed})).result
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert result.reason == "memory limit"
+    assert allowed / 4 < peak < 1.5 * allowed  # freed memory that is used again does not count as growth
 
 
 def test_larger_boards_are_solved_too():

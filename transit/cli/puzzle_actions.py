@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from transit.cli.options import AsJson, print_table, say
+from transit.cli.puzzle_flags import note_unread_settings
 from transit.puzzles.puzzle import Method, Puzzle
 from transit.puzzles.solving import ALGORITHMS, BLIND, Solution, as_puzzle_errors, heuristic_named, solve
 from transit.puzzles.tiles.puzzle import TRAINING_BOARDS, Tiles
@@ -80,7 +81,9 @@ def _one(name: str, choices: Sequence[str], flag: str) -> str:
 
 def _named(method: Method, puzzle: Puzzle[Any], algorithm: str, heuristic: str | None) -> Method:
     heuristic = heuristic and _one(heuristic, _heuristic_names(puzzle), "--heuristic")
-    return replace(method, algorithm=_one(algorithm, list(ALGORITHMS), "--algorithm"), heuristic=heuristic)
+    algorithm = _one(algorithm, list(ALGORITHMS), "--algorithm")
+    note_unread_settings(method, [algorithm])
+    return replace(method, algorithm=algorithm, heuristic=heuristic)
 
 
 def solve_one(
@@ -134,11 +137,11 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     guides = _known(heuristics or [], _heuristic_names(puzzle), "--heuristics")
+    compared = _known(algorithms or (["astar"] if guides else _COMPARED), list(ALGORITHMS), "--algorithms")
+    note_unread_settings(method, compared)
     solutions = [
         solve(puzzle, replace(method, algorithm=algorithm, heuristic=heuristic))
-        for algorithm in _known(
-            algorithms or (["astar"] if guides else _COMPARED), list(ALGORITHMS), "--algorithms"
-        )
+        for algorithm in compared
         for heuristic in (guides if guides and algorithm not in BLIND else [None])
     ]
     if as_json:

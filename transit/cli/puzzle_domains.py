@@ -32,7 +32,7 @@ def _file(name: str, description: str) -> Any:
 
 
 class _Bars:
-    """Progress on standard error, shown only once there is any, and gone when the work is done."""
+    """Progress on standard error, shown only once there is any."""
 
     def __init__(self) -> None:
         self._shown: tuple[Progress, TaskID] | None = None

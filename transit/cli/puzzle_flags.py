@@ -1,12 +1,34 @@
 """The flags that tune and limit an algorithm, whatever the puzzle."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 import typer
 
+from transit.cli.options import note
 from transit.puzzles.puzzle import Method
 
 DEFAULT_SECONDS = 60
+_READERS = {  # setting -> the algorithms that read it
+    "weight": ["weighted"],
+    "alpha": ["weighted-sum"],
+    "beta": ["weighted-sum"],
+    "epsilon": ["dynamic-weighted"],
+    "depth": ["dynamic-weighted"],
+    "width": ["beam"],
+    "over": ["bandwidth"],
+    "under": ["bandwidth"],
+    "sideways": ["hill-climbing"],
+    "restarts": ["hill-climbing"],
+    "seed": ["random", "hill-climbing"],
+    "pathmax": ["astar"],
+}
+
+
+def note_unread_settings(method: Method, algorithms: Collection[str]) -> None:
+    for setting, readers in _READERS.items():
+        if getattr(method, setting) != getattr(Method, setting) and set(readers).isdisjoint(algorithms):
+            note(f"note: --{setting} has no effect without --algorithm {' or '.join(readers)}")
 
 
 def _tuning(description: str, **settings: Any) -> Any:
@@ -27,7 +49,7 @@ def method_flags(
     depth: Annotated[
         int | None, _tuning("dynamic-weighted: the moves expected.", show_default="the start's estimate")
     ] = None,
-    width: Annotated[int, _tuning("beam: the nodes kept on each level.")] = Method.beam_width,
+    width: Annotated[int, _tuning("beam: the nodes kept on each level.")] = Method.width,
     over: Annotated[float, _tuning("bandwidth: e, the most that h overestimates.")] = Method.over,
     under: Annotated[
         float | None,
@@ -49,7 +71,7 @@ def method_flags(
         beta=beta,
         epsilon=epsilon,
         depth=depth,
-        beam_width=width,
+        width=width,
         over=over,
         under=under,
         sideways=sideways,

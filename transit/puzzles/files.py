@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from math import isfinite
 from pathlib import Path
 from unicodedata import normalize
 
@@ -16,6 +15,7 @@ from charset_normalizer import from_bytes
 from transit.puzzles.puzzle import PuzzleError
 
 MAX_BYTES = 32 * 2**20
+MAX_NUMBER = 1e15  # so that no sum overflows
 _TITLE_ROWS = 20  # that may stand above a header
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Thousands beyond doubt: set off by spaces, or followed by the other mark.
@@ -62,11 +62,14 @@ class Row:
                 f"Write {text[:-4]}{text[-3:]} or {text[:-4]}.{text[-3:]}0"
             )
         try:
-            if isfinite(number := float(text.replace(",", "."))):
+            if abs(number := float(text.replace(",", "."))) <= MAX_NUMBER:
                 return number
         except ValueError:
             pass
-        raise PuzzleError(f"{self.place}: {column} must be a plain number such as 1234.5, not {text!r}")
+        raise PuzzleError(
+            f"{self.place}: {column} must be a plain number such as 1234.5, "
+            f"up to {MAX_NUMBER:g}, not {text!r}"
+        )
 
 
 def read_table(path: Path, required: Sequence[str], synonyms: Mapping[str, str]) -> list[Row]:

@@ -27,7 +27,7 @@ class Method:
     beta: float = 2
     epsilon: float = 1
     depth: int | None = None
-    beam_width: int = 100
+    width: int = 100
     over: float = 0
     under: float | None = None  # None: as much as the start's estimate
     sideways: int = 0

@@ -70,7 +70,7 @@ class Roads(Puzzle[str]):
         return {"straight-line": lambda: self._straight_line(cities), "perfect": lambda: perfect(self)}
 
     def _straight_line(self, cities: Cities) -> Heuristic[str]:
-        # Lengths in other units, or rounded down, could be shorter than the line: scale it to stay below them.
+        # Lengths in other units, or rounded down, could be shorter than the line: scale it to stay below.
         ratios = (
             length / line
             for origin, targets in self.roads.items()

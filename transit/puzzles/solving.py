@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, Generic
 
 from transit import search
@@ -12,6 +13,20 @@ from transit.search.problem import State
 from transit.search.results import FEWEST_MOVES, OPTIMAL
 
 _Algorithm = Callable[[Puzzle[Any], Heuristic[Any], Method, Options], Result[Any]]
+
+
+def _bandwidth(
+    puzzle: Puzzle[Any], heuristic: Heuristic[Any], method: Method, options: Options
+) -> Result[Any]:
+    under = method.under
+    if under is None:
+        under = estimate if (estimate := heuristic(puzzle.start)) < inf else 0
+    return search.bandwidth(puzzle, heuristic, method.over, under, **options)
+
+
+def _best_heuristic(puzzle: Puzzle[State]) -> Heuristic[State]:
+    return heuristic_named(puzzle, None)[1]
+
 
 ALGORITHMS: dict[str, _Algorithm] = {
     "astar": lambda p, h, method, options: search.astar(p, h, pathmax=method.pathmax, **options),
@@ -25,7 +40,7 @@ ALGORITHMS: dict[str, _Algorithm] = {
         p, h, sideways=method.sideways, restarts=method.restarts, seed=method.seed, **options
     ),
     "hill-climbing-backtrack": lambda p, h, _, options: search.hill_climbing_backtrack(p, h, **options),
-    "beam": lambda p, h, method, options: search.beam(p, h, method.beam_width, **options),
+    "beam": lambda p, h, method, options: search.beam(p, h, method.width, **options),
     "weighted": lambda p, h, method, options: search.weighted(p, h, method.weight, **options),
     "weighted-sum": lambda p, h, method, options: search.weighted_sum(
         p, h, method.alpha, method.beta, **options
@@ -33,12 +48,10 @@ ALGORITHMS: dict[str, _Algorithm] = {
     "dynamic-weighted": lambda p, h, method, options: search.dynamic_weighted(
         p, h, method.epsilon, method.depth, **options
     ),
-    "bandwidth": lambda p, h, method, options: search.bandwidth(
-        p, h, method.over, h(p.start) if method.under is None else method.under, **options
-    ),
+    "bandwidth": _bandwidth,
     "online-scaled": lambda p, h, _, options: search.online_scaled(p, h, **options),
-    "online-dfs": lambda p, h, _, options: search.online_dfs(p, **options),
-    "lrta": lambda p, h, _, options: search.lrta_star(p, h, **options),
+    "online-dfs": lambda p, h, _, options: search.online_dfs(p, yardstick=_best_heuristic(p), **options),
+    "lrta": lambda p, h, _, options: search.lrta_star(p, h, yardstick=_best_heuristic(p), **options),
 }
 BLIND = {"uniform-cost", "breadth-first", "depth-first", "random", "online-dfs"}
 

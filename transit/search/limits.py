@@ -28,9 +28,13 @@ class Meter:
     def __init__(
         self, max_nodes: int | None = None, max_seconds: float | None = None, max_memory: int | None = None
     ) -> None:
-        require_between("max_nodes", max_nodes or 0, 0)
-        require_between("max_seconds", max_seconds or 0, 0)
-        require_between("max_memory", max_memory or 0, 0)
+        for name, limit in (
+            ("max_nodes", max_nodes),
+            ("max_seconds", max_seconds),
+            ("max_memory", max_memory),
+        ):
+            if limit is not None and limit != inf:
+                require_between(name, limit, 0)
         self.expanded = self.generated = self.reopened = 0
         self.max_nodes = inf if max_nodes is None else max_nodes
         self.limit_reached: str | None = None
@@ -49,14 +53,14 @@ class Meter:
             self.limit_reached = "node limit"
         elif self._max_seconds is not None and self.seconds >= self._max_seconds:
             self.limit_reached = "time limit"
-        elif self.generated >= self._next_memory_check and self._is_memory_spent():
+        elif self.generated >= self._next_memory_check and not self.has_room_for(0):
             self.run_out_of_memory()
         return self.limit_reached is not None
 
     def run_out_of_memory(self) -> None:
         self.limit_reached = "memory limit"
 
-    def _is_memory_spent(self) -> bool:
+    def has_room_for(self, more_bytes: int) -> bool:
         self._next_memory_check = self.generated + _NODES_BETWEEN_MEMORY_CHECKS
         in_use: int = psutil.Process().memory_info().rss
         if self._memory_ceiling is None:  # set late, so that a small search makes no system call
@@ -64,4 +68,4 @@ class Meter:
             if allowed is None:
                 allowed = min(DEFAULT_MEMORY, psutil.virtual_memory().available // 2)
             self._memory_ceiling = in_use + allowed
-        return in_use >= self._memory_ceiling
+        return in_use + more_bytes < self._memory_ceiling

@@ -114,20 +114,28 @@ def _with_ratio(
     return replace(result, competitive_ratio=ratio)
 
 
-def online_dfs(problem: Problem[State], **options: Unpack[Options]) -> Result[State]:
+def online_dfs(
+    problem: Problem[State], *, yardstick: Heuristic[State] = zero, **options: Unpack[Options]
+) -> Result[State]:
     """Try every action, and walk back when a state has none left.
 
     It ends on any finite space, goal or no goal, within two steps for each action. Where a move cannot be
-    undone it may end `stuck`.
+    undone it may end `stuck`. `yardstick` guides only the A* search that finds the optimum for the ratio.
     """
-    return _with_ratio(_Backtracker(problem, **options).solve(), problem, zero, options)
+    return _with_ratio(_Backtracker(problem, **options).solve(), problem, yardstick, options)
 
 
 def lrta_star(
-    problem: Problem[State], heuristic: Heuristic[State] = zero, **options: Unpack[Options]
+    problem: Problem[State],
+    heuristic: Heuristic[State] = zero,
+    *,
+    yardstick: Heuristic[State] | None = None,
+    **options: Unpack[Options],
 ) -> Result[State]:
     """Take the action that looks best, and raise the estimate of the state left to what that showed.
 
-    An action not yet tried is hoped to be as good as the state's own estimate.
+    An action not yet tried is hoped to be as good as the state's own estimate. The A* search that finds
+    the optimum for the ratio is guided by `yardstick`, or else by `heuristic`.
     """
-    return _with_ratio(_Learner(problem, heuristic, **options).solve(), problem, heuristic, options)
+    walk = _Learner(problem, heuristic, **options).solve()
+    return _with_ratio(walk, problem, yardstick or heuristic, options)

@@ -84,5 +84,9 @@ def checked_moves(problem: Problem[State], state: State) -> list[tuple[State, fl
 
 def require_between(name: str, value: float, least: float, most: float = inf) -> None:
     if not least <= value <= most or value == inf:
-        allowed = f"{least} or more" if most == inf else f"between {least} and {most}"
+        allowed = (
+            f"{least} or more{' and finite' if value == inf else ''}"
+            if most == inf
+            else f"between {least} and {most}"
+        )
         raise SearchError(f"{name} must be {allowed}, not {value}")

@@ -98,6 +98,8 @@ class Tiles(Puzzle[Board]):
                 result = astar(Defined(board, self.moves, self.is_goal), self.distances.manhattan)
                 solved[board] = len(result.path) - 1
                 self._progress("Solving random boards", len(solved), count)
+        if len(solved) < count:
+            self._progress("Solving random boards", count, count)
         return solved
 
     def _random_board(self, random: Random) -> Board:

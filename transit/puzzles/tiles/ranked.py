@@ -127,16 +127,18 @@ def _lengthened(array: NDArray[Any], length: int) -> NDArray[Any]:
     return longer
 
 
-def _with_room(search: _Ranking) -> _Ranking:
+def _with_room(search: _Ranking, meter: Meter) -> _Ranking:
     """The same search, with room for one more slice."""
     nodes, heap = search.nodes, search.heap
     needed = int(max(nodes.filled[0], heap.filled[0])) + _SLICE_GROWTH
     if needed <= len(nodes.board):
         return search
     rows = 1 << needed.bit_length()
-    board, parent, cost, flags, keys, waiting = (
-        _lengthened(array, rows) for array in (*nodes[:4], *heap[:2])
-    )
+    columns = (*nodes[:4], *heap[:2])
+    # Asked beforehand, because the old and the new arrays together are three times the size.
+    if not meter.has_room_for(rows * (sum(array.itemsize for array in columns) + 2 * nodes.slots.itemsize)):
+        raise MemoryError
+    board, parent, cost, flags, keys, waiting = (_lengthened(array, rows) for array in columns)
     nodes = _Nodes(board, parent, cost, flags, np.full(2 * rows, NONE, np.int32), nodes.filled)
     _fill_slots(nodes)
     return search._replace(nodes=nodes, heap=Heap(keys, waiting, heap.filled))
@@ -161,7 +163,7 @@ def rank_and_search(
 
     def advance() -> bool:
         nonlocal search
-        search = _with_room(search)
+        search = _with_room(search, meter)
         return _resume(search)
 
     run_in_slices(search.tally, meter, advance)
