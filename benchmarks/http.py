@@ -1,15 +1,14 @@
 """Requests a second and latency over loopback, beside the same queries as plain Python calls.
 
-    python -m benchmarks.http [--feed nyc-flat] [--seconds 10]
+    python -m benchmarks.http [--feed nyc-flat] [--db URL] [--seconds 10]
 
-It needs `wrk` on PATH, which shares the machine's cores with the server.
+It needs `wrk` on PATH, which shares the machine's cores with the server. Without `--db`, it imports the feed.
 """
 
 import argparse
 import asyncio
 import json
 import os
-import random
 import shutil
 import subprocess
 import sys
@@ -21,14 +20,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-import psutil
 import uvloop
 from starlette.types import Message
 
+from benchmarks.costs import print_markdown
+from benchmarks.restart import as_parameters, database, random_trips
 from tests.needs import SHARED
-from tests.servers import TRANSIT, Server, serving
+from tests.servers import Server, serving
 from transit import Planner
-from transit.cli.options import print_table
 from transit.cli.settings import Settings
 from transit.models.queries import PlanQuery
 from transit_api.app import create_app
@@ -38,6 +37,7 @@ from transit_api.rest import as_json
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
+_ONE_DEPARTURE = {"window": 0, "max_walk": 0, "max_transfer_walk": 0, "horizon": 86_400}
 _WRK_SCRIPT = """
 local paths, turn = {}, 0
 for path in io.lines("paths.txt") do paths[#paths + 1] = path end
@@ -53,18 +53,6 @@ function done(summary, latency)
     latency:percentile(50) / 1e3, latency:percentile(99) / 1e3))
 end
 """
-
-
-def random_queries(planner: Planner, count: int) -> list[str]:
-    """Query strings for one departure, with the settings of the flat feeds."""
-    chance, ids = random.Random(8), planner.network.stops.id
-    fixed = {"window": 0, "max_walk": 0, "max_transfer_walk": 0, "horizon": 86_400}
-    queries = []
-    for _ in range(count):
-        origin, destination = (ids[row] for row in chance.sample(range(len(ids)), 2))
-        when = f"2026-10-14T{chance.randrange(6, 22):02d}:{chance.randrange(60):02d}"
-        queries.append(urlencode({"from": origin, "to": destination, "time": when} | fixed))
-    return queries
 
 
 def cpu_ms_each(step: Callable[[Given], Made], inputs: Sequence[Given]) -> float:
@@ -107,39 +95,30 @@ async def _through_the_app(planner: Planner, query_strings: Sequence[bytes]) -> 
 
 
 def under_load(server: Server, connections: int, seconds: int, folder: Path) -> dict[str, float]:
-    parent = psutil.Process(server.process.pid)
-    family = [parent, *parent.children(recursive=True)]
-
-    def cpu_seconds() -> float:
-        return float(sum(sum(process.cpu_times()[:2]) for process in family))
-
-    before = cpu_seconds()
+    before = server.cpu_seconds()
     command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-s", "load.lua", server.url]
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     figures: dict[str, float] = json.loads(printed.splitlines()[-1])
     if figures["failed"]:
         sys.exit(f"{figures['failed']} requests failed:\n{printed}")
-    return figures | {
-        "cpu": (cpu_seconds() - before) * 1000 / figures["requests"],
-        "memory": sum(process.memory_full_info().pss for process in family) / 2**20,
-    }
+    return figures | {"cpu": (server.cpu_seconds() - before) * 1000 / figures["requests"]}
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--feed", choices=["nyc-flat", "subway-flat"], default="nyc-flat")
+    options.add_argument("--db", metavar="URL", help="a database that holds the feed")
     options.add_argument("--seconds", type=int, default=10, help="for each row")
     chosen = options.parse_args()
     if not shutil.which("wrk"):
         sys.exit("this benchmark needs wrk on PATH")
 
-    with tempfile.TemporaryDirectory() as name:
+    feed = SHARED / "bench" / f"{chosen.feed}.zip"
+    with database(chosen.db, [feed]) as db, tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        db = f"sqlite:///{folder / 'transit.db'}"
-        subprocess.run([*TRANSIT, "import", SHARED / "bench" / f"{chosen.feed}.zip", "--db", db], check=True)
+        queries = [urlencode(as_parameters(trip) | _ONE_DEPARTURE) for trip in random_trips(db, 2000)]
         with closing(Planner.open(db)) as planner:
             planner.warm()
-            queries = random_queries(planner, 2000)
             costs = costs_in_process(planner, queries)
         (folder / "load.lua").write_text(_WRK_SCRIPT)
         (folder / "paths.txt").write_text("".join(f"/v1/plan?{query}\n" for query in queries))
@@ -154,20 +133,22 @@ def main() -> None:
 
 def report(runs: dict[tuple[int, int], dict[str, float]], costs: dict[str, float]) -> None:
     calls = 1000 / costs["Planner.plan"]
-    print(f"\n{os.cpu_count()} cores. One Python thread makes {calls:.0f} Planner.plan calls a second.\n")
     rows = []
     for setup, run in runs.items():
         rate = run["requests"] / run["seconds"]
         times = (f"{run[name]:.2f}" for name in ("p50", "p99", "cpu"))
-        rows.append([*setup, f"{rate:.0f}", f"{rate / calls:.2f}", *times, f"{run['memory']:.0f}"])
-    headers = ["workers", "connections", "requests/s", "× calls", "p50 ms", "p99 ms", "CPU ms", "PSS MB"]
-    print_table(headers, rows)
-
+        rows.append([*map(str, setup), f"{rate:.0f}", f"{rate / calls:.2f}", *times])
+    print_markdown(
+        f"/v1/plan on {os.cpu_count()} cores. One Python thread makes {calls:.0f} such calls a second.",
+        ["Workers", "Connections", "Requests a second", "× the thread", "p50 ms", "p99 ms", "CPU ms"],
+        rows,
+    )
     whole = runs[1, 1]["cpu"]
     costs = costs | {"uvicorn, sockets and the log": whole - sum(costs.values())}
-    print("\nThe CPU time of a request, with one worker and one connection. The last two are differences.\n")
-    print_table(
-        ["step", "ms", "share"], ([step, f"{ms:.3f}", f"{ms / whole:.0%}"] for step, ms in costs.items())
+    print_markdown(
+        "The mean CPU time of a request, with one worker and one connection. The last two are differences.",
+        ["Step", "ms", "Share"],
+        ([step, f"{ms:.3f}", f"{ms / whole:.0%}"] for step, ms in costs.items()),
     )
 
 

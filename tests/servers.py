@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
+import psutil
 
 TRANSIT = [sys.executable, "-P", "-m", "transit"]
 PATIENCE = 600  # seconds; a first start compiles, perhaps on a busy machine
@@ -52,6 +53,13 @@ class Server:
     def output(self) -> str:
         """All that it has printed and logged."""
         return self._log.read_text()
+
+    def processes(self) -> list[psutil.Process]:
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children(recursive=True)]
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
 
     def wait_for_output(self, pattern: str) -> Any:
         return self._wait(lambda: re.search(pattern, self.output()), repr(pattern))

@@ -17,10 +17,12 @@ class Status(BaseModel):
 
 
 def add_probes(app: FastAPI, service: Service, metrics: Metrics) -> None:
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", operation_id="health", summary="The process is alive", tags=["Operating"])
     async def health() -> Status:
         return Status(status="alive")
 
+    @app.head("/ready", include_in_schema=False)
     @app.get(
         "/ready",
         operation_id="ready",

@@ -1,6 +1,5 @@
 """A worker's planner: loaded in the background, then kept up with the database."""
 
-import gc
 import logging
 import threading
 from contextlib import ExitStack, closing, nullcontext
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from transit.cli.settings import Settings
 from transit.models.errors import StoreError, TransitError
+from transit_api import memory
 from transit_api.answering import UnavailableError
 from transit_api.roll_call import RollCall
 
@@ -73,13 +73,14 @@ class Service:
                 elif self.planner.refresh():
                     _log.info("now serving %s", _versions(self.planner))
                     self._stopping.wait(_LAST_ANSWERS)
-                    _settle_memory()
+                    memory.settle()
             except Exception as error:
                 self._report(error)
             else:
                 if self.trouble:
                     _log.info("the database is readable again")
                 self.trouble = None
+            memory.give_back()
             self._stopping.wait(self._settings.refresh_interval)
 
     def _load(self) -> None:
@@ -96,7 +97,7 @@ class Service:
                 live = planner.listen(sources, settings.realtime_interval, settings.realtime_max_age)
                 opened.callback(live.stop)
                 live.start(patience=_FIRST_LIVE_DATA)
-            _settle_memory()
+            memory.settle()
             self._held = opened.pop_all()
             self.planner = planner
             _log.info("serving %s", _versions(planner))
@@ -110,13 +111,6 @@ class Service:
             meanwhile = "waiting for a timetable" if self.planner is None else "keeping the loaded timetable"
             _log.warning("%s: %s", meanwhile, trouble, exc_info=None if expected else error)
         self.trouble = trouble
-
-
-def _settle_memory() -> None:
-    """Collect now and exempt what is left, or a collection walks all of numba in some rider's request."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
 
 
 def _versions(planner: "Planner") -> str:

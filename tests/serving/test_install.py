@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 import sysconfig
+from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 import psutil
@@ -16,6 +18,15 @@ from uv import find_uv_bin
 from tests.needs import missing, shared
 from tests.servers import serving, wait_for
 from tests.serving.topology import ROOT
+
+UNUSUAL = [
+    {},
+    {"arrive_by": True, "fallbacks": True, "prefer": "rain"},
+    {"wheelchair": True, "walk_speed": 2, "min_transfer": 0, "max_transfer_walk": 900},
+    {"modes": "air"},
+    {"time": "1999-01-01"},
+    {"to": "0,0"},
+]
 
 
 def run(*command, cwd=None):
@@ -34,26 +45,69 @@ def source(tmp_path_factory):
     return folder
 
 
-def install(requirement, venv):
-    """The `transit` command of a new environment, which borrows our libraries but not our project."""
+@contextmanager
+def installed(requirement, venv):
+    """The `transit` command of a read-only environment, which borrows our libraries but not our project."""
     run(find_uv_bin(), "venv", "--python", sys.executable, venv)
     python = venv / "bin" / "python"
-    run(find_uv_bin(), "pip", "install", "--no-deps", "--python", python, requirement)
+    run(find_uv_bin(), "pip", "install", "--no-deps", "--compile-bytecode", "--python", python, requirement)
     (packages,) = venv.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-P", "-c", "import transit; print(transit.__file__)").startswith(str(venv))
-    return [venv / "bin" / "transit"]
+    # Permissions do not hold root back, so the folders' contents are compared too.
+    before = {path: path.stat().st_mtime_ns for path in packages.rglob("*")}
+    run("chmod", "-R", "a-w", packages)
+    try:
+        yield [venv / "bin" / "transit"]
+    finally:
+        run("chmod", "-R", "u+w", packages)
+    assert {path: path.stat().st_mtime_ns for path in packages.rglob("*")} == before
+
+
+@contextmanager
+def newcomer(requirement, folder, *arguments):
+    """A server that is started in the empty `folder / "here"`, and says when it wants a kernel."""
+    (here := folder / "here").mkdir()
+    env = {"TMPDIR": here, "NUMBA_DEBUG_CACHE": 1, "PYTHONUNBUFFERED": 1}
+    with (
+        installed(requirement, folder / "venv") as transit,
+        serving(*arguments, command=transit, cwd=here, env=env) as server,
+    ):
+        yield server
+
+
+def assert_every_kernel_was_ready(server, trip):
+    """numba reports each kernel that it loads from its cache, or compiles and saves there."""
+    server.wait_for_output("Ready")
+    for path in ("plan", "best", "ways"):
+        for unusual in UNUSUAL:
+            assert server.get(f"/v1/{path}", **trip | unusual).status_code == 200
+    for path, parameters in [
+        ("plan", trip | {"window": 7200}),
+        ("reach", {"from": trip["from"], "time": trip["time"]}),
+        ("departures", {"stop": trip["from"], "time": trip["time"]}),
+        ("stops", {"q": trip["to"][:-1]}),
+        ("routes", {"shapes": True}),
+    ]:
+        assert server.get(f"/v1/{path}", **parameters).status_code == 200
+    starting, _, answering = server.output().partition("Ready")
+    assert "[cache]" in starting
+    assert "[cache]" not in answering
 
 
 def test_from_a_wheel_it_serves_the_demo_city_and_leaves_nothing_behind(source, tmp_path):
     run(find_uv_bin(), "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, source)
-    transit = install(next(tmp_path.glob("*.whl")), tmp_path / "venv")
-    (here := tmp_path / "here").mkdir()
-    with serving(command=transit, cwd=here, env={"TMPDIR": here}, ready=False) as server:
+    here = tmp_path / "here"
+    with newcomer(next(tmp_path.glob("*.whl")), tmp_path) as server:
         journey = server.wait_for_output(r"Try a journey: (\S+)")[1]
         assert "built-in demo city" in server.output()
         assert server.get(journey).json()["journeys"]
-        assert server.get("/docs").status_code == 200
+        page = server.get("/")
+        for path in ["/docs", *re.findall(r'"/?(static/[^"]+)"', page.text)]:
+            assert server.get(path).status_code == 200
+        assert "static/" in page.text
+        trip = {"from": "Harbour Gate", "to": "University", "time": f"{date.today()}T08:00"}
+        assert_every_kernel_was_ready(server, trip | {"via": "Central Station"})
         assert list(here.rglob("*.db"))
         mapped = [Path(region.path) for region in psutil.Process(server.process.pid).memory_maps()]
         assert any("numpy" in path.parts for path in mapped)
@@ -73,15 +127,15 @@ def test_from_git_it_serves_a_real_feed_with_live_data_and_stops_gracefully(sour
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], [*author, "commit", "-m", "All"]):
         run(git, *arguments, cwd=source)
-    transit = install(f"git+{source.as_uri()}", tmp_path / "venv")
     updates = shared("feeds/realtime/sf-caltrain-2023/trip-updates.pb")
     live = ["--realtime", f"sf-caltrain-2023={updates}", "--realtime-max-age", 0]
-    (here := tmp_path / "here").mkdir()
     feed = shared("feeds/sf-caltrain-2023.zip")
-    with serving(feed, *live, command=transit, cwd=here, env={"TMPDIR": here}) as server:
+    with newcomer(f"git+{source.as_uri()}", tmp_path, feed, *live) as server:
         assert server.get("/v1/realtime").json()["sources"][0]["state"] == "live"
         trip = {"from": "Millbrae", "to": "Palo Alto", "time": "2023-11-07T17:10"}
         assert server.get("/v1/plan", **trip).json()["journeys"][0]["legs"][0]["realtime"]
+        assert_every_kernel_was_ready(server, trip)
+        answered = server.output().count("GET /v1/plan 200")
 
         address = ("127.0.0.1", server.client.base_url.port)
         riders = [socket.create_connection(address) for _ in range(10)]
@@ -89,9 +143,9 @@ def test_from_git_it_serves_a_real_feed_with_live_data_and_stops_gracefully(sour
             rider.sendall(
                 b"GET /v1/plan?from=Millbrae&to=Palo+Alto&time=2023-11-07&window=86400 HTTP/1.0\r\n\r\n"
             )
-        wait_for(lambda: server.output().count("GET /v1/plan 200") > 1, "the first of them")
+        wait_for(lambda: server.output().count("GET /v1/plan 200") > answered, "the first of them")
         assert server.stop() == 0
         for rider in riders:
             with rider, rider.makefile("rb") as answer:
                 assert answer.readline() == b"HTTP/1.1 200 OK\r\n"
-    assert [path.name for path in here.iterdir() if not path.name.startswith("transit.db")] == []
+    assert {path.name.partition("-")[0] for path in (tmp_path / "here").iterdir()} == {"transit.db"}

@@ -72,9 +72,14 @@ def test_two_workers_on_sqlite_lose_no_request(tmp_path):
         assert counted == len(riders.answers) + 2
         assert metric(server, "transit_feed_version", feed="town") == 1
 
+        psutil.Process(first).kill()
+        with riding(server.url) as riders:
+            third = int(server.wait_for_output(rf"\[(?!{first}|{second})(\d+)\] serving town")[1])
+            riders.wait_until_all_get(OLD)
+        assert set(riders.answers) == {OLD}
+
         assert server.stop() == 0
-        assert not psutil.pid_exists(first)
-        assert not psutil.pid_exists(second)
+        assert not any(map(psutil.pid_exists, (second, third)))
 
 
 def test_replicas_on_postgresql_behind_the_proxy_lose_no_request(tmp_path):

@@ -74,5 +74,9 @@ def test_an_unescaped_plus_in_a_time_is_its_offset(demo):
     assert demo.get(f"/v1/plan?{TRIP}:00+01:00").json() == demo.get(f"/v1/plan?{TRIP}").json()
 
 
+def test_probes_take_head_too(demo):
+    assert demo.head("/health").status_code == demo.head("/ready").status_code == 200
+
+
 def test_the_api_is_read_only(demo):
     assert demo.post(f"/v1/plan?{TRIP}").status_code == 405

@@ -1,14 +1,12 @@
 """`transit import`."""
 
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, printable, say
+from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from transit.models.feeds import Imported
@@ -33,7 +31,7 @@ def import_feeds(
     """Add feeds to the network, or replace those of the same name. If one fails, nothing changes."""
     if name is not None and len(feeds) > 1:
         raise typer.BadParameter("it names one feed, so import the feeds one by one", param_hint="--name")
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         from transit.models.feeds import Imports
         from transit.store import Store
 
@@ -44,20 +42,6 @@ def import_feeds(
     else:
         for imported in imports:
             _tell(imported)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[str], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    if not sys.stderr.isatty():
-        yield lambda step: None
-        return
-    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Starting", total=None)
-        yield lambda step: bar.update(task, description=printable(step))
 
 
 def _tell(imported: "Imported") -> None:

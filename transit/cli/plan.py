@@ -7,7 +7,7 @@ from typing import Annotated, Any, cast
 import typer
 from typer.core import TyperCommand
 
-from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, say
+from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, progress_bar, say
 from transit.cli.query_flags import flag_name, flags_for, spell_out
 from transit.models.queries import BestQuery, PlanQuery, Query, WaysQuery, read_query
 
@@ -42,14 +42,16 @@ def plan(
         raise typer.BadParameter(f"{flag_name(misfits[0])} does not go with --{'best' if best else 'ways'}")
     read_query(kind, {"from": origin, "to": destination, **parameters})  # Fail before the slow part.
 
-    from transit.cli.itinerary import describe
-    from transit.planner import Planner
+    with progress_bar() as progress:
+        progress("Planning. The first run on a machine also compiles the search.")
+        from transit.cli.itinerary import describe
+        from transit.planner import Planner
 
-    with closing(Planner.open(db)) as planner:
-        if ways:
-            result: Any = planner.ways(origin, destination, **parameters)
-        else:
-            result = (planner.best if best else planner.plan)(origin, destination, **parameters)
+        with closing(Planner.open(db)) as planner:
+            if ways:
+                result: Any = planner.ways(origin, destination, **parameters)
+            else:
+                result = (planner.best if best else planner.plan)(origin, destination, **parameters)
     if as_json:
         print_json(result)
     else:

@@ -52,6 +52,8 @@ def serve(
     """
     from transit.cli.settings import read_settings
 
+    # numpy and scipy would each start a thread for every core, for algebra that a server never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     settings = read_settings(
         db=db,
         host=host,
@@ -147,7 +149,7 @@ def _run(settings: "Settings", listener: socket.socket) -> None:
 
     os.environ.update(settings.as_environment(), PROMETHEUS_MULTIPROC_DIR=str(settings.run_folder))
     config = uvicorn.Config(
-        "transit_api.app:create_app",
+        "transit_api.worker:start",
         factory=True,
         workers=settings.workers,
         lifespan="on",
