@@ -67,3 +67,9 @@ def test_lrta_cannot_see_where_an_untried_action_leads():
 def test_lrta_learns_its_way_out_of_a_hollow():
     problem, heuristic = FOOTHILL
     assert_is_solution(problem, search.lrta_star(problem, heuristic))
+
+
+def test_lrta_learns_from_a_step_as_soon_as_it_has_taken_it():
+    dead_end_first = search.Graph({"a": {"b": 1, "c": 2}, "b": {"a": 1}, "c": {"a": 2, "d": 2}}, "a", "d")
+    walk = search.lrta_star(dead_end_first, {"a": 2, "b": 1, "c": 2, "d": 0}.get)
+    assert "".join(walk.path) == "abacabacd"

@@ -76,19 +76,26 @@ class _Learner(_Agent[State]):
         self.learnt: dict[State, float] = {}
         self.next_survey = 1
 
+    def expand(self, node: Node[State]) -> None:
+        self.learnt.setdefault(node.state, node.estimate)
+        if (left := node.parent) is not None:
+            self.learnt[left.state] = self._best_prospect(left.state)[0]
+        super().expand(node)
+
     def choose(self, here: State) -> int | None:
-        if here not in self.learnt:
-            self.learnt[here] = self.estimate(here)
+        cost, action = self._best_prospect(here)
+        if action == len(self.outcomes[here]) and self.has_untried(here):
+            return action
+        return None if cost == inf or self._is_walled_in(here) else action
+
+    def _best_prospect(self, state: State) -> tuple[float, int]:
+        """The least cost that an action seems to leave, and that action; of equals, one not yet tried."""
         # A free step counts as 1, or a circle of them would never come to look worse than the way out.
-        prospects = [(step or 1) + self.learnt[state] for state, step in self.outcomes[here]]
-        best = min(prospects, default=inf)
-        if self.has_untried(here) and (hope := self.estimate(here)) <= best:
-            self.learnt[here] = hope
-            return len(prospects)
-        if best == inf or self._is_walled_in(here):
-            return None
-        self.learnt[here] = best
-        return prospects.index(best)
+        tried = [((step or 1) + self.learnt[to], n) for n, (to, step) in enumerate(self.outcomes[state])]
+        best = min(tried, default=(inf, 0))
+        if self.has_untried(state) and (hope := self.estimate(state)) <= best[0]:
+            return hope, len(tried)
+        return best
 
     def _is_walled_in(self, here: State) -> bool:
         """Whether the map so far shows nothing new within reach. Looked at ever more rarely."""
