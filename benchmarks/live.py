@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -20,10 +21,10 @@ import numpy as np
 import psutil
 from google.transit.gtfs_realtime_pb2 import FeedMessage, TripDescriptor, TripUpdate
 
-from tests.needs import SHARED
+from benchmarks.costs import print_markdown
+from benchmarks.new_york import zips
 from tests.servers import serving
 from transit import Planner
-from transit.cli.options import print_table
 from transit.graph.dated_runs import DatedRun, scheduled_run
 from transit.graph.days import day_of, day_start, services_on
 from transit.graph.network import Network
@@ -99,8 +100,8 @@ def compare_applying(planner: Planner, db: str, folder: Path) -> None:
         rounds.append((cpu_ms(alone.poll), cpu_ms(routed.poll)))
     applied = sum(source.applied for source in routed.status().sources)
     size = sum(Path(source.location).stat().st_size for source in sources) / 2**20
-    print(f"{applied} of {len(runs)} trip updates applied: {sum(len(run.stops) for run in runs)} stops,")
-    print(f"{size:.1f} MB in {len(sources)} messages.\n")
+    stops = sum(len(run.stops) for run in runs)
+    title = f"{applied} of {len(runs)} trip updates applied: {stops:,} stops in {size:.1f} MB."
     start_up = min(start_up_ms(db) for _ in range(2))
     steps = {
         "server start-up": start_up,
@@ -108,7 +109,7 @@ def compare_applying(planner: Planner, db: str, folder: Path) -> None:
         "the same, and the router prepared": median(each for _, each in rounds),
     }
     rows = ([step, f"{ms:.0f}", f"{ms / start_up:.3f}"] for step, ms in steps.items())
-    print_table(["step", "CPU ms", "× start-up"], rows)
+    print_markdown(title, ["step", "CPU ms", "× start-up"], rows)
 
 
 def moment(seconds: int) -> datetime:
@@ -125,18 +126,23 @@ def compare_queries(planner: Planner, count: int) -> None:
         )
         for _ in range(count)
     ]
-    kinds: dict[str, dict[str, int]] = {"one departure": {"window": 0}, "a page of five": {}}
-    for kind, listing in kinds.items():
+    kinds: dict[str, Callable[..., object]] = {
+        "one departure": partial(planner.plan, window=0),
+        "a page of five": planner.plan,
+        "a board": lambda stop, _, **parameters: planner.departures(stop, **parameters),
+    }
+    for kind, ask in kinds.items():
         timed = [
-            [cpu_ms(planner.plan, *ends, time=when, realtime=live, **listing) for live in (False, True)]
+            [cpu_ms(ask, *ends, time=when, realtime=live) for live in (False, True)]
             for ends, when in queries[:10] + queries
         ]
         without, with_live = zip(*timed[10:], strict=True)
         for average in (median, mean):
             figures = average(without), average(with_live), average(with_live) / average(without)
             rows.append([f"{kind}, {average.__name__}", *(f"{figure:.2f}" for figure in figures)])
-    print()
-    print_table(["query", "timetable ms", "live ms", "ratio"], rows)
+    print_markdown(
+        f"CPU time of {count} queries in the rush hour.", ["query", "timetable ms", "live ms", "ratio"], rows
+    )
 
 
 def main() -> None:
@@ -148,7 +154,7 @@ def main() -> None:
         db = chosen.db or f"sqlite:///{name}/transit.db"
         if not chosen.db:
             with closing(Store(db)) as store:
-                for feed in sorted(SHARED.glob("feeds/nyc-mta-*.zip")):
+                for feed in zips():
                     store.import_feed(str(feed))
         with closing(Planner.open(db)) as planner:
             planner.warm()

@@ -15,10 +15,10 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
-from tests.needs import SHARED
+from benchmarks.costs import print_markdown
+from benchmarks.new_york import zips
 from tests.servers import TRANSIT
 from transit import Planner
-from transit.cli.options import print_table
 from transit.models.lookups import Stop
 
 QUERIES = 300
@@ -80,8 +80,8 @@ def measure(planner: Planner) -> None:
     for kind, taken in times.items():
         median, slow = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
         rows.append([kind, *(f"{figure:.2f}" for figure in (median, slow, median / page, median / single))])
-    print(f"{len(planner.network.stops.id):,} stops; CPU time of {QUERIES} queries of each kind.\n")
-    print_table(["query", "median ms", "p95 ms", "× page", "× window=0"], rows)
+    title = f"{len(planner.network.stops.id):,} stops; CPU time of {QUERIES} queries of each kind."
+    print_markdown(title, ["query", "median ms", "p95 ms", "× page", "× window=0"], rows)
     lines = planner.routes(shapes=True)
     print(f"\nAll {lines.total} routes with their shapes: {len(lines.model_dump_json()) / 1000:.0f} kB.")
 
@@ -93,8 +93,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if db is None:
             db = f"sqlite:///{folder}/transit.db"
-            feeds = sorted((SHARED / "feeds").glob("nyc-mta-*.zip"))
-            subprocess.run([*TRANSIT, "import", *feeds, "--db", db], check=True, stdout=subprocess.DEVNULL)
+            subprocess.run([*TRANSIT, "import", *zips(), "--db", db], check=True, stdout=subprocess.DEVNULL)
         with closing(Planner.open(db)) as planner:
             measure(planner)
 

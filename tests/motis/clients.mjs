@@ -2,13 +2,32 @@
 import * as motis from "@motis-project/motis-client";
 import { createClient } from "@motis-project/motis-fptf-client";
 import { profile } from "@motis-project/motis-fptf-client/p/transitous/index.js";
+import Ajv from "ajv";
 
 const baseUrl = process.argv[2];
 // Without an address of their own, the clients would call a public server.
 if (!baseUrl?.startsWith("http://127.0.0.1:")) throw new Error("give the address of a server on 127.0.0.1");
 
 const time = "2026-10-14T06:00:00Z";
+const liveTime = "2026-10-14T09:00:00Z";
 const call = async (name, query) => (await motis[name]({ baseUrl, throwOnError: true, query })).data;
+
+// The generated client carries the schemas of MOTIS's openapi.yaml.
+function schemaFaults({ pier, page, live, board, trip, near, map, reach }) {
+  const named = Object.entries(motis).filter(([name]) => name.endsWith("Schema"));
+  const schemas = Object.fromEntries(named.map(([name, schema]) => [name.replace(/Schema$/, ""), schema]));
+  const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema({ components: { schemas } }, "motis");
+  const parts = {
+    Match: [pier, ...near],
+    Itinerary: [trip, ...page.itineraries, ...live.itineraries],
+    StopTime: board.stopTimes,
+    Place: [page.from, board.place, ...map],
+    Reachable: [reach],
+  };
+  return Object.entries(parts).flatMap(([name, values]) =>
+    values.flatMap((value) => (ajv.validate(`motis#/components/schemas/${name}`, value) ? [] : ajv.errors)),
+  );
+}
 
 async function generatedClient() {
   const [pier] = await call("geocode", { text: "peir" });
@@ -21,6 +40,7 @@ async function generatedClient() {
     page,
     later: await call("plan", { ...journey, pageCursor: page.nextPageCursor }),
     earlier: await call("plan", { ...journey, pageCursor: page.previousPageCursor }),
+    live: await call("plan", { ...journey, time: liveTime }),
     board,
     laterBoard: await call("stoptimes", { stopId: pier.id, time, n: 2, pageCursor: board.nextPageCursor }),
     trip: await call("trip", { tripId: board.stopTimes[0].tripId }),
@@ -47,8 +67,12 @@ async function fptfClient(cursor) {
     later: await client.journeys(pier, zoo, { laterThan: cursor, results: 2 }),
     departures: await client.departures(pier, { when, duration: 45 }),
     arrivals: await client.arrivals(zoo, { when, duration: 45 }),
+    live: await client.journeys(pier, zoo, { departure: new Date(liveTime), stopovers: true }),
+    liveBoard: await client.departures(pier, { when: new Date(liveTime), duration: 45 }),
+    reach: await client.reachableFrom(start, { when: new Date(when - 300_000), maxDuration: 12 }),
   };
 }
 
 const generated = await generatedClient();
-console.log(JSON.stringify({ generated, fptf: await fptfClient(generated.page.nextPageCursor) }));
+const fptf = await fptfClient(generated.page.nextPageCursor);
+console.log(JSON.stringify({ generated, fptf, schemaFaults: schemaFaults(generated) }));

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.needs import missing
+from tests.realtime.messages import at, message, update
 from tests.servers import serving
 from tests.timetables import timetable, write_feed
 
@@ -17,6 +18,24 @@ HALF_HOURLY = """
     red,07:00:00,12:00:00,1800,1
     blue,07:15:00,12:15:00,1800,1
 """
+MILL = {"stop_name": "Mill", "stop_lat": 51, "stop_lon": 10}
+STOPS = {
+    "Hall": MILL | {"location_type": 1},
+    "Mill": MILL | {"parent_station": "Hall", "platform_code": "1"},
+    "Mill2": MILL | {"parent_station": "Hall", "platform_code": "2"},
+}
+LIVE = message(
+    update(
+        "red", at(1, 120), at(2, kind="SKIPPED"), at(3, 60, assigned_stop_id="Mill2"), start_time="11:00:00"
+    ),
+    update("red", kind="CANCELED", start_time="11:30:00"),
+    {
+        "alert": {
+            "header_text": {"translation": [{"text": "Works"}]},
+            "informed_entity": [{"route_id": "blue"}],
+        }
+    },
+)
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +43,11 @@ def answers(tmp_path_factory):
     if not (shutil.which("node") and (HERE / "node_modules").exists()):
         missing("needs node, and `npm install` in tests/motis")
     trips = "red Pier 08:00 Farm 08:05 Mill 08:10 trip_headsign=Mill\nblue Mill 08:15 Zoo 08:25"
-    files = timetable(trips, zone="Europe/Berlin", frequencies=HALF_HOURLY)
-    with serving(write_feed(files, tmp_path_factory.mktemp("feeds") / "t")) as server:
+    files = timetable(trips, zone="Europe/Berlin", stops=STOPS, frequencies=HALF_HOURLY)
+    folder = tmp_path_factory.mktemp("feeds")
+    (folder / "live.pb").write_bytes(LIVE)
+    live = "--realtime", f"t={folder / 'live.pb'}", "--realtime-max-age", 0
+    with serving(write_feed(files, folder / "t"), *live) as server:
         run = subprocess.run(
             ["node", "clients.mjs", server.url], cwd=HERE, capture_output=True, text=True, timeout=120
         )
@@ -84,3 +106,25 @@ def test_the_fptf_client_reads_boards(answers):
     got = answers["fptf"]
     assert clocks(got["departures"]["departures"], "when") == ["08:00", "08:30"]
     assert clocks(got["arrivals"]["arrivals"], "when") == ["08:25"]
+
+
+def test_the_fptf_client_reads_what_is_in_reach(answers):
+    reached = answers["fptf"]["reach"]["reachable"]
+    assert [(each["duration"], each["stations"][0]["name"]) for each in reached] == [
+        (2, "Pier"),
+        (10, "Farm"),
+    ]
+
+
+def test_the_fptf_client_reads_delays_platforms_cancellations_and_alerts(answers):
+    red, *_, blue = answers["fptf"]["live"]["journeys"][0]["legs"]
+    assert (red["departureDelay"], red["arrivalDelay"], blue["departureDelay"]) == (120, 60, None)
+    assert (red["plannedArrivalPlatform"], red["arrivalPlatform"]) == ("1", "2")
+    assert [call.get("cancelled") for call in red["stopovers"]] == [True]
+    assert [remark["summary"] for remark in blue["remarks"]] == ["Works"]
+    late, cancelled = answers["fptf"]["liveBoard"]["departures"]
+    assert (late["delay"], late.get("cancelled"), cancelled["cancelled"]) == (120, None, True)
+
+
+def test_answers_fit_the_schemas_of_motis(answers):
+    assert answers["schemaFaults"] == []

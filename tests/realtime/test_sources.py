@@ -4,9 +4,7 @@ import gzip
 import logging
 import random
 import time
-from contextlib import ExitStack, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Thread
+from threading import Event
 
 import pytest
 
@@ -53,34 +51,6 @@ class Rig:
 
 def lines(live, network):
     return sorted(one_line(network, run) for run in live.view(network).runs.changed.values())
-
-
-@pytest.fixture
-def serve():
-    """Starts a server and gives its URL. `answer(request)` gives status, headers and chunks."""
-
-    def start(answer):
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                status, headers, chunks = answer(self)
-                with suppress(ConnectionError):
-                    self.send_response(status)
-                    for header in headers.items():
-                        self.send_header(*header)
-                    self.end_headers()
-                    for chunk in chunks:
-                        self.wfile.write(chunk)
-
-            def log_message(self, *_):
-                pass
-
-        server = servers.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        servers.callback(server.shutdown)
-        return f"http://127.0.0.1:{server.server_port}"
-
-    with ExitStack() as servers:
-        yield start
 
 
 def test_each_message_replaces_the_last(city, tmp_path):

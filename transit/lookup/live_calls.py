@@ -19,7 +19,7 @@ class LiveCalls:
         self._runs = [run for run in (*live.changed.values(), *live.added) if not run.deleted]
         self._first = np.cumsum([0, *(len(run.stops) for run in self._runs)])
         days, runs = np.array(sorted(live.changed), np.int32).reshape(-1, 2).T
-        self._replaced = {day: runs[days == day] for day in np.unique(days).tolist()}
+        self._replaced: dict[int, Ints] = {day: runs[days == day] for day in np.unique(days).tolist()}
         # A run that changes platform is listed at the old one too: that is where its riders wait.
         now = np.concatenate([_NO_ROWS, *(run.stops for run in self._runs)])
         planned = np.concatenate([_NO_ROWS, *(_planned_stops(network, run) for run in self._runs)])

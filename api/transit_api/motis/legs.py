@@ -138,9 +138,13 @@ def _ride(planner: "Planner", ride: Ride) -> Json:
         return passage(live, live, live.skipped) if live else place(stop) | planned
 
     start = call(ride.from_, ride.departure, leaving(ride.departure, ride.scheduled_departure))
+    end = place(ride.to) | arriving(ride.arrival, ride.scheduled_arrival)
+    for stop in run.stops if run else ():
+        if stop.scheduled_stop and (stop.id, stop.arrival) == (ride.to.id, ride.arrival):
+            end = compact(**end | {"scheduledTrack": stop.scheduled_stop.platform})
     return compact(
         **service(ride),
-        **{"from": start, "to": place(ride.to) | arriving(ride.arrival, ride.scheduled_arrival)},
+        **{"from": start, "to": end},
         headsign=ride.headsign or "",
         scheduled=not (run and run.added),
         cancelled=False,
