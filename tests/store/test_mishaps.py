@@ -1,14 +1,14 @@
 """Imports that meet each other, a reader, a kill or a full disk."""
 
+import os
+import resource
 import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import get_context
 from threading import Barrier, Event
 
 import pytest
 
-from tests.needs import shared
 from tests.store.databases import everything, sql, trips
 from transit.models.errors import FeedError, StoreError
 from transit.store import Store, database, loading
@@ -66,40 +66,50 @@ def test_a_load_sees_one_moment_though_its_version_is_deleted_meanwhile(store, f
     assert store.feeds() == []
 
 
-def importing_process(url, source, prelude):
-    script = f"""
-import os, resource, signal, sys
-from transit.store import Store
-progress = lambda step: None
-{prelude}
-Store(sys.argv[1]).import_feed(sys.argv[2], name="city", force=True, progress=progress)
-"""
-    return subprocess.run([sys.executable, "-c", script, url, source], capture_output=True, text=True)
+def ending_of(work):
+    """The exit status of a process that does `work`. It is forked, so that it need not load the libraries."""
+    process = get_context("fork").Process(target=work)
+    process.start()
+    process.join()
+    return process.exitcode
 
 
-def test_a_killed_import_changes_nothing(store, database_url, feed, tmp_path):
+@pytest.fixture
+def large_feed(feed):
+    """More than SQLite keeps in memory, so that some of it reaches the disk before the commit."""
+    return feed("\n".join(f"{GREEN} trip_headsign={'x' * 5000}" for _ in range(600)))
+
+
+def test_a_killed_import_changes_nothing(store, database_url, feed, large_feed, tmp_path):
+    def progress(step):
+        if step == "Committing":
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def on_disk():
+        return sum(file.stat().st_size for file in tmp_path.glob("transit.db*"))
+
     store.import_feed(feed(RED))
     store.import_feed(feed(BLUE))
     before = everything(database_url)
-    kill = "progress = lambda step: step == 'Committing' and os.kill(os.getpid(), signal.SIGKILL)"
-    assert (
-        importing_process(database_url, shared("feeds/sf-bart-2023.zip"), kill).returncode == -signal.SIGKILL
-    )
+    assert ending_of(lambda: store.import_feed(large_feed, progress=progress)) == -signal.SIGKILL
+    assert on_disk() > 500_000 or database_url.startswith("postgresql")
     assert trips(store) == ["city:blue"]
     assert everything(database_url) == before
     store.import_feed(feed(GREEN))
     assert trips(store) == ["city:green"]
-    assert sum(file.stat().st_size for file in tmp_path.glob("transit.db*")) < 500_000
+    assert on_disk() < 500_000
 
 
-def test_a_full_disk_changes_nothing_in_sqlite(sqlite_url, feed, tmp_path):
+def test_a_full_disk_changes_nothing_in_sqlite(sqlite_url, feed, large_feed, tmp_path):
+    def with_little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+        with pytest.raises(StoreError, match=r"Cannot change the database .*: .*disk"):
+            store.import_feed(large_feed)
+
     store = Store(sqlite_url)
     store.import_feed(feed(RED))
     before = everything(sqlite_url)
-    limit = "resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))"
-    failed = importing_process(sqlite_url, shared("feeds/sf-bart-2023.zip"), limit)
-    assert "StoreError: Cannot change the database" in failed.stderr
-    assert "disk" in failed.stderr.splitlines()[-1]
+    assert ending_of(with_little_room) == 0
     assert everything(sqlite_url) == before
     assert [file.name for file in tmp_path.glob("transit.db*")] == ["transit.db"]
 
