@@ -54,9 +54,10 @@ class Lookups:
         return RouteBook(self._catalog, self._service)
 
     def warm(self, live: LiveView = NO_LIVE) -> None:
-        """Build what stop searches and boards need, for `live` too."""
+        """Build what stop searches, maps and boards need, for `live` too."""
         self.stops(StopsQuery(q="a"), live)
         self.stops(StopsQuery(near="0,0", count=1), live)
+        self.routes(RoutesQuery(shapes=True, count=1), live)
         for stop in self._catalog.network.calls.stop[:1].tolist():
             self.departures(DeparturesQuery(stop=(self._catalog.network.stops.id[stop],), window=1), live)
 
