@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.metadata import version
 
 from transit.cli.options import print_table, printable
 
@@ -11,6 +12,10 @@ def test_help_loads_nothing_heavy():
     assert {"import", "serve", "plan", "feeds", "puzzle"} <= set(done.stdout.split())
     assert "typer" in imported
     assert not imported & {"numba", "pandas", "gtfs_kit", "sqlalchemy", "fastapi"}
+
+
+def test_the_version(transit):
+    assert transit("--version") == (0, f"transit {version('transit-planner')}\n", "")
 
 
 def test_only_what_steers_a_terminal_is_escaped():

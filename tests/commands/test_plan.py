@@ -13,7 +13,7 @@ TOWN = timetable(
     """
     red    Pier 08:00  Dock 08:04  Mill 08:10    trip_headsign=Mill  wheelchair_accessible=1
     blue   Mill 08:15  Zoo 08:30                 trip_headsign=Zoo   wheelchair_accessible=2
-    night  Zoo 23:50   Farm 24:20                trip_headsign=[red]\x1b[2J
+    night  Zoo 23:50   Farm 24:20:45             trip_headsign=[red]\x1b[2J
     """,
     stops={"Pier": (-33.85, 151.2), "Dock": (-33.87, 151.2), "Mill": (-33.9, 151.2), "Zoo": (-33.95, 151.2)}
     | {"Farm": (-34.1, 151.2)},
@@ -50,7 +50,7 @@ def test_an_itinerary_from_a_point_south_of_the_equator(plan):
 
 def test_the_next_day_is_marked_and_a_feeds_text_stays_text(plan):
     printed = plan("Zoo Farm --window 0").out
-    assert "23:50 to 00:20+1" in printed
+    assert "23:50 to 00:20+1  (30 min," in printed
     assert "towards [red]\\u001b[2J," in printed
 
 

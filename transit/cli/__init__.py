@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
 from transit.cli import feeds, puzzle
 from transit.cli.importing import import_feeds
-from transit.cli.options import note
+from transit.cli.options import note, say
 from transit.cli.plan import PlanCommand, plan
 from transit.cli.serve import serve
 from transit.models.errors import TransitError
@@ -24,6 +26,21 @@ app.command()(serve)
 app.command(cls=PlanCommand)(plan)
 app.add_typer(feeds.app, name="feeds")
 app.add_typer(puzzle.app, name="puzzle")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"transit {version('transit-planner')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

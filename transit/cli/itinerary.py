@@ -34,7 +34,7 @@ def _way_heading(way: Way) -> str:
 
 def _journey_lines(journey: Journey) -> Iterator[str]:
     day = journey.departure.date()
-    facts = [_span(journey.duration)]
+    facts = [_length(journey)]
     if any(isinstance(leg, Ride) for leg in journey.legs):
         facts.append(_counted(journey.transfers, "transfer") if journey.transfers else "no transfer")
     else:
@@ -63,7 +63,7 @@ def _rows(journey: Journey, day: date) -> Iterator[tuple[str, str]]:
 
 
 def _leg_lines(leg: Ride | Walk, day: date) -> Iterator[str]:
-    span = _span(int(leg.arrival.timestamp() - leg.departure.timestamp()))
+    span = _length(leg)
     if isinstance(leg, Walk):
         yield f"Walk {leg.distance} m, {span}"
         return
@@ -110,6 +110,12 @@ def _clock(time: datetime, day: date) -> str:
     """The time of day, and as on a ticket `+1` for the day after `day`."""
     days = (time.date() - day).days
     return f"{time:%H:%M}{f'{days:+d}' if days else ''}"
+
+
+def _length(part: Journey | Ride | Walk) -> str:
+    """From a minute up, what lies between the two times as they are printed, without their seconds."""
+    start, end = int(part.departure.timestamp()), int(part.arrival.timestamp())
+    return _span(end - start if end - start < 60 else 60 * (end // 60 - start // 60))
 
 
 def _span(seconds: int) -> str:
