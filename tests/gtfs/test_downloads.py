@@ -1,6 +1,8 @@
 """Feeds by URL, from a server on loopback."""
 
 import gzip
+import os
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -18,9 +20,10 @@ OK = b"HTTP/1.0 200 OK\r\n"
 
 
 @pytest.fixture
-def serve(monkeypatch):
+def serve(monkeypatch, tmp_path):
     """Answers each path with its raw pieces, 50 ms apart, and gives the URL of /village.zip."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     answers = {}
 
     class Handler(BaseHTTPRequestHandler):
@@ -73,6 +76,15 @@ def test_a_download_follows_redirects_and_is_deleted_afterwards(serve, clean, tm
 def test_a_bad_answer_is_refused_without_quoting_keys(serve, monkeypatch, answer, cause):
     monkeypatch.setattr(limits, "DOWNLOAD_BYTES", 10_000)
     assert cause in failure(serve(answer))
+
+
+def test_what_a_killed_import_left_is_cleared_by_a_later_one(serve, tmp_path):
+    for name, age in {"transit-download-old": 86400, "transit-download-busy": 60, "other": 86400}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "feed.zip").touch()
+        os.utime(tmp_path / name, (time.time() - age,) * 2)
+    failure(serve(OK + b"\r\n"))
+    assert {path.name for path in tmp_path.iterdir()} == {"transit-download-busy", "other"}
 
 
 def test_a_silent_server_times_out(serve, monkeypatch):

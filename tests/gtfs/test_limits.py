@@ -51,30 +51,31 @@ def test_each_limit_refuses_under_a_memory_cap(tmp_path):
         sparse.truncate(limits.UNPACKED_BYTES + 1)
     periods = [f"tram,0:00:{second:02},300:00:00,1" for second in range(60)]
     calls = [f"tram,14:00,14:00,zoo,{sequence}" for sequence in range(3, 300)]
-    expected = {
-        huge: f"past the limit of {limits.UNPACKED_BYTES:,}",
-        with_table(tmp_path / "bomb.zip", "stop_times.txt", [b"\n" * 2**20] * 200): "times its packed size",
-        with_table(
-            tmp_path / "rows.zip", "stops.txt", [noise + b"a,b,1,2\n" * 10**5] * 200
-        ): "more rows than",
-        with_table(
-            tmp_path / "line.zip", "stops.txt", [noise + b"x" * 2**20] * 200
-        ): "stops.txt line 8 is past",
-        write_zip(
-            tmp_path / "field.zip", changed("stops.txt", "Zoo", "o" * 10_001)
-        ): "line 7 is past the limit",
-        write_zip(tmp_path / "span.zip", changed("calendar.txt", "20991231", "99991231")): "calendar's span",
-        write_zip(tmp_path / "runs.zip", added("frequencies.txt", *periods)): "runs, past the limit",
-        write_zip(
-            tmp_path / "calls.zip",
-            added("frequencies.txt", periods[0], files=added("stop_times.txt", *calls)),
-        ): "stop times, past the limit",
-        write_zip(tmp_path / "files.zip", dict.fromkeys(map(str, range(10_001)), "")): "more files than",
-        write_zip(tmp_path / "longest.zip", changed("stops.txt", "Zoo", "o" * 10_000)): "3 trips",
-        write_zip(
-            tmp_path / "widest.zip", changed("calendar.txt", "20200106,20991231", "19000101,21991231")
-        ): "3 trips",
-    }
+    long_tram = added("stop_times.txt", *calls)
+    heap = [f"s{row},Stop,0,0" for row in range(1500)]
+    platforms = [f"s{row},Stop,{row / 100},8,0,station" for row in range(1500)]
+    large = [
+        ("stop_times.txt", b"\n" * 2**20, "times its packed size"),
+        ("stops.txt", noise + b"a,b,1,2\n" * 10**5, "more rows than"),
+        ("stops.txt", noise + b"x" * 2**20, "stops.txt line 8 is past"),
+    ]
+    small = [
+        (changed("stops.txt", "Zoo", "o" * 10_001), "line 7 is past the limit"),
+        (changed("stops.txt", "Zoo", "o" * 10_000), "3 trips"),
+        (changed("calendar.txt", "20991231", "99991231"), "calendar's span"),
+        (changed("calendar.txt", "20200106,20991231", "19000101,21991231"), "3 trips"),
+        (added("frequencies.txt", *periods), "runs, past the limit"),
+        (added("frequencies.txt", periods[0], files=long_tram), "stop times, past the limit"),
+        (dict.fromkeys(map(str, range(10_001)), ""), "more files than"),
+        (added("stops.txt", *heap), "1,499 others lie close to 's0' at 0.0,0.0"),
+        (added("stops.txt", *heap[:1400]), "3 trips"),
+        (added("stops.txt", *platforms), "1,501 others share a station with 'pier'"),
+    ]
+    expected = {huge: f"past the limit of {limits.UNPACKED_BYTES:,}"}
+    for name, piece, cause in large:
+        expected[with_table(tmp_path / f"{len(expected)}.zip", name, [piece] * 200)] = cause
+    for files, cause in small:
+        expected[write_zip(tmp_path / f"{len(expected)}.zip", files)] = cause
     run = subprocess.run([sys.executable, "-c", CAPPED_READER, *expected], capture_output=True, text=True)
     assert run.stderr == ""
     for cause, message in zip(expected.values(), run.stdout.splitlines(), strict=True):

@@ -7,6 +7,7 @@ from typing import get_args
 import numpy as np
 
 from transit.gtfs.clean_feed import CleanFeed
+from transit.gtfs.crowding import check_crowding
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.files import feed_files
 from transit.gtfs.routes import read_agencies, read_routes
@@ -67,6 +68,7 @@ def _clean(tables: Tables) -> tuple[CleanFeed, int]:
     agencies = read_agencies(tables.read("agency.txt"))
     stop_table = tables.read("stops.txt")
     stops, stop_ids = read_stops(stop_table, agencies.timezone.iloc[0])
+    check_crowding(stops)
     routes, route_ids = read_routes(tables.read("routes.txt"), agencies)
     weekly, dated = tables.read("calendar.txt"), tables.read("calendar_dates.txt")
     services, exceptions, service_ids = read_calendar(weekly, dated)

@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Timer
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ import httpx2
 from transit.gtfs import limits
 from transit.gtfs.files import feed_files
 from transit.models.errors import FeedError
+
+_FOLDER_PREFIX = "transit-download-"
+_ABANDONED_SECONDS = 6 * 3600
 
 # The HTTP library would log each URL in full, with any key in it.
 for _library in ("httpx2", "httpcore2"):
@@ -39,10 +43,19 @@ def fetched(source: str) -> Iterator[Source]:
     # Keys and passwords travel in the user part and the query, and sometimes in the path's folders.
     file = PurePosixPath(url.path)
     label = f"{url.scheme}://{url.netloc.decode()}/{'…/' if len(file.parts) > 2 else ''}{file.name}"
-    with TemporaryDirectory(prefix="transit-download-") as folder:
+    _clear_abandoned_downloads()
+    with TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder:
         path = Path(folder, "feed.zip")
         _download(url, path, label)
         yield Source(path, file.stem or url.host, _digest(path, label))
+
+
+def _clear_abandoned_downloads() -> None:
+    """A killed import cannot delete its own."""
+    for folder in Path(gettempdir()).glob(f"{_FOLDER_PREFIX}*"):
+        with suppress(OSError):  # another user's, or cleared by another import just now
+            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
 
 
 def _checked_url(source: str) -> httpx2.URL:
