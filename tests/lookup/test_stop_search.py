@@ -138,3 +138,7 @@ def test_geojson_on_request(world):
 def test_a_bad_question_names_its_fault(world, parameters, message):
     with pytest.raises(QueryError, match=message):
         world.ask("stops", **parameters)
+
+
+def test_a_slip_of_the_finger_is_not_a_short_name_spelt_out():
+    assert named("Zug", "Zug Post", "Zugerberg").names("zugrberg")[0] == "Zugerberg"

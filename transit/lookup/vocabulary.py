@@ -12,6 +12,7 @@ from transit.graph.arrays import NONE
 
 # How well a word fits, by what was typed: "square", "squ", "square" for "sq", "sqaure", "sqau", "quare".
 _WHOLE, _BEGINNING, _SPELT_OUT, _MISSPELT, _MISSPELT_BEGINNING, _INSIDE = 1.0, 0.8, 0.7, 0.65, 0.45, 0.55
+_FAINT = 0.3
 _EACH_FURTHER_TYPO = 0.15
 _LONGEST_ABBREVIATION = 4
 _MOST_INSIDE = 500
@@ -52,10 +53,12 @@ class Vocabulary:
                 yield row, _SPELT_OUT
             return
         yield from ((row, _INSIDE) for row in self._around(typed))
+        misspelt = list(self._misspelt_as(typed)) if len(typed) >= 4 else []
+        yield from misspelt
         if len(typed) >= 3:
-            yield from self._abbreviations_of(typed)
-        if len(typed) >= 4:
-            yield from self._misspelt_as(typed)
+            # "zugrberg" begins as "zug" does, but is more likely "zugerberg" than that word spelt out.
+            slip = self._row_of(typed) == NONE and any(fit == _MISSPELT for _, fit in misspelt)
+            yield from ((row, _FAINT if slip else fit) for row, fit in self._abbreviations_of(typed))
 
     def _around(self, typed: str) -> Iterator[int]:
         """Compounds, and scripts with no spaces, hold what is typed in the middle of a word."""
