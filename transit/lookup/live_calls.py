@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from transit.graph.arrays import NONE, Ints, pair_keys
+from transit.graph.arrays import NONE, Ints, pair_keys, spread
 from transit.graph.dated_runs import DatedRun, LiveRuns
 from transit.graph.network import Network
-from transit.lookup.run_details import planned_call
 
 _NO_ROWS: Ints = np.empty(0, np.int32)
 
@@ -18,11 +17,13 @@ class LiveCalls:
     def __init__(self, network: Network, live: LiveRuns) -> None:
         self._runs = [run for run in (*live.changed.values(), *live.added) if not run.deleted]
         self._first = np.cumsum([0, *(len(run.stops) for run in self._runs)])
-        days, runs = np.array(sorted(live.changed), np.int32).reshape(-1, 2).T
-        self._replaced: dict[int, Ints] = {day: runs[days == day] for day in np.unique(days).tolist()}
+        days, runs = np.array(list(live.changed), np.int32).reshape(-1, 2).T
+        self._replaced: dict[int, Ints] = {
+            day: np.sort(runs[days == day]) for day in np.unique(days).tolist()
+        }
         # A run that changes platform is listed at the old one too: that is where its riders wait.
         now = np.concatenate([_NO_ROWS, *(run.stops for run in self._runs)])
-        planned = np.concatenate([_NO_ROWS, *(_planned_stops(network, run) for run in self._runs)])
+        planned = self._planned_stops(network, now)
         moved = np.flatnonzero(now != planned)
         self._keys = np.concatenate([pair_keys(now, np.arange(len(now))), pair_keys(planned[moved], moved)])
         self._keys.sort()
@@ -43,7 +44,11 @@ class LiveCalls:
             for run, position in zip(runs.tolist(), (calls - self._first[runs]).tolist(), strict=True):
                 yield self._runs[run], position
 
-
-def _planned_stops(network: Network, run: DatedRun) -> Ints:
-    first = planned_call(network, run, 0)
-    return run.stops if first == NONE else network.calls.stop[first : first + len(run.stops)]
+    def _planned_stops(self, network: Network, stops: Ints) -> Ints:
+        """`stops`, with the timetable's in their place for the runs whose calls are a trip's."""
+        trips = np.array([NONE if run.notes == NONE else run.trip for run in self._runs], np.int32)
+        own = trips != NONE
+        counts, planned = np.diff(self._first), stops.copy()
+        calls, _ = spread(network.patterns.first_call[network.trips.pattern[trips[own]]], counts[own])
+        planned[own.repeat(counts)] = network.calls.stop[calls]
+        return planned
