@@ -2,6 +2,8 @@ import subprocess
 import sys
 from importlib.metadata import version
 
+import pytest
+
 from transit.cli.options import print_table, printable
 
 
@@ -16,6 +18,12 @@ def test_help_loads_nothing_heavy():
 
 def test_the_version(transit):
     assert transit("--version") == (0, f"transit {version('transit-planner')}\n", "")
+
+
+@pytest.mark.parametrize("start", ["", "feeds list", "import", "serve", "serve --port", "plan Pier Zoo --bd"])
+def test_a_misplaced_database_url_is_not_repeated(transit, start):
+    ended = transit(*start.split(), "postgresql://me:secret@127.0.0.1/town")
+    assert ended == (2, "", "error: a database URL goes after --db\n")
 
 
 def test_only_what_steers_a_terminal_is_escaped():

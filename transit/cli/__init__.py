@@ -1,8 +1,10 @@
 """The `transit` command. Exit status: 0 done, 1 bad input or failure, 2 wrong usage."""
 
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -13,6 +15,8 @@ from transit.cli.options import note, say
 from transit.cli.plan import PlanCommand, plan
 from transit.cli.serve import serve
 from transit.models.errors import TransitError
+
+_DATABASE_URL = re.compile(r"(postgres|sqlite)[\w+]*://")
 
 app = typer.Typer(
     help="Plan public-transport journeys from GTFS feeds.",
@@ -45,6 +49,11 @@ def _common(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and end in `SystemExit` with its status."""
+    words = sys.argv[1:] if arguments is None else arguments
+    # Any other refusal of a stray word would repeat it, password and all.
+    if any(_DATABASE_URL.match(word) and before != "--db" for before, word in pairwise(["", *words])):
+        note("error: a database URL goes after --db")
+        sys.exit(2)
     try:
         app(arguments, prog_name="transit")
     except TransitError as error:
