@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from tests.needs import SHARED
 
 SMALL_FEED = SHARED / "feeds" / "cairns-sunbus.zip"
+Figures = dict[str, float]
 Result = TypeVar("Result")
 
 
@@ -44,6 +45,30 @@ def import_cost(url: str, feeds: Sequence[Path]) -> Cost:
     with TemporaryDirectory() as folder:
         Store(f"sqlite:///{folder}/small.db").import_feed(SMALL_FEED)
     return cost_of(lambda: Store(url).import_feeds(feeds))
+
+
+def import_figures(file: Path, feeds: Sequence[Path]) -> Figures:
+    from transit.store import Store
+
+    cost = apart(import_cost, f"sqlite:///{file}", feeds)
+    imported = Store(f"sqlite:///{file}").feeds()
+    return {
+        "Stops": sum(feed.stops for feed in imported),
+        "Stop events": sum(feed.stop_events for feed in imported),
+        "Import, s": cost.cpu_seconds,
+        "Import, peak MB": cost.peak_mb,
+        "Database, MB": file.stat().st_size / 2**20,
+    }
+
+
+def print_growth(title: str, names: tuple[str, str], small: Figures, large: Figures) -> None:
+    def shown(figure: float) -> str:
+        return f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
+
+    rows = [
+        (name, shown(small[name]), shown(large[name]), f"{large[name] / small[name]:.1f}") for name in small
+    ]
+    print_markdown(title, ("", *names, "Ratio"), rows)
 
 
 def print_markdown(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -6,13 +6,23 @@ Each measurement is a process of its own, and memory is that process's peak.
 """
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.costs import SMALL_FEED, Cost, apart, cost_of, import_cost, print_markdown
-from benchmarks.new_york import FEEDS, thinned
+from benchmarks.costs import (
+    SMALL_FEED,
+    Cost,
+    Figures,
+    apart,
+    cost_of,
+    import_cost,
+    import_figures,
+    print_growth,
+    print_markdown,
+)
+from benchmarks.new_york import FEEDS, thinned, unpacked
 from tests.postgres import running
-from transit.store import Store
 
 
 def peer_cost(feed: Path) -> Cost:
@@ -47,27 +57,17 @@ def brooklyn(rounds: int) -> None:
     )
 
 
-def growth_row(tenths: int) -> list[str]:
+def importing(feeds: Callable[[Path], list[Path]]) -> Figures:
     with TemporaryDirectory() as folder:
-        file = Path(folder, "transit.db")
-        cost = apart(import_cost, f"sqlite:///{file}", thinned(Path(folder), tenths))
-        events = sum(feed.stop_events for feed in Store(f"sqlite:///{file}").feeds())
-        return [
-            f"{tenths / 10:.0%}",
-            f"{events:,}",
-            f"{cost.seconds:.1f}",
-            f"{cost.cpu_seconds:.1f}",
-            f"{cost.cpu_seconds / events * 1e6:.1f}",
-            f"{cost.peak_mb:,.0f}",
-            f"{file.stat().st_size / 2**20:,.0f}",
-        ]
+        return import_figures(Path(folder, "transit.db"), feeds(Path(folder)))
 
 
 def growth() -> None:
-    print_markdown(
-        "New York's seven feeds, unpacked, with a share of their trips, imported to SQLite.",
-        ("Trips", "Stop events", "Seconds", "CPU seconds", "CPU µs an event", "Peak MB", "Database MB"),
-        map(growth_row, (1, 3, 10)),
+    print_growth(
+        "New York's seven feeds, unpacked, imported to SQLite. Times are CPU times.",
+        ("Every tenth trip", "All trips"),
+        importing(thinned),
+        importing(unpacked),
     )
 
 

@@ -20,12 +20,11 @@ def zips() -> list[Path]:
     return found
 
 
-def thinned(folder: Path, tenths: int) -> list[Path]:
-    """The feeds with so many of every ten trips, and the shapes of those."""
-    feeds = _unpacked(folder)
+def thinned(folder: Path) -> list[Path]:
+    """The feeds with every tenth trip, and the shapes of those."""
+    feeds = unpacked(folder)
     for feed in feeds:
-        trips = _read(feed / "trips.txt")
-        trips = trips[trips.index % 10 < tenths]
+        trips = _read(feed / "trips.txt").iloc[::10]
         for file, column in (("trips", "trip_id"), ("stop_times", "trip_id"), ("shapes", "shape_id")):
             table = _read(feed / f"{file}.txt")
             table[table[column].isin(trips[column])].to_csv(feed / f"{file}.txt", index=False)
@@ -34,7 +33,7 @@ def thinned(folder: Path, tenths: int) -> list[Path]:
 
 def side_by_side(folder: Path, cities: int) -> list[Path]:
     """Copies of the feeds in a row from west to east. Files without coordinates are linked, not copied."""
-    feeds = _unpacked(folder)
+    feeds = unpacked(folder)
     for original in list(feeds):
         for city in range(1, cities):
             feeds.append(copy := folder / f"{original.name}+{city}")
@@ -54,7 +53,7 @@ def city_of(feed_name: str) -> int:
     return int(feed_name.partition("+")[2] or 0)
 
 
-def _unpacked(folder: Path) -> list[Path]:
+def unpacked(folder: Path) -> list[Path]:
     for path in zips():
         with ZipFile(path) as archive:
             archive.extractall(folder / path.stem)

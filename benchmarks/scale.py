@@ -16,26 +16,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.costs import apart, cost_of, import_cost, megabytes, print_markdown
+from benchmarks.costs import Figures, apart, cost_of, import_figures, megabytes, print_growth
 from benchmarks.new_york import city_of, side_by_side
 from transit import Planner
 from transit.search.compiled import cache_folder
 from transit.store import Store
-
-Figures = dict[str, float]
-
-
-def importing(file: Path, cities: int) -> Figures:
-    with TemporaryDirectory() as folder:
-        cost = apart(import_cost, f"sqlite:///{file}", side_by_side(Path(folder), cities))
-    feeds = Store(f"sqlite:///{file}").feeds()
-    return {
-        "Stops": sum(feed.stops for feed in feeds),
-        "Stop events": sum(feed.stop_events for feed in feeds),
-        "Import, s": cost.cpu_seconds,
-        "Import, peak MB": cost.peak_mb,
-        "Database, MB": file.stat().st_size / 2**20,
-    }
 
 
 def first_start(url: str) -> Figures:
@@ -87,7 +72,9 @@ def measure(folder: Path, cities: int, queries: int) -> Figures:
     file = folder / f"{cities}-cities.db"
     url = f"sqlite:///{file}"
     file.unlink(missing_ok=True)
-    return importing(file, cities) | apart(first_start, url) | apart(restart, url, queries)
+    with TemporaryDirectory() as feeds:
+        imported = import_figures(file, side_by_side(Path(feeds), cities))
+    return imported | apart(first_start, url) | apart(restart, url, queries)
 
 
 def use_empty_cache(folder: Path) -> None:
@@ -109,15 +96,12 @@ def main() -> None:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         one, many = (measure(folder, cities, options.queries) for cities in (1, options.cities))
-    print_markdown(
+    print_growth(
         "CPU time and resident memory. Queries have `window=0` and otherwise the defaults.",
-        ("", "New York", f"{options.cities} New Yorks", "Ratio"),
-        [(name, shown(one[name]), shown(many[name]), f"{many[name] / one[name]:.1f}") for name in one],
+        ("New York", f"{options.cities} New Yorks"),
+        one,
+        many,
     )
-
-
-def shown(figure: float) -> str:
-    return f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
 
 
 if __name__ == "__main__":

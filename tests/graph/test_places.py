@@ -42,7 +42,14 @@ def test_stops_of_one_name_within_300_metres_are_one_place_across_feeds():
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_street_of_like_named_stops_is_not_one_place(order):
     street = [(stop, at(200 * row, "High St")) for row, stop in enumerate("abcdef")]
-    assert places(dict(street[::order])) == ["ab", "cd", "ef"]
+    assert places(dict(street[::order])) == ["abc", "de"]
+
+
+def test_a_place_starts_from_the_middle_of_a_cluster():
+    stations = {
+        stop: at(metres, "Hall", location_type=1) for stop, metres in zip("abc", (0, 80, 304), strict=True)
+    }
+    assert places(stations | {"x": at(-100, "Zoo"), "y": at(-200, "Zoo")}) == ["abc", "xy"]
 
 
 def test_a_station_gathers_the_stops_on_both_sides():

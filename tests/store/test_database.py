@@ -90,6 +90,7 @@ def test_a_path_may_hold_spaces_and_signs(tmp_path, feed):
         ("postgresql://me:s3cret/db", "must look like"),
         ("postgresql//me:s3cret@127.0.0.1/db", "must look like"),
         ("postgresql://me:a@s3cret@127.0.0.1/db", "%40"),
+        ("postgresql://127.0.0.1:5432/db?user=me&password=a@s3cret", "%40"),
         ("postgresql://me:s3cret@127.0.0.1/db?port=x", "must look like"),
     ],
 )

@@ -114,6 +114,18 @@ def test_a_full_disk_changes_nothing_in_sqlite(sqlite_url, feed, large_feed, tmp
     assert [file.name for file in tmp_path.glob("transit.db*")] == ["transit.db"]
 
 
+def test_a_server_can_start_on_a_full_disk(sqlite_url, feed):
+    def with_no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        assert trips(store) == ["city:red"]
+
+    store = Store(sqlite_url)
+    store.import_feed(feed(RED))
+    assert ending_of(with_no_room) == 0
+    store.import_feed(feed(BLUE))
+    assert trips(store) == ["city:blue"]
+
+
 def test_a_full_disk_changes_nothing_in_postgresql(postgres_server, feed):
     url = postgres_server.new_database()
     Store(url).import_feed(feed(RED))

@@ -6,12 +6,13 @@ from math import dist
 
 import numpy as np
 
-from transit.graph.arrays import NONE, Ints
+from transit.graph.arrays import NONE, Floats, Ints, Longs
 from transit.graph.network import STATION, Stops
 from transit.gtfs.earth import EARTH_RADIUS
 
 PLACE_RADIUS = 300
 _CELL = 2 * PLACE_RADIUS  # so that a place reaches into two cells along each axis
+_MOST_COUNTED = 16  # namesakes in reach
 
 
 def find_places(stops: Stops) -> Ints:
@@ -22,9 +23,10 @@ def find_places(stops: Stops) -> Ints:
     """
     place = np.arange(len(stops.lat), dtype=np.int32)
     names = [" ".join(name.casefold().split()) for name in stops.name.tolist()]
-    positions = _in_space(stops)
+    in_space = _in_space(stops)
+    positions = in_space.tolist()
     in_reach: defaultdict[tuple[str | float, ...], list[int]] = defaultdict(list)
-    for stop in _namesakes(stops, names):
+    for stop in _namesakes(stops, names, in_space):
         name, here = names[stop], positions[stop]
         nearby = in_reach.get((name, *(axis // _CELL for axis in here)), ())
         metres, nearest = min(((dist(here, positions[other]), other) for other in nearby), default=(0, NONE))
@@ -39,17 +41,32 @@ def find_places(stops: Stops) -> Ints:
     return places
 
 
-def _namesakes(stops: Stops, names: list[str]) -> list[int]:
-    """The stations, then the lone stops, that share their name; in an order that no file's order affects."""
-    order = np.lexsort((stops.lon, stops.lat, stops.location_type != STATION))
-    outermost = order[((stops.parent == NONE) & (stops.location_type <= STATION))[order]].tolist()
+def _namesakes(stops: Stops, names: list[str], positions: Floats) -> list[int]:
+    """The stations, then the lone stops, that share their name; in an order that no file's order affects.
+
+    Those with the most namesakes in reach come first, so that a place starts from the middle of a cluster.
+    """
+    outermost = np.flatnonzero((stops.parent == NONE) & (stops.location_type <= STATION)).tolist()
     uses = Counter(names[stop] for stop in outermost)
-    return [stop for stop in outermost if names[stop] and uses[names[stop]] > 1]
+    rows = np.array([stop for stop in outermost if names[stop] and uses[names[stop]] > 1], np.int32)
+    numbers = {name: number for number, name in enumerate(uses)}
+    name_axis = [_CELL * numbers[names[stop]] for stop in rows.tolist()]  # puts other names out of reach
+    company = _count_in_reach(np.column_stack((positions[rows], name_axis)))
+    order = np.lexsort((stops.lon[rows], stops.lat[rows], -company, stops.location_type[rows] != STATION))
+    ordered: list[int] = rows[order].tolist()
+    return ordered
 
 
-def _in_space(stops: Stops) -> list[list[float]]:
+def _count_in_reach(points: Floats) -> Longs:
+    from scipy.spatial import KDTree  # slow to load, and a network that is already joined never needs it
+
+    distinct, which = np.unique(points, axis=0, return_inverse=True)  # a tree is slow on equal points
+    metres, _ = KDTree(distinct).query(distinct, _MOST_COUNTED, distance_upper_bound=PLACE_RADIUS)
+    counts: Longs = np.isfinite(metres).sum(axis=1)[which.ravel()]
+    return counts
+
+
+def _in_space(stops: Stops) -> Floats:
     """Metres from the earth's centre, in which the poles and the date line are nothing special."""
     lat, lon = np.radians(stops.lat), np.radians(stops.lon)
-    unit = np.column_stack((np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)))
-    positions: list[list[float]] = (unit * EARTH_RADIUS).tolist()
-    return positions
+    return np.column_stack((np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))) * EARTH_RADIUS

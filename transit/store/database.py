@@ -150,18 +150,34 @@ def _parse(url: str) -> URL:
         return parsed.set(drivername="sqlite")
     if kind not in ("postgresql", "postgres"):
         raise StoreError(f"Only SQLite and PostgreSQL are supported: use {_URL_FORMS}.")
-    if url.count("@") > 1:
-        raise StoreError("The database URL has more than one @. In a name or password, write it as %40.")
+    # Either way the end of a password would be taken for the host, which messages name.
+    if url.count("@") > 1 or "password=" in (parsed.password or ""):
+        raise StoreError("The database URL has an @ out of place. In a name or password, write it as %40.")
     return parsed
 
 
 def _open_to_read(file: Path) -> sqlite3.Connection:
-    # SQLite reads through a log beside the file. If there is none, a reader without the right to write must
-    # do without: it could not make one, or would leave one that the importer may not write to.
-    writable = os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
-    frozen = not writable and not Path(f"{file.resolve()}-wal").exists()
-    mode = "immutable=1" if frozen else "mode=rw"  # neither creates the file
-    return sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True, isolation_level=None, timeout=30)
+    """SQLite reads through a log and its index beside the file. While nothing is logged, one can do without.
+
+    A reader with no right to write must: it could not make them, or would leave ones that the importer may
+    not write to. So must a reader on a full disk.
+    """
+
+    def opened(mode: str) -> sqlite3.Connection:  # neither mode creates the file
+        return sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True, isolation_level=None, timeout=30)
+
+    log = Path(f"{file.resolve()}-wal")
+    if not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)) and not log.exists():
+        return opened("immutable=1")
+    connection = opened("mode=rw")
+    try:
+        connection.execute("PRAGMA schema_version").fetchall()
+    except sqlite3.Error as error:
+        connection.close()
+        if error.sqlite_errorname != "SQLITE_IOERR_SHMSIZE" or (log.exists() and log.stat().st_size):
+            raise
+        return opened("immutable=1")
+    return connection
 
 
 def _open_to_write(file: Path) -> sqlite3.Connection:
