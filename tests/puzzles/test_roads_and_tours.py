@@ -39,6 +39,7 @@ def test_a_road_with_no_length_is_straight(answer, saved):
         (ROADS.replace(",", ";").replace(".", ","), "cp1252"),
         (ROADS.replace(",", "\t").replace("\n", "\r\n"), "utf-16"),
         ("My roads,,\n\n" + ROADS.upper().replace(",", ", ") + ",,\n", "utf-8-sig"),
+        (ROADS + "Total,,12.75", "utf-8"),
         (ROADS.replace("length", "Distance").replace("\n", ",\r"), "utf-8"),
     ],
 )
@@ -57,7 +58,6 @@ def test_tables_as_people_save_them(answer, saved, text, encoding):
         (ROADS.replace("length", "minutes"), "column named length"),
         (ROADS.replace("Zoo", "Zoom"), "no city 'ZOO'. There are: Zoom"),
         ("from;to;length\nÅby;Zoo;1.500", "Write 1500 or 1.5000"),
-        (ROADS + "Total,,12.75", "line 5 looks like a row of totals"),
         ("", "needs a header row"),
         ("PK\x03\x04\0\0", "not plain text"),
     ],

@@ -10,12 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
+import chardet
 
 from transit.puzzles.puzzle import PuzzleError
 
 MAX_BYTES = 32 * 2**20
 MAX_NUMBER = 1e15  # so that no sum overflows
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _TITLE_ROWS = 20  # that may stand above a header
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Thousands beyond doubt: set off by spaces, or followed by the other mark.
@@ -34,10 +35,11 @@ def read_text(path: Path) -> str:
         raise PuzzleError(f"Cannot read {path}: {error.strerror}") from error
     if len(content) > MAX_BYTES:
         raise PuzzleError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if text is None or "\0" in str(text):
+    guess = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False)
+    text = content.decode(guess["encoding"] or "utf-8", "replace")
+    if "\0" in text or "\ufffd" in text:
         raise PuzzleError(f"{path} is not plain text. Save it as UTF-8 text, or as CSV from a spreadsheet")
-    return normalize("NFC", str(text).removeprefix("\ufeff"))
+    return normalize("NFC", text.removeprefix("\ufeff"))
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]], s
     for name, count in Counter(header).items():
         if name and count > 1:
             raise PuzzleError(f"{path} has more than one column for {name}")
+    if records and records[-1][1][0].casefold().rstrip(":") in ("total", "totals", "grand total"):
+        records = records[:-1]
     if not records:
         raise PuzzleError(f"{path} has no rows below its header")
     marks = frozenset(
@@ -109,9 +113,6 @@ def _rows(path: Path, header: list[str], records: list[tuple[int, list[str]]], s
     )
     if not marks and separator != ";":  # semicolons are saved where a point may mark thousands
         marks = frozenset(".")
-    last_line, last_cells = records[-1]
-    if last_cells[0].casefold().rstrip(":") in ("total", "totals", "grand total"):
-        raise PuzzleError(f"{path}, line {last_line} looks like a row of totals. Remove it")
     rows = []
     for line, cells in records:
         if any(cells[len(header) :]):

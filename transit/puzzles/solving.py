@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, Generic
 
 from transit import search
-from transit.puzzles.puzzle import Method, Puzzle, PuzzleError
+from transit.puzzles.puzzle import HeuristicMakers, Method, Puzzle, PuzzleError
 from transit.search import Heuristic, Options, Result, SearchError, zero
 from transit.search.problem import State
 from transit.search.results import FEWEST_MOVES, OPTIMAL
@@ -73,7 +73,7 @@ def as_puzzle_errors() -> Iterator[None]:
 
 
 def heuristic_named(puzzle: Puzzle[State], name: str | None) -> tuple[str, Heuristic[State]]:
-    makers = {**puzzle.heuristics(), "zero": lambda: zero}
+    makers: HeuristicMakers[State] = {**puzzle.heuristics(), "zero": lambda: zero}
     name = name or next(iter(makers))
     if name not in makers:
         raise PuzzleError(f"This puzzle has no heuristic {name!r}. It has: {', '.join(makers)}")

@@ -69,7 +69,7 @@ class MouseKing(_Piece):
         return {
             "chebyshev": lambda: lambda square: max(self.offsets(square)),
             "perfect": lambda: perfect(self),
-            "manhattan": lambda: Inadmissible(lambda square: sum(self.offsets(square))),
+            "manhattan": lambda: Inadmissible[Square](lambda square: sum(self.offsets(square))),
         }
 
 
@@ -83,7 +83,7 @@ class Knight(_Piece):
         return {
             "jumps": lambda: self.least_jumps,
             "manhattan-third": lambda: lambda square: sum(self.offsets(square)) / 3,
-            "manhattan-half": lambda: Inadmissible(lambda square: sum(self.offsets(square)) / 2),
+            "manhattan-half": lambda: Inadmissible[Square](lambda square: sum(self.offsets(square)) / 2),
             "perfect": lambda: perfect(self),
         }
 

@@ -54,7 +54,7 @@ class Result(Generic[State]):
         depth = len(self.path) - 1
         if self.status != "solved" or depth == 0:
             return None
-        low, high = 1.0, self.generated ** (1 / depth)
+        low, high = 1.0, float(self.generated ** (1 / depth))
         while high - low > 1e-9 * high:
             middle = (low + high) / 2
             tree = middle * expm1(depth * log(middle)) / (middle - 1)

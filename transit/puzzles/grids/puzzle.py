@@ -35,7 +35,7 @@ class Grid(Puzzle[Point]):
             "octile": lambda: self.octile,
             "euclidean": lambda: lambda point: dist(point, self.goal),
             "chebyshev": lambda: lambda point: max(self._offsets(point)),
-            "manhattan": lambda: Inadmissible(lambda point: sum(self._offsets(point))),
+            "manhattan": lambda: Inadmissible[Point](lambda point: sum(self._offsets(point))),
         }
 
     def _offsets(self, point: Point) -> tuple[int, int]:
