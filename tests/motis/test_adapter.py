@@ -228,3 +228,24 @@ def test_live_times_and_alerts(tmp_path):
     board = city.board(stopId="t:Pier", n=1)[1]
     assert leg["alerts"] == board["stopTimes"][0]["place"]["alerts"] == board["place"]["alerts"] == [notice]
     assert city.plan(realtimeMode="OFF")["itineraries"][0]["startTime"] == TIME
+
+
+def test_a_page_is_filled_past_journeys_that_lose_to_walking():
+    city = Motis(
+        """
+        quick  Pier 08:00  Zoo 08:02
+        slow   Pier 08:05  Zoo 08:35
+        slow   Pier 08:10  Zoo 08:40
+        slow   Pier 08:15  Zoo 08:45
+        quick  Pier 08:50  Zoo 08:52
+        """,
+        stops={"Pier": (50, 10), "Zoo": (50.01, 10)},
+    )
+    assert city.rides(numItineraries=2)[:2] == ["quick", "quick-2"]
+    assert city.rides(numItineraries=1, time="2026-10-14T08:01:00Z")[:1] == ["quick-2"]
+
+
+def test_paging_ends_where_walking_always_wins():
+    city = Motis("slow Pier 08:05 Zoo 08:35", stops={"Pier": (50, 10), "Zoo": (50.01, 10)})
+    answer = city.plan()
+    assert (answer["itineraries"], len(answer["direct"])) == ([], 1)

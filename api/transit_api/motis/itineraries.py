@@ -22,6 +22,7 @@ _TRIP_ID = re.compile(r"(\d{8})_(\d+:\d\d(?::\d\d)?)_(.+)", re.DOTALL)
 _CURSOR = re.compile(r"(EARLIER|LATER)\|(arrive|depart)\|([^|]+)\|(.+)")
 _COORDINATE = re.compile(r"[-+\d. e]+,[-+\d. e]+")
 _LONGEST_PAGE = 100
+_MOST_EMPTY_PAGES, _PAGE_AFTER_EMPTY = 3, 5
 _DETOUR = 1.3  # a walk's length over the straight line's
 
 
@@ -115,14 +116,16 @@ def _search(planner: "Planner", request: PlanRequest, page: Page, parameters: di
         return ask(window=0)
     most = min(request.max_itineraries, MOST_ITINERARIES)
     least = min(max(request.num_itineraries, 1), most)
-    found = latest = ask(count=min(least, _LONGEST_PAGE), cursor=page.cursor)
-    while latest.journeys and (cursor := found.previous if page.earlier else found.next):
+    found = ask(count=min(least, _LONGEST_PAGE), cursor=page.cursor)
+    # A page may be empty because all its journeys lose to walking, and so may every page after it.
+    empty_pages = int(not found.journeys)
+    while empty_pages < _MOST_EMPTY_PAGES and (cursor := found.previous if page.earlier else found.next):
         count = len(found.journeys)
         if count >= most or (count >= least and _span(found.journeys, page) >= request.search_window):
             break
-        latest = ask(
-            count=min(least - count if count < least else count, most - count, _LONGEST_PAGE), cursor=cursor
-        )
+        wanted = max(least - count if count < least else count, _PAGE_AFTER_EMPTY * bool(empty_pages))
+        latest = ask(count=min(wanted, most - count, _LONGEST_PAGE), cursor=cursor)
+        empty_pages += not latest.journeys
         if page.earlier:
             found.journeys, found.previous = latest.journeys + found.journeys, latest.previous
         else:
