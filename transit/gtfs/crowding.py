@@ -22,7 +22,7 @@ def check_crowding(stops: pd.DataFrame) -> None:
     ):
         neighbours = groups.lat.transform("size")
         if neighbours.sum() > limit:
-            stop = stops.loc[int(neighbours.idxmax())]
+            stop = stops.loc[neighbours.index].iloc[int(neighbours.argmax())]
             raise FeedError(
                 f"stops.txt has {neighbours.sum():,} pairs of nearby stops, past the limit of {limit:,}: "
                 f"{neighbours.max() - 1:,} others {where} {stop.stop_id!r} at {stop.lat},{stop.lon}."
