@@ -88,7 +88,8 @@ class Holder:
         )
         today, tomorrow = day_starts(network, day), day_starts(network, day + 1)
         arrives: Longs = today[from_route] + (runs.start[first] + self._finder.duration[runs.trip[first]])
-        leaves: Longs = np.where(next_day, tomorrow[to_route], today[to_route]) + runs.start[second]
+        midnights: Longs = np.where(next_day, tomorrow[to_route], today[to_route])
+        leaves: Longs = midnights + runs.start[second]
         return _DayLinks(first, second, day + next_day.astype(np.int64), arrives, leaves)
 
 
