@@ -11,7 +11,7 @@ DESKTOP = {"viewport": {"width": 1360, "height": 860}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 _TILE = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"/>'
 # Chromium's own background requests pass by Playwright's routes, so no other name may resolve either.
-CHROMIUM_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+CHROMIUM_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"]
 
 expect.set_options(timeout=30_000)
 

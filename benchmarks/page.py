@@ -1,0 +1,73 @@
+"""How long the map page keeps the browser's main thread busy, on New York beside the demo city.
+
+    python -m benchmarks.page sqlite:///nyc.db
+
+It needs what tests/web needs. Figures are the thread's CPU time, so waiting for the server does not count.
+"""
+
+import shutil
+import sys
+from collections.abc import Callable
+
+from playwright.sync_api import Browser, expect, sync_playwright
+
+from tests.servers import serving
+from tests.web.visits import CHROMIUM_FLAGS, Visit
+
+TIME = "2026-10-14T08:00"
+_SETTLING = 1500  # milliseconds, for the map's animations and the requests that follow them
+
+
+def measure(browser: Browser, url: str, origin: str, destination: str) -> dict[str, float]:
+    """Milliseconds for each thing that a rider does."""
+    visit = Visit(browser, url)
+    page = visit.page
+    page.goto(f"{url}/health")  # so that the page stays in the process that is measured
+    session = visit.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * float(next(each["value"] for each in metrics if each["name"] == "ThreadTime"))
+
+    def plan() -> None:
+        visit.field("To").fill(destination)
+        visit.field("To").press("Enter")
+        expect(visit.cards.first).to_be_visible()
+
+    actions: dict[str, Callable[[], object]] = {
+        "Open, and draw every line": lambda: visit.open(time=TIME),
+        "Type a stop's name": lambda: visit.field("From").press_sequentially(origin, delay=150),
+        "Plan": plan,
+        "Open another journey": lambda: visit.cards.last.locator(".summary").click(),
+        "Zoom in": lambda: page.locator(".leaflet-control-zoom-in").click(),
+        "Show the board": lambda: visit.press("Departures", "link"),
+        "Show the reach in an hour": lambda: visit.press("Reach", "link"),
+        "Zoom in on the reach": lambda: page.locator(".leaflet-control-zoom-in").click(),
+    }
+    spent = {}
+    for name, act in actions.items():
+        before = busy()
+        act()
+        expect(visit.results).to_have_attribute("aria-busy", "false")
+        page.wait_for_timeout(_SETTLING)
+        spent[name] = busy() - before
+    assert not visit.errors, visit.errors
+    visit.context.close()
+    return spent
+
+
+def main(database: str) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        with serving() as server:
+            small = measure(browser, server.url, "Harbour Gate", "University")
+        with serving("--db", database) as server:
+            large = measure(browser, server.url, "Times Sq-42", "Flushing-Main St")
+    print("| Action | Demo city, ms | New York, ms | Ratio |\n|---|--:|--:|--:|")
+    for name in small:
+        print(f"| {name} | {small[name]:.0f} | {large[name]:.0f} | {large[name] / small[name]:.1f} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
