@@ -15,6 +15,7 @@ from tests.servers import serving
 from tests.web.visits import CHROMIUM_FLAGS, Visit
 
 TIME = "2026-10-14T08:00"
+_NETWORK = ".leaflet-network-pane canvas"
 _SETTLING = 1500  # milliseconds, for the map's animations and the requests that follow them
 
 
@@ -36,7 +37,7 @@ def measure(browser: Browser, url: str, origin: str, destination: str) -> dict[s
         expect(visit.cards.first).to_be_visible()
 
     actions: dict[str, Callable[[], object]] = {
-        "Open, and draw every line": lambda: visit.open(time=TIME),
+        "Open, and draw every line": lambda: visit.open(time=TIME).page.wait_for_selector(_NETWORK),
         "Type a stop's name": lambda: visit.field("From").press_sequentially(origin, delay=150),
         "Plan": plan,
         "Open another journey": lambda: visit.cards.last.locator(".summary").click(),

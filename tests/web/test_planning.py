@@ -23,6 +23,8 @@ def test_the_demo_city_offers_an_example_and_needs_no_tiles(demo):
     expect(demo.results.get_by_text("Recommended")).to_have_count(1)
     expect(demo.field("To")).to_have_value("University")
     expect(demo.page.locator("#map path.ride").first).to_be_attached()
+    demo.press("Reach", "link")
+    expect(demo.page.locator(".band a", has_text="Harbour Gate")).to_have_count(1)  # of three platforms
     assert demo.outside == []
 
 

@@ -61,6 +61,7 @@ def test_ways_then_the_board_then_reach(town):
     assert town.barriers() == []
     town.press("More", "link")
     expect(rows).to_have_count(40)
+    expect(rows.nth(20)).to_be_in_viewport()
 
     town.press("Reach", "link")
     counts = page.locator(".band summary > :last-child")

@@ -5,6 +5,7 @@ import { html } from "../dom.js";
 import { placeNames } from "./naming.js";
 
 const MOST_STOPS = 250;
+const HUBS = 2; // The busiest stops are named although lines surround them.
 const ROOM = 10_000; // square pixels of map for each name
 const ROOM_IN_A_CROWD = 45_000;
 
@@ -54,7 +55,7 @@ export class StopLayer {
     const major = [...pins, ...changes].filter((stop) => stop.id);
     const { x, y } = this.#map.getSize();
     const names = placeNames(this.#map, {
-      major,
+      major: paths.length ? major : [...major, ...stops.slice(0, HUBS)],
       minor: paths.length ? passed : stops,
       most: Math.ceil((x * y) / (more ? ROOM_IN_A_CROWD : ROOM)),
       paths: paths.length ? paths : this.#networkPaths,

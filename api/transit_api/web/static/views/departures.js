@@ -51,7 +51,7 @@ export async function departuresView(query, { origin, signal, draw }) {
     html("ul", { class: "sheet" }, runs.map((run) => row(run, (event) => drawRun(run, event.currentTarget)))),
   ]);
   const more = departures.length >= count && count < MOST &&
-    link({ count: Math.min(MOST, Number(count) + PAGE) }, { class: "pager", "data-key": "more" }, icon("down"), "More");
+    link({ count: Math.min(MOST, Number(count) + PAGE) }, { class: "pager", "data-key": "more", "data-extends": true }, icon("down"), "More");
   return {
     content: [
       alertNotes([...new Map(alerts.map((alert) => [alert.id, alert])).values()]),

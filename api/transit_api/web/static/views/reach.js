@@ -10,6 +10,18 @@ import { notice } from "./notices.js";
 // From light to dark, so that the order shows without colour vision too.
 const COLORS = ["#fde047", "#86d549", "#22b58a", "#2589a8", "#3f56a6", "#4c1d78"];
 const MOST_LISTED = 50;
+const ONE_PLACE = 0.003; // degrees, or about 300 m
+
+/** The API lists every platform, the earliest first. A rider wants each place once. */
+function firstOfEachPlace(stops) {
+  const named = new Map();
+  return stops.filter((stop) => {
+    const namesakes = named.get(stop.name) ?? [];
+    if (namesakes.some((other) => Math.hypot(other.lat - stop.lat, other.lon - stop.lon) < ONE_PLACE)) return false;
+    named.set(stop.name, [...namesakes, stop]);
+    return true;
+  });
+}
 
 function bandsOf(stops, within) {
   const step = 60 * Math.max(1, Math.ceil(within / 60 / COLORS.length));
@@ -34,7 +46,8 @@ function bandRow({ color, limit, stops }, most) {
 }
 
 export async function reachView(query, { signal }) {
-  const { stops, time } = await ask("reach", parametersOf(query), signal);
+  const { stops: platforms, time } = await ask("reach", parametersOf(query), signal);
+  const stops = firstOfEachPlace(platforms);
   const within = Number(query.within ?? 3600);
   const status = `${counted(stops.length, "stop")} within ${spellDuration(within)}`;
   if (!stops.length) return { content: notice("Nothing in reach", "No stop is near enough to walk to."), status };
