@@ -107,7 +107,7 @@ def _address_of(listener: socket.socket) -> str:
 
 def _prepare(settings: "Settings", feeds: Sequence[str], folder: Path, address: str) -> "Settings":
     """Fill the database, and add to the settings what the workers must know."""
-    db, ready_message = settings.db, f"Ready. The API is described at {address}/docs"
+    db, ready_message = settings.db, f"Ready. The map is at {address}/ and the API at {address}/docs"
     if feeds:
         _import(db, ["--", *feeds])
     elif "db" in settings.model_fields_set or Path("transit.db").exists():

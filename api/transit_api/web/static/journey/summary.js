@@ -2,7 +2,7 @@
 
 import { html, unseen } from "../dom.js";
 import { icon } from "../icons.js";
-import { badge, paint } from "../lines.js";
+import { badge, nameOf, paint } from "../lines.js";
 import { delayTag } from "../live.js";
 import { clockOf, daysBetween, offsetOf, shownBetween, spellDuration } from "../times.js";
 import { counted } from "../words.js";
@@ -21,9 +21,10 @@ export const timeSpan = ({ departure, arrival }) => [clockOf(departure), " – "
 export const recommendedTag = (journey) => journey.recommended && html("span", { class: "tag best" }, "Recommended");
 
 function segment({ kind, seconds, leg }) {
-  const style = { "--seconds": seconds, ...(kind === "ride" || kind === "seated" ? paint(leg.route) : {}) };
+  const letters = kind === "ride" ? nameOf(leg.route).length : 0;
+  const style = { "--seconds": seconds, "--letters": letters, ...(isRide(leg) ? paint(leg.route) : {}) };
   const title = `${{ ride: "Ride", walk: "Walk", wait: "Wait", seated: "Stay on board" }[kind]} ${spellDuration(seconds)}`;
-  return html("span", { class: `segment ${kind}`, style, title }, kind === "ride" && badge(leg.route));
+  return html("span", { class: `segment ${kind}`, style, title }, kind === "ride" && badge(leg.route, { withIcon: letters <= 3 }));
 }
 
 /** `longest` is the duration that fills the width, so that the timelines of a page can be compared. */
