@@ -69,4 +69,5 @@ def _count_in_reach(points: Floats) -> Longs:
 def _in_space(stops: Stops) -> Floats:
     """Metres from the earth's centre, in which the poles and the date line are nothing special."""
     lat, lon = np.radians(stops.lat), np.radians(stops.lon)
-    return np.column_stack((np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))) * EARTH_RADIUS
+    unit: Floats = np.column_stack((np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)))
+    return unit * EARTH_RADIUS
