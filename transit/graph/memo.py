@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
 
@@ -22,6 +22,10 @@ class Memo(Generic[Value]):
     def __init__(self, capacity: int) -> None:
         self._capacity, self._lock = capacity, Lock()
         self._slots: dict[Hashable, _Slot[Value]] = {}
+
+    def forget(self, is_stale: Callable[[Any], bool]) -> None:
+        with self._lock:
+            self._slots = {key: slot for key, slot in self._slots.items() if not is_stale(key)}
 
     def get(self, key: Hashable, make: Callable[[], Value], weight: int = 1) -> Value:
         with self._lock:

@@ -16,7 +16,6 @@ from transit.graph.timeline import (
     RIDE,
     LaidRuns,
     Timeline,
-    least_hops,
     mirrored_access,
     split_into_lanes,
     timeline_of,
@@ -87,12 +86,12 @@ class Schedule:
         boards, alights = table.calls.pickup[calls] != NOT_SERVED, table.calls.drop_off[calls] != NOT_SERVED
         boards[first_call[1:] - 1] = alights[first_call[:-1]] = False
         access = (RIDE + BOARD * boards + ALIGHT * alights).astype(np.uint8)
-        hops, stop_count = least_hops(first_call, first_run, first_offset, offsets), len(network.stops.lat)
+        stop_count = len(network.stops.lat)
         self.access = (access, mirrored_access(access))
         """For each direction (forward, backward), what a rider may do at each call."""
         self.timelines: tuple[Timeline, Timeline] = (
-            timeline_of(laid, hops, rules.named_from, stop_count),
-            timeline_of(laid.mirrored(), np.roll(hops[::-1], -1), rules.named_to, stop_count),
+            timeline_of(laid, rules.named_from, stop_count),
+            timeline_of(laid.mirrored(), rules.named_to, stop_count),
         )
 
     def dated_run(self, run: int) -> DatedRun:

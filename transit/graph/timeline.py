@@ -27,7 +27,6 @@ class Timeline(NamedTuple):
     feeder_seated: Bools
     stop: Ints  # by call
     lane: Ints
-    least_hop: Ints  # the least seconds that any run takes from this call to the next
     first_visit: Ints  # by stop
     visit: Ints  # the calls at each stop
     start: Ints  # by run
@@ -97,7 +96,7 @@ def mirrored_access(access: Bytes) -> Bytes:
     return swapped[::-1].copy()
 
 
-def timeline_of(laid: LaidRuns, least_hop: Ints, named_trips: Bools, stop_count: int) -> Timeline:
+def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline:
     lanes, run_count = np.arange(len(laid.route), dtype=np.int32), len(laid.start)
     run_lane = np.repeat(lanes, np.diff(laid.first_run))
     named_or_end = np.append(np.where(named_trips[laid.trip], np.arange(run_count), run_count), run_count)
@@ -112,7 +111,6 @@ def timeline_of(laid: LaidRuns, least_hop: Ints, named_trips: Bools, stop_count:
         feeder_seated=(feeders & 1) > 0,
         stop=laid.stop,
         lane=np.repeat(lanes, np.diff(laid.first_call)),
-        least_hop=least_hop,
         first_visit=first_rows(laid.stop, stop_count),
         visit=np.argsort(laid.stop, kind="stable").astype(np.int32),
         start=laid.start,
@@ -128,15 +126,20 @@ def timeline_of(laid: LaidRuns, least_hop: Ints, named_trips: Bools, stop_count:
 
 
 @allocating_kernel
-def least_hops(first_call: Ints, first_run: Ints, first_offset: Ints, offsets: Ints) -> Ints:
-    """For each call, the least seconds from leaving it to reaching the next; NEVER at a lane's end."""
-    least = np.full(first_call[-1], NEVER, np.int32)
-    for lane in range(len(first_call) - 1):
-        for run in range(first_run[lane], first_run[lane + 1]):
-            leaving = first_offset[run] + 1
-            for call in range(first_call[lane], first_call[lane + 1] - 1):
-                least[call] = min(least[call], offsets[leaving + 1] - offsets[leaving])
-                leaving += 2
+def least_hops(timeline: Timeline, first: int, last: int) -> Ints:
+    """For each call, the least seconds to the next on any run from time `first` to `last`, or NEVER."""
+    least = np.full(len(timeline.stop), NEVER, np.int32)
+    for lane in range(len(timeline.route)):
+        hops = least[timeline.first_call[lane] : timeline.first_call[lane + 1] - 1]
+        end = timeline.first_run[lane + 1]
+        for run in range(timeline.first_leaving(len(hops), first, timeline.first_run[lane], end), end):
+            start, offsets = timeline.start[run], timeline.offsets[timeline.first_offset[run] + 1 :]
+            if start + offsets[0] > last:
+                break
+            for hop in range(len(hops)):
+                leaves, arrives = offsets[2 * hop], offsets[2 * hop + 1]
+                inside = (start + leaves >= first) & (start + arrives <= last)
+                hops[hop] = min(hops[hop], arrives - leaves if inside else NEVER)
     return least
 
 

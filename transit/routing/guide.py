@@ -13,6 +13,7 @@ from transit.lookup.catalog import Catalog
 from transit.models.journeys import Fallback, Journey, Plan, Reach, Reason, Ride, Stats, Ways
 from transit.models.queries import BestQuery, PlanQuery, ReachQuery, WaysQuery
 from transit.realtime.view import NO_LIVE, LiveView
+from transit.routing.atlas import Band
 from transit.routing.cursors import read_cursor
 from transit.routing.kernels.cheapest import SECOND
 from transit.routing.legs import Narrator
@@ -64,7 +65,7 @@ class Guide:
             return Plan(journeys=[], reason=SAME_PLACE.model_copy(), stats=stats)
         listing = list_window(self.router, request, 0, stats)
         if listing.found:
-            listing = listing._replace(found=[self._cheapest(query, listing)[0]])
+            listing = listing._replace(found=[self._cheapest(query, listing, True)[0]])
         return self._answer(query, listing, 0, stats)
 
     def ways(self, query: WaysQuery, live: LiveView) -> Ways:
@@ -79,7 +80,7 @@ class Guide:
             return journey if direct is None or _beats_walking(journey, direct) else None
 
         if listing.found:
-            best, pricing = self._cheapest(query, listing)
+            best, pricing = self._cheapest(query, listing, False)
             ways = find_ways(listing.searcher, pricing, best, query.count, tell)
         reason = self._finish(query, request, [way.journey for way in ways], direct, 0, stats)
         return Ways(ways=ways, direct=direct, reason=reason, stats=stats)
@@ -107,7 +108,7 @@ class Guide:
         request.time = 0
         searcher = Searcher(self.router, request, self.router.timeless, Stats())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon), 0)
-        best, pricing = self._cheapest(query, earliest)
+        best, pricing = self._cheapest(query, earliest, False)
         find_ways(
             searcher,
             pricing,
@@ -117,7 +118,7 @@ class Guide:
         )
         line_polyline(0, 0, 0, 0)
 
-    def _cheapest(self, query: BestQuery, earliest: Listing) -> tuple[Found, Pricing]:
+    def _cheapest(self, query: BestQuery, earliest: Listing, capped: bool) -> tuple[Found, Pricing]:
         """The earliest journeys show that there is one, and their costs cap the search."""
         searcher, weights, request = earliest.searcher, query.prices, earliest.searcher.request
         cap = min(
@@ -126,7 +127,11 @@ class Guide:
         )
         rates = rates_of(weights, query.arrive_by)
         prices = prices_of(rates, self.router.tuning)
-        time, bounds = searcher.search_time(request.time), searcher.relaxed(prices)
+        time, slowest = searcher.search_time(request.time), min(rates[:4])
+        # Even if spent in the cheapest way, more time than this would cost more than the cap.
+        longest = min(int((cap + 5) * SECOND // slowest), request.horizon) if slowest else request.horizon
+        band = Band(time, time + longest)
+        bounds = searcher.heuristic.priced(prices, band if capped else Band(time, time + request.horizon))
         cheapest = searcher.cheapest(time, time + request.horizon, rates, bounds, int((cap + 5) * SECOND))
         assert cheapest
         return cheapest, Pricing(rates, prices, bounds)

@@ -1,8 +1,8 @@
 """A rider's weights as the whole numbers that the compiled searches add up."""
 
 from transit.models.costs import Weights
-from transit.routing.kernels.bounds import RATE_BITS, Prices
 from transit.routing.kernels.cheapest import SECOND, Rates
+from transit.routing.kernels.relaxation import RATE_BITS, Prices
 from transit.routing.kernels.tracing import TIE_BREAK
 from transit.routing.tuning import Tuning
 
@@ -28,6 +28,4 @@ def prices_of(rates: Rates, tuning: Tuning) -> Prices:
         (rate << RATE_BITS) // SECOND * tuning.time_bound
         for rate in (rates.riding, rates.waiting, rates.walking)
     )
-    return Prices(
-        riding, waiting, walking, rates.transfer // SECOND * tuning.transfer_bound, int(tuning.transfer_bound)
-    )
+    return Prices(riding, waiting, walking, rates.transfer // SECOND * tuning.transfer_bound)

@@ -10,7 +10,6 @@ from transit.graph.days import DAY, clock_of, date_of, day_of
 from transit.graph.transfer_rules import NEVER
 from transit.models.journeys import Reason, ReasonCode, Stats
 from transit.models.queries import MOST_TRANSFERS
-from transit.routing.kernels.bounds import Prices
 from transit.routing.listings import list_window
 from transit.routing.request import NO_FILTERS, Request
 from transit.routing.router import Router
@@ -41,14 +40,14 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
 
     def too_many_transfers() -> bool:
         most = request.max_transfers
-        fewest = _fewest_transfers(Searcher(router, request, router.timeless, stats))
+        fewest = Searcher(router, request, router.timeless, stats).heuristic.fewest_transfers()
         return most < fewest < NEVER or (
             fewest <= most < MOST_TRANSFERS and has_journey(replace(request, max_transfers=MOST_TRANSFERS))
         )
 
     def filtered_out() -> bool:
         return request.filters != NO_FILTERS and (
-            _fewest_transfers(Searcher(router, request, router.timeless, stats)) == NEVER
+            Searcher(router, request, router.timeless, stats).heuristic.fewest_transfers() == NEVER
             or has_journey(unfiltered)
         )
 
@@ -67,7 +66,7 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
         ),
         (
             "not_connected",
-            lambda: _fewest_transfers(timeless) == NEVER,
+            lambda: timeless.heuristic.fewest_transfers() == NEVER,
             "No service links these places at any time.",
         ),
         (
@@ -90,12 +89,6 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
 def _served(searcher: Searcher, stops: Ints) -> Ints:
     first_visit = searcher.course.timeline.first_visit
     return stops[first_visit[stops] < first_visit[stops + 1]]
-
-
-def _fewest_transfers(searcher: Searcher) -> int:
-    # Priced at one a transfer, as the bound on transfers stops counting far above any query's limit.
-    bounds = searcher.relaxed(Prices(0, 0, 0, transfer=1, counted=0))
-    return int(bounds.ready["cost"][searcher.course.start_stop].min(initial=NEVER))
 
 
 def _outside_timetable(router: Router, request: Request, starts: Ints, ends: Ints) -> Reason | None:

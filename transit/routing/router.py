@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from transit.graph.arrays import Bools, Bytes
-from transit.graph.changes import Changes, ChangeSettings, build_changes
+from transit.graph.changes import DEFAULT_SETTINGS, Changes, ChangeSettings, build_changes
 from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
 from transit.graph.days import DAY, day_start
 from transit.graph.memo import Memo
@@ -19,7 +19,8 @@ from transit.graph.transfer_rules import TransferRules
 from transit.graph.walks import Walks, WalkTable, stacked
 from transit.lookup.catalog import Place
 from transit.models.queries import LONGEST_HORIZON, TravelQuery
-from transit.routing.request import Filters, spot_of
+from transit.routing.atlas import Atlas, Band, View
+from transit.routing.request import NO_FILTERS, Filters, spot_of
 from transit.routing.tuning import Tuning
 
 _DAYS_KEPT = 36
@@ -52,6 +53,7 @@ class Router:
         self._walks: Memo[Walks] = Memo(_SETTINGS_KEPT)
         self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
         self._final_walks: Memo[WalkTable] = Memo(_SETTINGS_KEPT)
+        self.atlas = Atlas(network, tuning.most_cells)
         self.no_stops: Bools = np.zeros(len(network.stops.lat), np.bool_)
 
     def schedule(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
@@ -59,6 +61,7 @@ class Router:
 
         Its span is whole days and follows from the arguments alone, so a query always meets the same lanes.
         """
+        before, after = (span and max(span, self.default_horizon) for span in (before, after))
         today = time - (time - self._midnight) % DAY
         first, last = today + (-before // DAY) * DAY, today + DAY - (-after // DAY) * DAY
         dates = self._dates_with(live)
@@ -73,8 +76,19 @@ class Router:
         dates = self._dates_with(live)
         if dates.last:
             time = min(max(time, dates.first), dates.last)
-        self.schedule(time, 0, self.default_horizon, live)
-        self.schedule(time, self.default_horizon, 0, live)
+        for backward in (False, True):
+            horizon = self.default_horizon
+            schedule = self.schedule(time, horizon * backward, horizon * (not backward), live)
+            view = self.view(schedule, backward, DEFAULT_SETTINGS, NO_FILTERS)
+            self.atlas.transfers(view)
+            self.atlas.seconds(view, Band.at(schedule.epoch - time if backward else time - schedule.epoch))
+
+    def view(self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters) -> View:
+        """Bounds that leave out `via` and single routes are still bounds, and many more queries share them."""
+        if filters.via or filters.barred_routes:
+            filters = filters._replace(via=(), barred_routes=())
+        access, changes = self.access(schedule, filters), self.changes(settings)
+        return View(schedule, backward, settings, filters, access[backward], changes[not backward])
 
     @cached_property
     def timeless(self) -> Schedule:
@@ -113,7 +127,7 @@ class Router:
 
     def access(self, schedule: Schedule, filters: Filters) -> tuple[Bytes, Bytes]:
         """What a rider with these filters may do at each call, forward and backward."""
-        if filters._replace(via=()) == Filters():
+        if filters == NO_FILTERS:
             return schedule.access
         routes, timeline = self.network.routes, schedule.timelines[0]
         wanted = np.isin(routes.mode, filters.modes) if filters.modes else np.ones(len(routes.mode), np.bool_)

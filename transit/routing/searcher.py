@@ -13,15 +13,9 @@ from transit.graph.transfer_rules import NEVER
 from transit.graph.walks import table_of
 from transit.models.errors import QueryError
 from transit.models.journeys import Stats
-from transit.routing.kernels.bounds import (
-    BOUND,
-    RATE_BITS,
-    UNREACHABLE,
-    Bounds,
-    Prices,
-    new_relaxation,
-    relax,
-)
+from transit.routing.atlas import ALL_TIMES
+from transit.routing.heuristic import Heuristic, Timed
+from transit.routing.kernels.bounds import UNREACHABLE, Bounds
 from transit.routing.kernels.cheapest import (
     GOAL,
     SECOND,
@@ -81,9 +75,12 @@ class Searcher:
             self._via = self._via.copy()
             self._via[list(filters.via)] = True
         self._arrived = _NO_CORRIDOR.arrived
-        self._bounds: Bounds | None = None
         self._sign = -1 if backward else 1
         self.course, self._course_back = self._course(backward), self._course(not backward)
+        ends = self.first_walks if backward else self.last_walks
+        self.heuristic = Heuristic(
+            router, router.view(schedule, backward, settings, filters), self.course, ends
+        )
 
     @classmethod
     def around(cls, router: Router, request: Request, behind: int, ahead: int, stats: Stats) -> "Searcher":
@@ -101,38 +98,23 @@ class Searcher:
         """The search time at which a journey begins."""
         return self.search_time(found.arrival if self.course.backward else found.departure)
 
-    @property
-    def bounds(self) -> Bounds:
-        """The least seconds and transfers to the end."""
-        if self._bounds is None:
-            tuning = self._router.tuning
-            rate = (1 << RATE_BITS) * tuning.time_bound
-            self._bounds = self.relaxed(Prices(rate, rate, rate, 0, int(tuning.transfer_bound)))
-        return self._bounds
-
-    def relaxed(self, prices: Prices, hop: Ints | None = None, lane_wait: Ints | None = None) -> Bounds:
-        timeline = self.course.timeline
-        hop = timeline.least_hop if hop is None else hop
-        lane_wait = np.zeros(len(timeline.route), np.int32) if lane_wait is None else lane_wait
-        relaxation = new_relaxation(self.course, self._course_back.changes, hop, lane_wait, prices)
-        relax(relaxation)
-        return relaxation.bounds
-
     def first_journeys(self, time: int, deadline: int) -> list[Found]:
         """The earliest arrival for each number of transfers that improves on fewer."""
-        return self._list(self._all_starts(time), deadline, list_first=True, enough=_ALL)
+        return self._list(
+            self._all_starts(time), deadline, self.heuristic.for_departures(time, time), True, _ALL
+        )
 
     def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[Found]:
         """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
         departures = np.unique(departures_between(self.course, first, end))[::-1]
         if not len(departures):
             return []
-        return self._list(np.concatenate((self._all_starts(end), departures)), deadline, False, enough)
+        timed = self.heuristic.for_departures(first, end)
+        return self._list(np.concatenate((self._all_starts(end), departures)), deadline, timed, False, enough)
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
-        self._bounds = self._no_bounds()
-        self.first_journeys(time, deadline)
+        self._list(self._all_starts(time), deadline, Timed(self.heuristic.none(), ALL_TIMES), True, _ALL)
         return self._arrived
 
     def cheapest(
@@ -172,14 +154,16 @@ class Searcher:
     def _all_starts(self, time: int) -> Longs:
         return np.arange(time << 32, (time << 32) + len(self.course.start_stop), dtype=np.int64)
 
-    def _list(self, departures: Longs, deadline: int, list_first: bool, enough: int) -> list[Found]:
+    def _list(
+        self, departures: Longs, deadline: int, timed: Timed, list_first: bool, enough: int
+    ) -> list[Found]:
         def attempt(tallies: NDArray[Any]) -> list[Found] | None:
             search = self._earliest(
-                self.bounds, departures.item(-1) >> 32 if len(departures) else 0, deadline, tallies
+                timed, departures.item(-1) >> 32 if len(departures) else 0, deadline, tallies
             )
             corridor, findings = Corridor(search.arrived, search.ready), self._findings()
             tracer = self._cheapest(
-                self._course_back, _LEAST_WALKING, self._no_bounds(), corridor, _NO_ROUTES, tallies[1:]
+                self._course_back, _LEAST_WALKING, self.heuristic.none(), corridor, _NO_ROUTES, tallies[1:]
             )
             count = list_journeys((search, tracer, findings), departures, list_first, enough)
             self._arrived = search.arrived
@@ -204,7 +188,7 @@ class Searcher:
                 return result
             WORKSPACE.grow()
 
-    def _earliest(self, bounds: Bounds, time: int, deadline: int, tallies: NDArray[Any]) -> EarliestSearch:
+    def _earliest(self, timed: Timed, time: int, deadline: int, tallies: NDArray[Any]) -> EarliestSearch:
         course, timeline = self.course, self.course.timeline
         columns, calls, stops = course.first_column + course.width, len(timeline.stop), len(self._via)
         tables = WORKSPACE.array("tables", (calls + 2 * stops) * columns, np.int32).reshape(-1, columns)
@@ -214,7 +198,8 @@ class Searcher:
         front = np.full(course.width * BUCKETS_PER_TRANSFER, NONE, np.int32)
         return EarliestSearch(
             course,
-            bounds,
+            timed.bounds,
+            timed.band.last,
             tables[:calls],
             tables[calls : calls + stops],
             tables[calls + stops :],
@@ -242,10 +227,6 @@ class Searcher:
         bags = WORKSPACE.empty_bags("bags", 2 * len(self._via) + len(course.timeline.start))
         steps = WORKSPACE.array("steps", room, STEP)
         return CheapestSearch(course, rates, bounds, corridor, routes, steps, bags, np.empty(1, GOAL), heap)
-
-    def _no_bounds(self) -> Bounds:
-        zeros = WORKSPACE.array("zeros", max(len(self._via), len(self.course.timeline.stop)), BOUND)
-        return Bounds(zeros, zeros, zeros)
 
     def _findings(self) -> Findings:
         journeys = WORKSPACE.array("journeys", WORKSPACE.room >> 5, JOURNEY_ROW)

@@ -8,7 +8,7 @@ import numpy as np
 from transit.graph.arrays import Ints, Longs, pair_keys
 from transit.graph.timeline import Timeline
 from transit.graph.transfer_rules import NEVER
-from transit.routing.kernels.bounds import RATE_BITS, Prices
+from transit.routing.kernels.relaxation import RATE_BITS, Prices
 from transit.routing.kernels.sequences import Clockless, estimate_routes, ride_route
 from transit.routing.searcher import Searcher
 from transit.search.loop import best_first
@@ -30,7 +30,9 @@ def promising_sequences(searcher: Searcher, prices: Prices, wanted: int) -> list
     """Up to `wanted` distinct sequences, cheapest first, and some that only add to one of those."""
     hop, headway = _typical(searcher.course.timeline, searcher.search_time(searcher.request.time))
     lane_wait = np.minimum(headway * prices.waiting >> RATE_BITS + 1, NEVER).astype(np.int32)
-    problem = Clockless(searcher.course, hop, lane_wait, prices, searcher.relaxed(prices, hop, lane_wait))
+    problem = Clockless(
+        searcher.course, hop, lane_wait, prices, searcher.heuristic.relaxed(prices, hop, lane_wait)
+    )
     search = _SequenceSearch(problem, wanted)
     best_first(search, search)
     return search.distinct + search.longer

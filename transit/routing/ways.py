@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from transit.graph.transfer_rules import NEVER
 from transit.models.costs import PRESETS
 from transit.models.journeys import Journey, Ride, Way
-from transit.routing.kernels.bounds import Bounds, Prices
+from transit.routing.kernels.bounds import Bounds
 from transit.routing.kernels.cheapest import SEATED, Rates
+from transit.routing.kernels.relaxation import Prices
 from transit.routing.pricing import rates_of
 from transit.routing.searcher import Found, Searcher
 from transit.routing.sequences import Sequence, adds_to, promising_sequences
@@ -81,8 +83,9 @@ def _sequence_of(searcher: Searcher, found: Found) -> Sequence:
 
 def _way(searcher: Searcher, candidate: _Candidate, time: int, deadline: int) -> Way:
     routes, samples = np.array(_sequence_of(searcher, candidate.found), np.int32), list[Found]()
+    bounds = searcher.heuristic.for_departures(time, NEVER).bounds
     while len(samples) < _SAMPLES and (
-        found := searcher.cheapest(time, deadline, _SOONEST, searcher.bounds, routes=routes)
+        found := searcher.cheapest(time, deadline, _SOONEST, bounds, routes=routes)
     ):
         samples.append(found)
         time = searcher.lead(found) + 1

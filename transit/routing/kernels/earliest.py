@@ -35,7 +35,7 @@ LABEL = np.dtype(
 # boarding the next of the later runs that transfers.txt names; at a lane's end on any of a range of runs.
 READY, ARRIVED, BOARDING, BOARDING_ALONE, BOARDING_NAMED, AT_END = range(6)
 BUCKETS_PER_TRANSFER = 512
-_BUCKET_BITS = 7
+_BUCKET_BITS, _FAR_BUCKET_BITS, _FINE_BUCKETS = 7, 11, 192  # two minutes wide for some hours, then wider
 _LINKS_AT_ONCE = 1800  # seconds of arrivals
 
 
@@ -43,6 +43,7 @@ _LINKS_AT_ONCE = 1800  # seconds of arrivals
 class EarliestSearch(NamedTuple):
     course: Course
     bounds: Bounds
+    band_end: int  # the bounds on time hold only for journeys that end by then
     covered: Ints  # by call and column: this run of the lane and all later ones have been ridden to here
     arrived: Ints  # by stop and column: the earliest time
     ready: Ints
@@ -125,8 +126,14 @@ def _lower(search: EarliestSearch, table: Ints, row: int, column: int, value: in
 
 @inline
 def _is_promising(search: EarliestSearch, bound: Any, time: int, column: int) -> bool:
-    promising: bool = time + bound.cost <= search.latest[_transfers(search, column) + bound.transfers]
-    return promising
+    latest: int = search.latest[_transfers(search, column) + bound.transfers]
+    return _estimate(search, bound, time) <= latest
+
+
+@inline
+def _estimate(search: EarliestSearch, bound: Any, time: int) -> int:
+    estimate: int = min(time + bound.cost, max(time, search.band_end + 1))
+    return estimate
 
 
 @inline
@@ -135,8 +142,9 @@ def _push(search: EarliestSearch, kind: int, at: int, column: int, bound: Any, t
     node = new_label(frontier.labels, frontier.tallies[0])
     label = frontier.labels[node]
     label.kind, label.at, label.column = kind, at, column
-    label.total, label.estimate = _transfers(search, column) + bound.transfers, time + bound.cost
-    bucket = min(max(label.estimate - search.first_estimate, 0) >> _BUCKET_BITS, BUCKETS_PER_TRANSFER - 1)
+    label.total, label.estimate = _transfers(search, column) + bound.transfers, _estimate(search, bound, time)
+    ahead = max(time + bound.cost - search.first_estimate, 0)
+    bucket = min(ahead >> _BUCKET_BITS, _FINE_BUCKETS + (ahead >> _FAR_BUCKET_BITS), BUCKETS_PER_TRANSFER - 1)
     frontier.push(node, label.total * BUCKETS_PER_TRANSFER + bucket)
     return label
 

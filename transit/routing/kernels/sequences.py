@@ -5,8 +5,9 @@ from typing import NamedTuple
 from transit.graph.arrays import Ints
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.graph.transfer_rules import NEVER
-from transit.routing.kernels.bounds import RATE_BITS, Bounds, Prices, least_price
+from transit.routing.kernels.bounds import Bounds
 from transit.routing.kernels.course import Course
+from transit.routing.kernels.relaxation import RATE_BITS, Prices, least_price
 from transit.search.compiled import inline, kernel
 from transit.search.references import by_reference
 

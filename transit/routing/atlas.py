@@ -1,0 +1,117 @@
+"""The relaxed problem's answers, worked out ahead for every part of the map.
+
+The stops are split into *cells* of neighbours, and a table holds the least time or transfers from everywhere
+to each cell. The bigger the network, the fewer the cells, so that a table's size stays the same.
+"""
+
+from typing import NamedTuple
+from weakref import ref
+
+import numpy as np
+
+from transit.graph.arrays import Bytes, Ints
+from transit.graph.changes import Changes, ChangeSettings
+from transit.graph.memo import Memo
+from transit.graph.network import PLATFORM, Network, Stops
+from transit.graph.schedule import Schedule
+from transit.graph.timeline import least_hops
+from transit.graph.transfer_rules import NEVER
+from transit.routing.kernels.bounds import nearest_cell, store_columns
+from transit.routing.kernels.relaxation import SECONDS, TRANSFERS, Prices, Relaxed, least_costs, row_count
+from transit.routing.request import Filters
+
+_TABLE_BYTES = 8_000_000
+_TABLES_KEPT = 24
+_CELLS_AT_ONCE = 64
+_BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
+
+
+class Band(NamedTuple):
+    """A span of search times. Its bounds count only the runs inside it, so they hold only up to its end."""
+
+    first: int
+    last: int
+
+    @classmethod
+    def at(cls, time: int) -> "Band":
+        first = time - time % _BAND_STEP
+        return cls(first, first + _BAND_WIDTH)
+
+
+ALL_TIMES = Band(-NEVER, NEVER)
+
+
+class View(NamedTuple):
+    """One direction of a schedule, as riders with some settings and filters can use it."""
+
+    schedule: Schedule
+    backward: bool
+    settings: ChangeSettings
+    filters: Filters
+    access: Bytes
+    changes_into: Changes
+
+    def relaxed(self, prices: Prices, hop: Ints, lane_wait: Ints | None = None) -> Relaxed:
+        timeline = self.schedule.timelines[self.backward]
+        lane_wait = np.zeros(len(timeline.route), np.int32) if lane_wait is None else lane_wait
+        return Relaxed(timeline, self.access, self.changes_into, hop, lane_wait, prices)
+
+
+class Table(NamedTuple):
+    by_cell: Bytes  # for each cell, the relaxed problem's rows
+    unit_bits: int
+    hop: Ints
+
+    def to_nearest(self, cells: Ints, walks: Ints, least: Ints) -> Ints:
+        nearest_cell(self.by_cell, self.unit_bits, cells, walks, least)
+        return least
+
+
+class Atlas:
+    """Safe to share between threads. A table is made when a query first needs it."""
+
+    def __init__(self, network: Network, most_cells: int) -> None:
+        rows = 2 * len(network.stops.lat) + len(network.patterns.route)
+        blocks = max(1, round(_TABLE_BYTES / max(rows, 1) / _CELLS_AT_ONCE))
+        self.cell_of = _cells(network.stops, min(blocks * _CELLS_AT_ONCE, most_cells))
+        self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
+        self._tables: Memo[Table] = Memo(_TABLES_KEPT)
+
+    def seconds(self, view: View, band: Band) -> Table:
+        return self._table(view, band, SECONDS, 8 if band == ALL_TIMES else 6)
+
+    def transfers(self, view: View) -> Table:
+        return self._table(view, ALL_TIMES, TRANSFERS, 0)
+
+    def _table(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
+        key = ref(view.schedule), view.backward, view.settings, view.filters, band, prices
+        return self._tables.get(key, lambda: self._make(view, band, prices, unit_bits))
+
+    def _make(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
+        self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
+        timeline = view.schedule.timelines[view.backward]
+        relaxed, cells = view.relaxed(prices, least_hops(timeline, *band)), self.cell_of[self._platforms]
+        by_cell = np.empty((cells.max(initial=0) + 1, row_count(timeline)), np.uint8)
+        for first in range(0, len(by_cell), _CELLS_AT_ONCE):
+            own = (first <= cells) & (cells < first + _CELLS_AT_ONCE)
+            costs = least_costs(relaxed, self._platforms[own], cells[own] - first, 0, np.uint16)
+            store_columns(costs, unit_bits, by_cell[first : first + _CELLS_AT_ONCE])
+        return Table(by_cell, unit_bits, relaxed.hop)
+
+
+def _cells(stops: Stops, count: int) -> Ints:
+    """Halve the platforms across their longer side, again and again. Near cells get near numbers."""
+    cell_of, numbered = np.zeros(len(stops.lat), np.int32), 0
+    sides = np.stack((stops.lat, stops.lon * np.cos(np.radians(stops.lat))))
+    platforms = np.flatnonzero(stops.location_type == PLATFORM)
+    parts = [(platforms, min(count, len(platforms)))]
+    while parts:
+        members, share = parts.pop()
+        if share <= 1:
+            cell_of[members], numbered = numbered, numbered + 1
+            continue
+        own = sides[:, members]
+        members = members[np.argsort(own[np.ptp(own, axis=1).argmax()], kind="stable")]
+        middle = len(members) * (share // 2) // share
+        parts += (members[middle:], share - share // 2), (members[:middle], share // 2)
+    return cell_of
