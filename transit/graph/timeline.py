@@ -27,6 +27,7 @@ class Timeline(NamedTuple):
     feeder_seated: Bools
     stop: Ints  # by call
     lane: Ints
+    usual_offset: Ints  # when the lane's middle run leaves, after its start
     first_visit: Ints  # by stop
     visit: Ints  # the calls at each stop
     start: Ints  # by run
@@ -47,15 +48,23 @@ class Timeline(NamedTuple):
         time: int = self.start[run] + self.offsets[self.first_offset[run] + 2 * position + 1]
         return time
 
-    def first_leaving(self, position: int, time: int, low: int, high: int) -> int:
-        """The first of a lane's runs from `low` up to `high` that leaves `position` at `time` or later."""
-        while low < high:
-            middle = (low + high) >> 1
-            if self.departure(middle, position) < time:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+    def first_leaving(self, call: int, time: int, low: int, high: int) -> int:
+        """The first of a lane's runs from `low` up to `high` that leaves `call` at `time` or later."""
+        # The runs' starts lie side by side and their offsets do not, so guess by the starts, then correct.
+        run, count, start = low + 0, high - low, time - self.usual_offset[call]
+        while count > 1:
+            half = count >> 1
+            run += half * (self.start[run + half] < start)
+            count -= half
+        position = call - self.first_call[self.lane[call]]
+        if run < high and self.departure(run, position) < time:
+            run += 1
+            while run < high and self.departure(run, position) < time:
+                run += 1
+        else:
+            while run > low and self.departure(run - 1, position) >= time:
+                run -= 1
+        return run
 
 
 class LaidRuns(NamedTuple):
@@ -99,6 +108,9 @@ def mirrored_access(access: Bytes) -> Bytes:
 def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline:
     lanes, run_count = np.arange(len(laid.route), dtype=np.int32), len(laid.start)
     run_lane = np.repeat(lanes, np.diff(laid.first_run))
+    lane = np.repeat(lanes, np.diff(laid.first_call))
+    position = np.arange(len(lane)) - laid.first_call[lane]
+    middle_run = (laid.first_run[:-1] + laid.first_run[1:]) // 2
     named_or_end = np.append(np.where(named_trips[laid.trip], np.arange(run_count), run_count), run_count)
     links = np.argsort(laid.link_from, kind="stable")
     feeders = np.unique(pair_keys(run_lane[laid.link_to], 2 * run_lane[laid.link_from] + laid.link_seated))
@@ -110,7 +122,8 @@ def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline
         feeder_lane=feeders.astype(np.int32) >> 1,
         feeder_seated=(feeders & 1) > 0,
         stop=laid.stop,
-        lane=np.repeat(lanes, np.diff(laid.first_call)),
+        lane=lane,
+        usual_offset=laid.offsets[laid.first_offset[middle_run][lane] + 2 * position + 1],
         first_visit=first_rows(laid.stop, stop_count),
         visit=np.argsort(laid.stop, kind="stable").astype(np.int32),
         start=laid.start,
@@ -130,9 +143,9 @@ def least_hops(timeline: Timeline, first: int, last: int) -> Ints:
     """For each call, the least seconds to the next on any run from time `first` to `last`, or NEVER."""
     least = np.full(len(timeline.stop), NEVER, np.int32)
     for lane in range(len(timeline.route)):
-        hops = least[timeline.first_call[lane] : timeline.first_call[lane + 1] - 1]
-        end = timeline.first_run[lane + 1]
-        for run in range(timeline.first_leaving(len(hops), first, timeline.first_run[lane], end), end):
+        last_call, end = timeline.first_call[lane + 1] - 1, timeline.first_run[lane + 1]
+        hops = least[timeline.first_call[lane] : last_call]
+        for run in range(timeline.first_leaving(last_call, first, timeline.first_run[lane], end), end):
             start, offsets = timeline.start[run], timeline.offsets[timeline.first_offset[run] + 1 :]
             if start + offsets[0] > last:
                 break

@@ -20,10 +20,10 @@ from transit.routing.kernels.bounds import nearest_cell, store_columns
 from transit.routing.kernels.relaxation import SECONDS, TRANSFERS, Prices, Relaxed, least_costs, row_count
 from transit.routing.request import Filters
 
-_TABLE_BYTES = 8_000_000
+_TABLE_BYTES = int(__import__("os").environ.get("TB",8))*10**6
 _TABLES_KEPT = 24
 _CELLS_AT_ONCE = 64
-_BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
+_BAND_STEP, _BAND_WIDTH = int(float(__import__("os").environ.get("BS",3))*3600), int(float(__import__("os").environ.get("BW",7))*3600)
 
 
 class Band(NamedTuple):

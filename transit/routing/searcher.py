@@ -28,13 +28,15 @@ from transit.routing.kernels.course import Course
 from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, EarliestSearch
 from transit.routing.kernels.frontiers import TALLY, Buckets, Heap
 from transit.routing.kernels.listing import departures_between, list_cheapest, list_journeys
+from transit.routing.kernels.records import Records
 from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW, Findings
 from transit.routing.request import Request
 from transit.routing.router import Router
 from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE
 
 _NO_ROUTES = np.empty(0, np.int32)
-_NO_CORRIDOR = Corridor(np.empty((0, 0), np.int32), np.empty((0, 0), np.int32))
+_NO_RECORDS = Records(_NO_ROUTES, np.empty((0, 0), np.int32), _NO_ROUTES, np.empty(0, np.int64))
+_NO_CORRIDOR = Corridor(_NO_RECORDS, _NO_RECORDS)
 _NOWHERE = table_of(())
 _LEAST_WALKING = Rates(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _ALL = 1 << 30
@@ -74,7 +76,7 @@ class Searcher:
         if filters.via:
             self._via = self._via.copy()
             self._via[list(filters.via)] = True
-        self._arrived = _NO_CORRIDOR.arrived
+        self._arrived = _NO_RECORDS.rows
         self._sign = -1 if backward else 1
         self.course, self._course_back = self._course(backward), self._course(not backward)
         ends = self.first_walks if backward else self.last_walks
@@ -114,6 +116,7 @@ class Searcher:
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
+        self._arrived = np.empty((len(self._via), self.course.width), np.int32)
         self._list(self._all_starts(time), deadline, Timed(self.heuristic.none(), ALL_TIMES), True, _ALL)
         return self._arrived
 
@@ -144,6 +147,7 @@ class Searcher:
             self._changes[backward],
             starts.to_stop,
             starts.seconds,
+            ends.to_stop,
             end_walk,
             self._via,
             width,
@@ -165,8 +169,7 @@ class Searcher:
             tracer = self._cheapest(
                 self._course_back, _LEAST_WALKING, self.heuristic.none(), corridor, _NO_ROUTES, tallies[1:]
             )
-            count = list_journeys((search, tracer, findings), departures, list_first, enough)
-            self._arrived = search.arrived
+            count = list_journeys((search, tracer, findings), departures, list_first, enough, self._arrived)
             return None if count == NONE else self._read(findings, count, tracer.course)
 
         return self._with_room(attempt)
@@ -191,8 +194,6 @@ class Searcher:
     def _earliest(self, timed: Timed, time: int, deadline: int, tallies: NDArray[Any]) -> EarliestSearch:
         course, timeline = self.course, self.course.timeline
         columns, calls, stops = course.first_column + course.width, len(timeline.stop), len(self._via)
-        tables = WORKSPACE.array("tables", (calls + 2 * stops) * columns, np.int32).reshape(-1, columns)
-        tables.fill(NEVER)
         latest = np.full(UNREACHABLE + columns + 1, -NEVER, np.int32)
         latest[: course.width] = deadline
         front = np.full(course.width * BUCKETS_PER_TRANSFER, NONE, np.int32)
@@ -200,15 +201,16 @@ class Searcher:
             course,
             timed.bounds,
             timed.band.last,
-            tables[:calls],
-            tables[calls : calls + stops],
-            tables[calls + stops :],
+            WORKSPACE.records("covered", calls, columns),
+            WORKSPACE.records("arrived", stops, columns),
+            WORKSPACE.records("ready", stops, columns),
             WORKSPACE.empty_bags("boarded_alone", len(timeline.start)),
             latest,
             np.full(course.width, NEVER, np.int32),
             Buckets(WORKSPACE.array("labels", WORKSPACE.room, LABEL), front, tallies[:1]),
             time,
             self._router.tuning.elimination,
+            self._router.tuning.last_ride and not len(self._arrived),
         )
 
     def _cheapest(

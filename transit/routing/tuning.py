@@ -7,6 +7,7 @@ class Tuning(NamedTuple):
     time_bound: bool = True
     transfer_bound: bool = True
     elimination: bool = True
+    last_ride: bool = True  # look only for arrivals that some run makes
     bands: bool = True  # time bounds for the hours around the query, not for the whole day
     most_cells: int = 2048  # that bounds are worked out for
     most_labels: int = 30_000_000  # that one query may generate

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transit.graph.arrays import NONE
+from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
+from transit.routing.kernels.records import Records
 
 FIRST_ROOM = 1 << 15
 MOST_ROOM = 1 << 22  # labels held at once
@@ -32,6 +34,13 @@ class Workspace(local):
     def empty_bags(self, name: str, length: int) -> NDArray[Any]:
         """Lists of labels. A search leaves them as empty as it found them."""
         return self.array(name, length, np.int32, NONE)
+
+    def records(self, name: str, count: int, columns: int) -> Records:
+        """A search erases what it wrote in them."""
+        rows = self.array(name, (count + 1) * columns, np.int32).reshape(-1, columns)
+        rows[0] = NEVER
+        row_of, owner = (self.array(f"{name} {part}", count + 1, np.int32) for part in ("row_of", "owner"))
+        return Records(row_of, rows, owner, np.zeros(1, np.int64))
 
     def reset(self, room: int = FIRST_ROOM) -> None:
         self._buffers.clear()

@@ -4,15 +4,20 @@ numba passes a tuple by value, every array of it as seven numbers. For a search 
 each small function slow to compile. `by_reference` leaves the tuple where it is and passes its address.
 """
 
+import operator
 from typing import Any, TypeVar
 
 from numba.core import cgutils
-from numba.core.datamodel.models import PrimitiveModel
+from numba.core.datamodel.models import ArrayModel, PrimitiveModel
 from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
+from numba.core.types import Any as Anything
 from numba.core.types.abstract import Type
-from numba.core.types.containers import BaseNamedTuple
+from numba.core.types.containers import BaseNamedTuple, BaseTuple
+from numba.core.types.npytypes import Array
+from numba.core.types.scalars import Integer
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin, register_model, type_callable
+from numba.np import arrayobj
 
 Record = TypeVar("Record")
 
@@ -33,7 +38,46 @@ class Reference(Type):  # type: ignore[misc]
 
     def field(self, name: str) -> Any:
         kind = self.record[self.record.fields.index(name)]
+        if isinstance(kind, Array):
+            return _Field(kind.dtype, kind.ndim, kind.layout, not kind.mutable, f"&{kind.name}", kind.aligned)
         return Reference(kind) if isinstance(kind, BaseNamedTuple) else kind
+
+
+class _Field(Array):  # type: ignore[misc]
+    """An array in a reference. No index counts from its end, which saves a test at every look-up."""
+
+    @property
+    def key(self) -> Any:
+        return "field", *super().key
+
+
+register_model(_Field)(ArrayModel)
+
+
+@lower_builtin(operator.getitem, _Field, Integer)
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return arrayobj.getitem_arraynd_intp(context, builder, _unsigned(signature), arguments)
+
+
+@lower_builtin(operator.getitem, _Field, BaseTuple)
+def _get_cell(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return arrayobj.getitem_array_tuple(context, builder, _unsigned(signature), arguments)
+
+
+@lower_builtin(operator.setitem, _Field, Integer, Anything)
+@lower_builtin(operator.setitem, _Field, BaseTuple, Anything)
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return arrayobj.setitem_array(context, builder, _unsigned(signature), arguments)
+
+
+def _unsigned(signature: Any) -> Any:
+    def retyped(index: Any) -> Any:
+        if isinstance(index, BaseTuple):
+            return BaseTuple.from_types([retyped(part) for part in index])
+        return Integer.from_bitwidth(index.bitwidth, signed=False) if isinstance(index, Integer) else index
+
+    array, index, *value = signature.args
+    return signature.replace(args=(array, retyped(index), *value))
 
 
 @register_model(Reference)

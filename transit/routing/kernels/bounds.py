@@ -71,7 +71,7 @@ def spread_bounds(
         least, fewest = cost[2 * stops + lane] + 0, transfers[2 * stops + lane]
         for call in range(first_call[lane + 1] - 1, first_call[lane], -1):
             if access[call] & ALIGHT:
-                left = arrived[np.uint32(stop[call])]
+                left = arrived[stop[call]]
                 least, fewest = min(least, left.cost), min(fewest, left.transfers)
             aboard[call].cost, aboard[call].transfers = min(least, NEVER), fewest
             least += hop[call - 1] * riding >> RATE_BITS

@@ -16,6 +16,7 @@ from transit.routing.kernels.bounds import Bounds
 from transit.routing.kernels.course import Course
 from transit.routing.kernels.frontiers import Heap, must_give_up, new_label
 from transit.routing.kernels.named_changes import change_by_name
+from transit.routing.kernels.records import Records
 from transit.search.compiled import compiled_methods, inline, subroutine
 from transit.search.loop import best_first
 
@@ -53,8 +54,8 @@ class Rates(NamedTuple):
 class Corridor(NamedTuple):
     """The earliest times that a search in the other direction found. Empty if there was none."""
 
-    arrived: Ints
-    ready: Ints
+    arrived: Records
+    ready: Records
 
 
 @compiled_methods
@@ -95,7 +96,7 @@ class CheapestSearch(NamedTuple):
         self, left: int, change: int, seconds: int, call: int, run: int, or_later: bool
     ) -> bool:
         step, stop = self.steps[left], self.course.changes.to_stop[change]
-        column = _passing(self, stop, step.column + 1)
+        column = self.course.passing(stop, step.column + 1)
         departure, rates = _departure(self, call, run), self.rates
         least = step.cost + rates.transfer + (departure - step.time) * min(rates.waiting, rates.walking)
         if departure > _latest(self, self.corridor.arrived, stop, column):
@@ -118,7 +119,7 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
     tally.used = tally.waiting = 0
     for start in range(len(course.start_stop)):
         stop, walk = course.start_stop[start], course.start_walk[start]
-        column, cost = _passing(search, stop, course.first_column), walk * search.rates.walking
+        column, cost = search.course.passing(stop, course.first_column), walk * search.rates.walking
         in_time = time + walk <= _latest(search, search.corridor.arrived, stop, column)
         if in_time and _is_promising(search, search.bounds.ready[stop], cost, column):
             node = _new_step(search, STARTING, stop, time + walk, cost, column, NONE, NONE)
@@ -132,38 +133,26 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
 
 
 @inline
-def _transfers(search: CheapestSearch, column: int) -> int:
-    return column - search.course.width if column >= search.course.width else column
-
-
-@inline
-def _passing(search: CheapestSearch, stop: int, column: int) -> int:
-    return (
-        column - search.course.width if column >= search.course.width and search.course.via[stop] else column
-    )
-
-
-@inline
 def _departure(search: CheapestSearch, call: int, run: int) -> int:
     timeline = search.course.timeline
     return timeline.departure(run, call - timeline.first_call[timeline.lane[call]])
 
 
 @inline
-def _latest(search: CheapestSearch, other_way: Ints, stop: int, column: int) -> int:
+def _latest(search: CheapestSearch, other_way: Records, stop: int, column: int) -> int:
     """The latest time at `stop` from which the rest of the journey can still be made."""
     goal = search.goals[0]
-    left = goal.transfers - _transfers(search, column)
+    left = goal.transfers - search.course.transfers_in(column)
     latest: int = goal.deadline if left >= 0 else -NEVER
-    if left >= 0 and len(other_way) > 0:
-        latest = -min(other_way[stop, left], other_way[stop, search.course.first_column + left])
+    if left >= 0 and len(other_way.row_of) > 0:
+        latest = -min(other_way.least(stop, left), other_way.least(stop, search.course.first_column + left))
     return latest
 
 
 @inline
 def _is_promising(search: CheapestSearch, bound: Any, cost: int, column: int) -> bool:
     goal = search.goals[0]
-    within: bool = _transfers(search, column) + bound.transfers <= goal.transfers
+    within: bool = search.course.transfers_in(column) + bound.transfers <= goal.transfers
     return within and cost + bound.cost * SECOND < goal.cost
 
 
@@ -188,7 +177,9 @@ def _push(search: CheapestSearch, node: int, bound: Any) -> None:
 @inline
 def _serves_as(search: CheapestSearch, column: int, other: int) -> bool:
     """Whether a rider in `column` can do all that one in `other` can."""
-    return column == other or (len(search.routes) == 0 and 0 < other - column <= _transfers(search, other))
+    return column == other or (
+        len(search.routes) == 0 and 0 < other - column <= search.course.transfers_in(other)
+    )
 
 
 @inline
@@ -228,8 +219,8 @@ def _board_all(search: CheapestSearch, node: int) -> None:
             continue
         if _is_promising(search, search.bounds.aboard[call + 1], step.cost, step.column):
             lane = timeline.lane[call]
-            position, end = call - timeline.first_call[lane], timeline.first_run[lane + 1]
-            run = timeline.first_leaving(position, step.time, timeline.first_run[lane], end)
+            end = timeline.first_run[lane + 1]
+            run = timeline.first_leaving(call, step.time, timeline.first_run[lane], end)
             if run < end:
                 _offer_boarding(search, BOARDING, node, call, run)
 
@@ -242,7 +233,7 @@ def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run
         return
     if (
         len(search.routes) == 0
-        or search.routes[_transfers(search, step.column)] == timeline.route[timeline.lane[call]]
+        or search.routes[search.course.transfers_in(step.column)] == timeline.route[timeline.lane[call]]
     ):
         cost = step.cost + (departure - step.time) * (
             rates.first_wait if step.kind == STARTING else rates.waiting
@@ -304,7 +295,7 @@ def _ride(search: CheapestSearch, node: int) -> None:
             search, search.bounds.aboard[call], cost, column
         ):
             return
-        column = _passing(search, timeline.stop[call], column)
+        column = search.course.passing(timeline.stop[call], column)
         if course.access[call] & ALIGHT:
             _alight(search, node, call, time, cost, column)
     for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
@@ -319,7 +310,7 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
         return
     if not _is_promising(search, bound, cost, column):
         return
-    walk, transfers = course.end_walk[stop], _transfers(search, column)
+    walk, transfers = course.end_walk[stop], search.course.transfers_in(column)
     at_end = walk < NEVER and column < course.width and transfers + 1 >= len(search.routes)
     cheapest = at_end and time + walk <= goal.deadline and cost + walk * search.rates.walking < goal.cost
     bag, may_change = len(course.end_walk) + stop, transfers < goal.transfers
@@ -355,7 +346,7 @@ def _offer_waiting(search: CheapestSearch, left: int, change: int, seconds: int)
     step, stop = search.steps[left], search.course.changes.to_stop[change]
     time, column, bound = (
         step.time + seconds,
-        _passing(search, stop, step.column + 1),
+        search.course.passing(stop, step.column + 1),
         search.bounds.ready[stop],
     )
     if time > _latest(search, search.corridor.arrived, stop, column):
@@ -378,11 +369,11 @@ def _stay_aboard(search: CheapestSearch, boarded: int, link: int, time: int, cos
     if seated:
         cost += (departure - time) * rates.riding
     else:
-        transfers = _transfers(search, column) + 1
+        transfers = search.course.transfers_in(column) + 1
         if transfers > search.goals[0].transfers or (
             len(search.routes) > 0 and search.routes[transfers] != timeline.route[lane]
         ):
             return
         cost, column = cost + rates.transfer + (departure - time) * rates.waiting, column + 1
-    column = _passing(search, timeline.stop[call], column)
+    column = search.course.passing(timeline.stop[call], column)
     _offer_run(search, SEATED if seated else SAME_VEHICLE, boarded, call, run, departure, cost, column)

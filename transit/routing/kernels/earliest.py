@@ -15,7 +15,8 @@ from transit.routing.kernels.bounds import Bounds
 from transit.routing.kernels.course import Course
 from transit.routing.kernels.frontiers import Buckets, must_give_up, new_label
 from transit.routing.kernels.named_changes import change_by_name
-from transit.search.compiled import compiled_methods, inline
+from transit.routing.kernels.records import Records
+from transit.search.compiled import compiled_methods, inline, subroutine
 
 LABEL = np.dtype(
     [
@@ -36,6 +37,8 @@ LABEL = np.dtype(
 READY, ARRIVED, BOARDING, BOARDING_ALONE, BOARDING_NAMED, AT_END = range(6)
 BUCKETS_PER_TRANSFER = 512
 _BUCKET_BITS, _FAR_BUCKET_BITS, _FINE_BUCKETS = 7, 11, 192  # two minutes wide for some hours, then wider
+_CHANGES_AT_ONCE = 2  # so few are quicker to make than to put off
+_NEAR_ENOUGH = 30  # seconds
 _LINKS_AT_ONCE = 1800  # seconds of arrivals
 
 
@@ -44,25 +47,26 @@ class EarliestSearch(NamedTuple):
     course: Course
     bounds: Bounds
     band_end: int  # the bounds on time hold only for journeys that end by then
-    covered: Ints  # by call and column: this run of the lane and all later ones have been ridden to here
-    arrived: Ints  # by stop and column: the earliest time
-    ready: Ints
+    covered: Records  # by call: this run of the lane and all later ones have been ridden to here
+    arrived: Records  # by stop: the earliest time
+    ready: Records
     boarded_alone: Ints  # by run: its last such label
     latest: Ints  # by transfers: the latest arrival still worth finding
     earliest: Ints  # by transfers: the earliest arrival found
     frontier: Buckets
     first_estimate: int
     eliminating: bool
+    timing_the_end: bool
 
     def is_obsolete(self, node: int) -> bool:
         label = self.frontier.labels[node]
         obsolete: bool = label.estimate > self.latest[label.total]
         if label.kind == READY:
-            obsolete |= self.ready[label.at, label.column] < label.time
+            obsolete |= self.ready.least(label.at, label.column) < label.time
         elif label.kind == ARRIVED:
-            obsolete |= self.arrived[label.at, label.column] < label.time
+            obsolete |= self.arrived.least(label.at, label.column) < label.time
         elif label.kind == BOARDING or label.kind == BOARDING_ALONE:
-            obsolete |= self.covered[label.at + 1, label.column] <= label.run
+            obsolete |= self.covered.least(label.at + 1, label.column) <= label.run
         return obsolete
 
     def ends_at(self, node: int) -> bool:
@@ -87,8 +91,8 @@ class EarliestSearch(NamedTuple):
     def take_named_change(
         self, left: int, change: int, seconds: int, call: int, run: int, or_later: bool
     ) -> bool:
-        column = _passing(self, self.course.timeline.stop[call], self.frontier.labels[left].column + 1)
-        if self.covered[call + 1, column] <= run:
+        column = self.course.passing(self.course.timeline.stop[call], self.frontier.labels[left].column + 1)
+        if self.covered.least(call + 1, column) <= run:
             return False
         if or_later:
             _offer_run(self, BOARDING, call, run, NONE, column)
@@ -98,35 +102,23 @@ class EarliestSearch(NamedTuple):
 
 @inline
 def offer_ready(search: EarliestSearch, stop: int, time: int, column: int) -> None:
-    column = _passing(search, stop, column)
-    if time < search.ready[stop, column] and _is_promising(search, search.bounds.ready[stop], time, column):
+    column = search.course.passing(stop, column)
+    if time < search.ready.least(stop, column) and _is_promising(
+        search, search.bounds.ready[stop], time, column
+    ):
         _lower(search, search.ready, stop, column, time)
         _push(search, READY, stop, column, search.bounds.ready[stop], time).time = time
 
 
 @inline
-def _transfers(search: EarliestSearch, column: int) -> int:
-    return column - search.course.width if column >= search.course.width else column
-
-
-@inline
-def _passing(search: EarliestSearch, stop: int, column: int) -> int:
-    """The column after calling at `stop`."""
-    return (
-        column - search.course.width if column >= search.course.width and search.course.via[stop] else column
-    )
-
-
-@inline
-def _lower(search: EarliestSearch, table: Ints, row: int, column: int, value: int) -> None:
+def _lower(search: EarliestSearch, records: Records, row: int, column: int, value: int) -> None:
     """Record `value` for this number of transfers and for every greater one."""
-    for more in range(column, column - _transfers(search, column) + search.course.width):
-        table[row, more] = min(table[row, more], value)
+    records.lower(row, column, column - search.course.transfers_in(column) + search.course.width, value)
 
 
 @inline
 def _is_promising(search: EarliestSearch, bound: Any, time: int, column: int) -> bool:
-    latest: int = search.latest[_transfers(search, column) + bound.transfers]
+    latest: int = search.latest[search.course.transfers_in(column) + bound.transfers]
     return _estimate(search, bound, time) <= latest
 
 
@@ -142,7 +134,10 @@ def _push(search: EarliestSearch, kind: int, at: int, column: int, bound: Any, t
     node = new_label(frontier.labels, frontier.tallies[0])
     label = frontier.labels[node]
     label.kind, label.at, label.column = kind, at, column
-    label.total, label.estimate = _transfers(search, column) + bound.transfers, _estimate(search, bound, time)
+    label.total, label.estimate = (
+        search.course.transfers_in(column) + bound.transfers,
+        _estimate(search, bound, time),
+    )
     ahead = max(time + bound.cost - search.first_estimate, 0)
     bucket = min(ahead >> _BUCKET_BITS, _FINE_BUCKETS + (ahead >> _FAR_BUCKET_BITS), BUCKETS_PER_TRANSFER - 1)
     frontier.push(node, label.total * BUCKETS_PER_TRANSFER + bucket)
@@ -159,13 +154,15 @@ def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> Non
         if not _is_promising(search, search.bounds.aboard[call + 1], time, column):
             continue
         lane = timeline.lane[call]
-        position, first = call - timeline.first_call[lane], timeline.first_run[lane]
         # Equivalent-transfer elimination: only a run earlier than those already ridden here is news.
-        last = min(search.covered[call + 1, column], timeline.first_run[lane + 1]) - 1
-        if last >= first and timeline.departure(last, position) >= time:
-            _offer_run(
-                search, BOARDING, call, timeline.first_leaving(position, time, first, last), NONE, column
-            )
+        first, end = timeline.first_run[lane], timeline.first_run[lane + 1]
+        if search.covered.least(call + 1, column) < end:
+            end = search.covered.least(call + 1, column)
+            if end == first or timeline.departure(end - 1, call - timeline.first_call[lane]) < time:
+                continue
+        run = timeline.first_leaving(call, time, first, end)
+        if run < end:
+            _offer_run(search, BOARDING, call, run, NONE, column)
 
 
 @inline
@@ -185,7 +182,7 @@ def _offer_alone(search: EarliestSearch, call: int, run: int, column: int) -> bo
     other = search.boarded_alone[run]
     while other != NONE:
         spare = column - labels[other].column
-        if labels[other].at <= call and 0 <= spare <= _transfers(search, column):
+        if labels[other].at <= call and 0 <= spare <= search.course.transfers_in(column):
             return True
         other = labels[other].sibling
     if not _offer_run(search, BOARDING_ALONE, call, run, NONE, column):
@@ -203,23 +200,23 @@ def _ride(search: EarliestSearch, label: Any) -> None:
     lane = timeline.lane[label.at]
     first_call, end_call = timeline.first_call[lane], timeline.first_call[lane + 1]
     end_run = run + 1
-    if kind != BOARDING_ALONE:
+    if kind != BOARDING_ALONE and len(course.changes.rules) > 0:
         _wait_for_named(search, label, lane)
     for call in range(label.at + 1, end_call):
         arrival = timeline.arrival(run, call - first_call)
-        if kind != BOARDING_NAMED and search.covered[call, column] <= run:
+        if kind != BOARDING_NAMED and search.covered.least(call, column) <= run:
             return
         if not _is_promising(search, search.bounds.aboard[call], arrival, column):
             return
         if kind == BOARDING:
-            end_run = search.covered[call, column]
+            end_run = search.covered.least(call, column)
             if search.eliminating:
                 _lower(search, search.covered, call, column, run)
-        column = _passing(search, timeline.stop[call], column)
+        column = search.course.passing(timeline.stop[call], column)
         if course.access[call] & ALIGHT:
             _alight(search, run, timeline.stop[call], arrival, column)
     end_run = min(end_run, timeline.first_run[lane + 1])
-    if timeline.first_link[run] < timeline.first_link[end_run]:
+    if len(timeline.link_run) > 0 and timeline.first_link[run] < timeline.first_link[end_run]:
         _offer_end(search, end_call - 1, run, end_run, column)
 
 
@@ -230,7 +227,7 @@ def _wait_for_named(search: EarliestSearch, label: Any, lane: int) -> None:
     later = run + 1 if timeline.next_named[run] == run else timeline.next_named[run]
     end_run = label.end_run
     if label.kind == BOARDING:
-        end_run = min(search.covered[label.at + 1, label.column], timeline.first_run[lane + 1])
+        end_run = min(search.covered.least(label.at + 1, label.column), timeline.first_run[lane + 1])
     if later < end_run:
         _offer_run(search, BOARDING_NAMED, label.at, later, end_run, label.column)
 
@@ -238,15 +235,17 @@ def _wait_for_named(search: EarliestSearch, label: Any, lane: int) -> None:
 @inline
 def _alight(search: EarliestSearch, run: int, stop: int, time: int, column: int) -> None:
     course, bound = search.course, search.bounds.arrived[stop]
-    sooner = time < search.arrived[stop, column]
+    sooner = time < search.arrived.least(stop, column)
     if not (sooner or course.changes.has_rules[stop]) or not _is_promising(search, bound, time, column):
         return
-    may_change = _transfers(search, column) + 1 < course.width
+    may_change = search.course.transfers_in(column) + 1 < course.width
     if sooner:
         _lower(search, search.arrived, stop, column, time)
         if course.end_walk[stop] < NEVER and column < course.width:
             _finish(search, time + course.end_walk[stop], column)
-        if may_change:
+        if may_change and course.changes.first[stop + 1] - course.changes.first[stop] <= _CHANGES_AT_ONCE:
+            _change(search, stop, time, column)
+        elif may_change:
             _push(search, ARRIVED, stop, column, bound, time).time = time
     if course.changes.has_rules[stop] and may_change:
         left = new_label(search.frontier.labels, search.frontier.tallies[0])
@@ -260,8 +259,35 @@ def _finish(search: EarliestSearch, arrival: int, transfers: int) -> None:
     if arrival <= search.latest[transfers]:
         # Ties stay worth finding, since the tables must hold every journey as good for the trace back.
         search.earliest[transfers] = search.latest[transfers] = arrival
-        for more in range(transfers + 1, search.course.width):
-            search.latest[more] = min(search.latest[more], arrival - 1)
+        demand_sooner(search, arrival, transfers + 1)
+
+
+@subroutine
+def demand_sooner(search: EarliestSearch, arrival: int, transfers: int) -> None:
+    """With this many transfers or more, only what ends before `arrival` is worth finding."""
+    latest = _last_ending(search.course, arrival - 1) if search.timing_the_end else arrival - 1
+    for more in range(transfers, search.course.width):
+        search.latest[more] = min(search.latest[more], latest)
+
+
+@inline
+def _last_ending(course: Course, time: int) -> int:
+    """No journey ends after this and by `time`, as no run gets there. It prices the wait for the last ride."""
+    timeline, last = course.timeline, -NEVER
+    for stop in course.end_stop:
+        by = time - course.end_walk[stop]
+        for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
+            call = timeline.visit[visit]
+            lane = timeline.lane[call]
+            first, end, position = timeline.first_run[lane], timeline.first_run[lane + 1], call - timeline.first_call[lane]
+            run = timeline.first_leaving(call, by + 1, first, end)
+            while run < end and timeline.arrival(run, position) <= by:
+                run += 1
+            if run > first and course.access[call] & ALIGHT:
+                last = max(last, timeline.arrival(run - 1, position) + course.end_walk[stop])
+            if last > time - _NEAR_ENOUGH:
+                return time
+    return last
 
 
 @inline
@@ -291,7 +317,7 @@ def _follow_links(search: EarliestSearch, call: int, first_run: int, end_run: in
         for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
             if timeline.link_seated[link]:
                 _stay_aboard(search, timeline.link_run[link], column)
-            elif _transfers(search, column) + 1 < search.course.width:
+            elif search.course.transfers_in(column) + 1 < search.course.width:
                 _stay_aboard(search, timeline.link_run[link], column + 1)
 
 
@@ -300,9 +326,9 @@ def _stay_aboard(search: EarliestSearch, run: int, column: int) -> None:
     timeline = search.course.timeline
     call = timeline.first_call[timeline.run_lane[run]]
     access, stop = search.course.access[call], timeline.stop[call]
-    column = _passing(search, stop, column)
-    boarded_anyway = access & BOARD and search.ready[stop, column] <= timeline.departure(run, 0)
-    if access & RIDE and not boarded_anyway and search.covered[call + 1, column] > run:
+    column = search.course.passing(stop, column)
+    boarded_anyway = access & BOARD and search.ready.least(stop, column) <= timeline.departure(run, 0)
+    if access & RIDE and not boarded_anyway and search.covered.least(call + 1, column) > run:
         _offer_alone(search, call, run, column)
 
 

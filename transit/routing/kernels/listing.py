@@ -7,7 +7,7 @@ from transit.graph.timeline import BOARD
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.cheapest import SECOND, CheapestSearch, find_cheapest
 from transit.routing.kernels.course import Course
-from transit.routing.kernels.earliest import EarliestSearch, free_labels, offer_ready
+from transit.routing.kernels.earliest import EarliestSearch, demand_sooner, free_labels, offer_ready
 from transit.routing.kernels.frontiers import must_give_up
 from transit.routing.kernels.tracing import Findings, trace
 from transit.search.compiled import allocating_kernel, inline, kernel, subroutine
@@ -26,7 +26,7 @@ def departures_between(course: Course, first: int, end: int) -> Longs:
         for call in timeline.visit[timeline.first_visit[stop] : timeline.first_visit[stop + 1]]:
             lane = timeline.lane[call]
             position, end_run = call - timeline.first_call[lane], timeline.first_run[lane + 1]
-            run = timeline.first_leaving(position, first + walk, timeline.first_run[lane], end_run)
+            run = timeline.first_leaving(call, first + walk, timeline.first_run[lane], end_run)
             while (
                 course.access[call] & BOARD
                 and run < end_run
@@ -54,13 +54,16 @@ def list_journeys(
     departures: Longs,
     list_first: bool,
     enough: int,
+    arrivals: Ints,
 ) -> int:
     """How many journeys were found, or NONE if a search gave up. It stops after `enough` that are not slow.
 
     The first of `departures` stands for all later ones too; its journeys count only if `list_first`.
+    `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
     search, tracer, findings = by_reference(searches[0]), by_reference(searches[1]), by_reference(searches[2])
     found = first = listed = 0
+    demand_sooner(search, search.latest[0] + 1, found)
     while first < len(departures) and listed < enough:
         time, end = departures[first] >> 32, first + 1
         while end < len(departures) and departures[end] >> 32 == time:
@@ -72,7 +75,7 @@ def list_journeys(
             arrival = search.earliest[transfers]
             if arrival == NEVER or arrival != search.latest[transfers]:
                 continue
-            search.latest[transfers] = arrival - 1
+            demand_sooner(search, arrival + 0, transfers)
             if list_first or first > 0:
                 last_step = find_cheapest(tracer, -arrival, -time, transfers, (arrival - time + 1) * SECOND)
                 if last_step == NONE or not trace(tracer, last_step, findings, found):
@@ -81,6 +84,12 @@ def list_journeys(
                 listed += 1 - findings.journeys[found].slow
                 found += 1
         first = end
+    for stop in range(len(arrivals)):
+        for column in range(arrivals.shape[1]):
+            arrivals[stop, column] = search.arrived.least(stop, column)
+    search.covered.erase()
+    search.arrived.erase()
+    search.ready.erase()
     return found
 
 

@@ -53,7 +53,7 @@ def _onto_lane(search: Changing, left: int, from_run: int, time: int, change: in
     usual, _ = terms_of_change(timeline, changes, change, from_run, lane, NONE)
     settled = time + max(usual, most_onto_trip)  # from then on, no row about a single trip can bar the way
     earliest = settled if most_onto_trip == NONE else time
-    for run in range(timeline.first_leaving(position, earliest, timeline.first_run[lane], end), end):
+    for run in range(timeline.first_leaving(call, earliest, timeline.first_run[lane], end), end):
         departure = timeline.departure(run, position)
         seconds, _ = terms_of_change(timeline, changes, change, from_run, lane, timeline.trip[run])
         if departure >= time + seconds and not search.take_named_change(

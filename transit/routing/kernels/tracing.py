@@ -130,33 +130,30 @@ def _choose_place(search: CheapestSearch, place: Ints, rides: NDArray[Any], row:
         best = _rank(search, place, rides, row, last, 0, 0, 0, 0, True)
         before.alight, after.board = last, 0
         _join(after, SAME_VEHICLE, 0, 0, 0, False)
+    changes, first_boarded = course.changes, timeline.first_call[lane]
     for alight in range(before.board + 1, last + 1):
-        for board in range(after.alight - 1, -1, -1):
-            gap = timeline.departure(after.run, board) - timeline.arrival(before.run, alight)
-            if gap < 0:
-                break
-            change = _change_between(course, first_call + alight, timeline.first_call[lane] + board)
-            if change == NONE:
-                continue
-            seconds, timed = terms_of_change(
-                timeline, course.changes, change, before.run, lane, timeline.trip[after.run]
-            )
-            details = course.changes.details[change]
-            walk = min(details.walk, seconds)
-            rank = _rank(search, place, rides, row, alight, board, seconds, walk, details.metres, timed)
-            if seconds <= gap and rank < best:
-                best, before.alight, after.board = rank, alight, board
-                _join(after, BOARDING, seconds, walk, details.metres, timed)
-
-
-@inline
-def _change_between(course: Course, from_call: int, to_call: int) -> int:
-    changes, stop = course.changes, course.timeline.stop[from_call]
-    if course.access[from_call] & ALIGHT and course.access[to_call] & BOARD:
+        stop, arrival = timeline.stop[first_call + alight], timeline.arrival(before.run, alight)
+        if arrival > timeline.departure(after.run, after.alight - 1):
+            break
         for change in range(changes.first[stop], changes.first[stop + 1]):
-            if changes.to_stop[change] == course.timeline.stop[to_call]:
-                return change
-    return NONE
+            onward, details = changes.to_stop[change], changes.details[change]
+            for visit in range(timeline.first_visit[onward + 1] - 1, timeline.first_visit[onward] - 1, -1):
+                call = timeline.visit[visit]
+                board = call - first_boarded
+                if not (0 <= board) & (board < after.alight):
+                    continue
+                if not (course.access[first_call + alight] & ALIGHT and course.access[call] & BOARD):
+                    continue
+                seconds, timed = terms_of_change(
+                    timeline, changes, change, before.run, lane, timeline.trip[after.run]
+                )
+                if arrival + seconds > timeline.departure(after.run, board):
+                    continue
+                walk = min(details.walk, seconds)
+                rank = _rank(search, place, rides, row, alight, board, seconds, walk, details.metres, timed)
+                if rank < best:
+                    best, before.alight, after.board = rank, alight, board
+                    _join(after, BOARDING, seconds, walk, details.metres, timed)
 
 
 @inline
