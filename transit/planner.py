@@ -83,6 +83,7 @@ class Planner:
             self._warm(edition)
             if self._live:
                 self._live.follow(edition.network)
+                edition.guide.prepare(self._view(edition))
             self._edition, self._generation = edition, loaded.generation
             return True
 

@@ -111,3 +111,16 @@ def test_an_alert_is_on_the_legs_that_it_affects(given):
 
     assert headers("07:55") == [["Lift"], ["Lift", "Diversion"]]
     assert headers("08:25") == [["Lift", "Crowded", "Later"], ["Lift", "Diversion"]]
+
+
+def test_a_leg_has_the_live_headsign(given):
+    plan = given(update("red", delay=0, properties={"trip_headsign": "Depot"}))
+    assert plan("Pier", "Mill").journeys[0].legs[0].headsign == "Depot"
+    assert plan("Pier", "Mill", realtime=False).journeys[0].legs[0].headsign == "Mill"
+
+
+def test_a_leg_marks_a_skipped_stop_and_a_changed_platform(given):
+    plan = given(update("red", at("Farm", kind="SKIPPED"), at(3, 0, assigned_stop_id="Mill2")))
+    [leg] = plan("Pier", "Hall").journeys[0].legs
+    assert [(call.name, call.skipped) for call in leg.stops] == [("Farm", True)]
+    assert (leg.scheduled_from, leg.scheduled_to.platform, leg.to.platform) == (None, "1", "2")

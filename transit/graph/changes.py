@@ -35,17 +35,17 @@ class ChangeSettings(NamedTuple):
     wheelchair: bool
 
     @classmethod
-    def of(cls, query: TravelQuery) -> "ChangeSettings":
+    def of(cls, query: TravelQuery, wheelchair: bool) -> "ChangeSettings":
         return cls(
             query.min_transfer,
             query.extra_transfer,
             query.max_transfer_walk,
             query.walk_speed,
-            query.wheelchair != "false",
+            wheelchair,
         )
 
 
-DEFAULT_SETTINGS = ChangeSettings.of(TravelQuery.model_validate({"from": "anywhere"}))
+DEFAULT_SETTINGS = ChangeSettings.of(TravelQuery.model_validate({"from": "anywhere"}), wheelchair=False)
 
 
 class Changes(NamedTuple):

@@ -15,6 +15,7 @@ _QUARTER_HOUR = 900  # clocks change only on these
 _MOST_REMEMBERED = 20_000
 
 
+@lru_cache(maxsize=4096)
 def date_of(day: int) -> date:
     return _FIRST_DAY + timedelta(days=day)
 
@@ -34,6 +35,7 @@ def moment_of(when: datetime, zone: str) -> float:
     return (when if when.tzinfo else when.replace(tzinfo=ZoneInfo(zone))).timestamp()
 
 
+@lru_cache(maxsize=8192)
 def spell_time(seconds: int) -> str:
     """Seconds of a service day as GTFS writes them."""
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"

@@ -1,5 +1,6 @@
 """The event graph for a span of days: the timetable's runs on those days, with live data over them."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from transit.graph.dated_runs import DatedRun, LiveRuns, scheduled_run
 from transit.graph.days import DAY, services_on
 from transit.graph.links import LinkFinder, day_starts
 from transit.graph.live_patterns import PatternTable, pattern_table
+from transit.graph.memo import Memo
 from transit.graph.network import NOT_SERVED, Network
 from transit.graph.timeline import (
     ALIGHT,
@@ -21,6 +23,8 @@ from transit.graph.timeline import (
     timeline_of,
 )
 from transit.graph.transfer_rules import TransferRules
+
+_LINK_DAYS_KEPT = 6
 
 
 class _Rows(NamedTuple):
@@ -107,6 +111,7 @@ class Scheduler:
 
     def __init__(self, network: Network, rules: TransferRules) -> None:
         self._network, self._rules, self._links = network, rules, LinkFinder(network)
+        self._links_by_day: Memo[_LinkRows] = Memo(_LINK_DAYS_KEPT)  # each live message needs them again
         runs = network.runs
         self.longest_trip = int(self._links.duration.max(initial=0))
         self._latest_end = int((runs.start + self._links.duration[runs.trip]).max(initial=0))
@@ -121,7 +126,8 @@ class Scheduler:
         parts = [self._on_day(day, first, last, replaced[replaced[:, 0] == day, 1]) for day in days]
         parts.append(_live_rows(table, first, last))
         rows = _Rows(*(np.concatenate(column).astype(np.int32) for column in zip(*parts, strict=True)))
-        links = [self._links_on(day) for day in np.unique(rows.day).tolist() or [0]]
+        days_run = np.unique(rows.day).tolist() or [0]
+        links = [self._links_by_day.get(day, partial(self._links_on, day)) for day in days_run]
         all_links = _LinkRows(*(np.concatenate(column) for column in zip(*links, strict=True)))
         return Schedule(self._network, self._rules, first, table, rows, all_links)
 

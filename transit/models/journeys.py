@@ -66,6 +66,8 @@ class Ride(_Leg):
     realtime: bool
     scheduled_departure: datetime | None
     scheduled_arrival: datetime | None
+    scheduled_from: Location | None = Field(None, description="The timetable's platform, if it has changed.")
+    scheduled_to: Location | None = None
     alerts: list[Alert]
 
 

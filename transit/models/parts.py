@@ -1,13 +1,16 @@
 """The stops, routes and alerts that journeys, boards and trips all mention."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, ParamSpec, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from transit.models.modes import Mode
 
+Fields = ParamSpec("Fields")
+Made = TypeVar("Made")
 Allowed = Literal["unknown", "yes", "no"]
 ALLOWED: tuple[Allowed, ...] = ("unknown", "yes", "no")  # by GTFS code
 Arrangement = Literal["regular", "none", "phone_agency", "tell_driver"]
@@ -20,6 +23,23 @@ class Result(BaseModel):
     model_config = ConfigDict(
         validate_by_name=True, serialize_by_alias=True, json_schema_serialization_defaults_required=True
     )
+
+
+def unchecked(model: Callable[Fields, Made]) -> Callable[Fields, Made]:
+    """`model`'s constructor without validation, for the planner's own values; it takes a third as long."""
+    kind: Any = model
+    template = {name: field.default for name, field in kind.model_fields.items()}
+    names, put = set(template), object.__setattr__
+
+    def make(*_: Fields.args, **fields: Fields.kwargs) -> Made:
+        made: Made = kind.__new__(kind)
+        put(made, "__dict__", template | fields)
+        put(made, "__pydantic_fields_set__", names)
+        put(made, "__pydantic_extra__", None)
+        put(made, "__pydantic_private__", None)
+        return made
+
+    return make
 
 
 class Shared(Result):
@@ -80,3 +100,4 @@ class Call:
     timezone: str
     arrival: datetime
     departure: datetime
+    skipped: bool = False  # live data says that the run does not stop here

@@ -20,10 +20,11 @@ from transit.routing.kernels.bounds import nearest_cell, store_columns
 from transit.routing.kernels.relaxation import SECONDS, TRANSFERS, Prices, Relaxed, least_costs, row_count
 from transit.routing.request import Filters
 
-_TABLE_BYTES = int(__import__("os").environ.get("TB",8))*10**6
-_TABLES_KEPT = 24
+_TABLE_BYTES = 16_000_000
+_TABLE_WORK = 70_000_000  # cells times calls and changes; where most stops are a walk apart, few cells do
+_MEGABYTES_KEPT, _TABLES_KEPT = 144, 16
 _CELLS_AT_ONCE = 64
-_BAND_STEP, _BAND_WIDTH = int(float(__import__("os").environ.get("BS",3))*3600), int(float(__import__("os").environ.get("BW",7))*3600)
+BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
 
 
 class Band(NamedTuple):
@@ -34,7 +35,7 @@ class Band(NamedTuple):
 
     @classmethod
     def at(cls, time: int) -> "Band":
-        first = time - time % _BAND_STEP
+        first = time - time % BAND_STEP
         return cls(first, first + _BAND_WIDTH)
 
 
@@ -70,12 +71,14 @@ class Table(NamedTuple):
 class Atlas:
     """Safe to share between threads. A table is made when a query first needs it."""
 
-    def __init__(self, network: Network, most_cells: int) -> None:
-        rows = 2 * len(network.stops.lat) + len(network.patterns.route)
-        blocks = max(1, round(_TABLE_BYTES / max(rows, 1) / _CELLS_AT_ONCE))
+    def __init__(self, network: Network, changes: Changes, most_cells: int) -> None:
+        rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
+        edges = len(network.calls.stop) + 2 * len(changes.to_stop) + 1
+        blocks = max(1, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / _CELLS_AT_ONCE))
         self.cell_of = _cells(network.stops, min(blocks * _CELLS_AT_ONCE, most_cells))
         self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
-        self._tables: Memo[Table] = Memo(_TABLES_KEPT)
+        megabytes = rows * (int(self.cell_of.max(initial=0)) + 1) // 10**6
+        self._tables: Memo[Table] = Memo(max(4, min(_TABLES_KEPT, _MEGABYTES_KEPT // max(megabytes, 1))))
 
     def seconds(self, view: View, band: Band) -> Table:
         return self._table(view, band, SECONDS, 8 if band == ALL_TIMES else 6)

@@ -175,7 +175,7 @@ class Guide:
     def _direct(self, query: BestQuery, request: Request, time: int) -> Journey | None:
         if query.max_walk == 0 or request.filters.via or request.destination is None:
             return None
-        walks = self.router.walks(ChangeSettings.of(query))
+        walks = self.router.walks(ChangeSettings.of(query, query.wheelchair != "false"))
         walk = walks.direct(spot_of(request.origin), spot_of(request.destination), 2 * query.max_walk)
         return walk and self._narrator.on_foot(replace(request, time=time), walk[:2], walk[2], query.prices)
 

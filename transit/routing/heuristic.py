@@ -9,11 +9,10 @@ from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.graph.walks import WalkTable
 from transit.routing.atlas import ALL_TIMES, Band, Table, View
-from transit.routing.kernels.bounds import BOUND, Bounds, spread_bounds
+from transit.routing.kernels.bounds import BOUND, Bounds, Lanes, Rows, spread_bounds
 from transit.routing.kernels.course import Course
 from transit.routing.kernels.relaxation import RATE_BITS, SECONDS, TRANSFERS, Prices, least_costs, row_count
 from transit.routing.router import Router
-from transit.routing.workspace import WORKSPACE
 
 _USUAL_EXCESS = 1.75  # few journeys take longer than this many times their bound
 
@@ -59,10 +58,6 @@ class Heuristic:
         """Of any journey whatever the clock, or NEVER."""
         return self._from_start(self._solve(TRANSFERS, np.zeros_like(self._course.timeline.stop)))
 
-    def none(self) -> Bounds:
-        zeros = WORKSPACE.array("zeros", max(self._rows, len(self._course.timeline.stop)), BOUND)
-        return Bounds(zeros, zeros, zeros)
-
     def _from_start(self, rows: Ints) -> int:
         return min(rows[len(self._course.end_walk) :][self._course.start_stop].tolist(), default=NEVER)
 
@@ -86,9 +81,7 @@ class Heuristic:
             table = self._atlas.transfers(self._view)
             self._transfers = self._to_nearest(table, np.zeros_like(self._cells), counted)
         calls, stops = len(timeline.stop), len(course.end_walk)
-        bounds = np.empty(calls + 2 * stops, BOUND)
-        spread_bounds(
-            timeline.first_call, timeline.stop, course.access, hop, riding,
-            course.end_walk, cost, self._transfers, int(counted), bounds,
-        )  # fmt: skip
-        return Bounds(bounds[:calls], bounds[calls : calls + stops], bounds[calls + stops :])
+        bounds = Bounds(np.empty(calls, BOUND), np.empty(stops, BOUND), np.empty(stops, BOUND))
+        rows = Rows(cost, self._transfers, course.end_walk, int(counted))
+        spread_bounds((rows, Lanes(timeline.first_call, timeline.stop, course.access, hop, riding), bounds))
+        return bounds

@@ -9,18 +9,21 @@ from transit.graph.dated_runs import DatedRun
 from transit.graph.days import Clock, clock_of, date_of, spell_time
 from transit.graph.geometry import line_polyline, ride_polyline
 from transit.graph.network import ALLOWED as MARKED_ALLOWED
-from transit.graph.network import BARRED, UNKNOWN
+from transit.graph.network import BARRED, NOT_SERVED, UNKNOWN
 from transit.graph.stations import Path
 from transit.graph.walks import WalkTable
 from transit.lookup.catalog import Catalog, Place
+from transit.lookup.run_details import former_platform, is_skipped
 from transit.models.costs import Weights
 from transit.models.journeys import Cost, Journey, Ride, Walk
-from transit.models.parts import ALLOWED, ARRANGEMENTS, Call, Location
+from transit.models.parts import ALLOWED, ARRANGEMENTS, Call, Location, unchecked
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
 from transit.routing.request import Request
 from transit.routing.searcher import Found, RideRow, Searcher
 
 _StopFacts = tuple[str, str, float, float, str | None, str, Clock]
+_new_ride, _new_walk = unchecked(Ride), unchecked(Walk)
+_new_journey, _new_cost = unchecked(Journey), unchecked(Cost)
 
 
 class Narrator:
@@ -28,11 +31,20 @@ class Narrator:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._network = catalog, catalog.network
+        stops, zones = catalog.network.stops, catalog.network.zones.tolist()
 
         @cache
         def facts(stop: int) -> _StopFacts:
-            at = catalog.location(stop)
-            return at.id or "", at.name, at.lat, at.lon, at.platform, at.timezone or "", catalog.clock(stop)
+            zone, lat, lon = zones[stops.zone.item(stop)], stops.lat.item(stop), stops.lon.item(stop)
+            return (
+                stops.id[stop],
+                stops.name[stop],
+                lat,
+                lon,
+                stops.platform[stop] or None,
+                zone,
+                clock_of(zone),
+            )
 
         self._facts = facts
 
@@ -69,7 +81,7 @@ class Narrator:
             walking += path.seconds
         duration = found.arrival - found.departure
         waits = (0, time - found.arrival) if request.arrive_by else (found.departure - time, 0)
-        return Journey(
+        return _new_journey(
             departure=legs[0].departure,
             arrival=legs[-1].arrival,
             duration=duration,
@@ -84,7 +96,7 @@ class Narrator:
         end = self._end(request.destination, "Destination", anchors[1])
         leg = walk_leg(start, end, request.time - path.seconds * request.arrive_by, path)
         cost = _cost(weights, 0, 0, 0, 0, path.seconds, 0)
-        return Journey(
+        return _new_journey(
             departure=leg.departure,
             arrival=leg.arrival,
             duration=path.seconds,
@@ -138,7 +150,7 @@ class Narrator:
         }
         headsign, interpolated = run.headsign, False
         if run.notes != NONE:
-            headsign = network.headsigns[notes.headsign.item(run.notes + board)]
+            headsign = headsign or network.headsigns[notes.headsign.item(run.notes + board)]
             interpolated = notes.approximate.item(run.notes + board) or notes.approximate.item(
                 run.notes + alight
             )
@@ -148,7 +160,7 @@ class Narrator:
                 first_clock[run.scheduled.item(2 * board + 1)],
                 last_clock[run.scheduled.item(2 * alight)],
             )
-        return Ride(
+        ride = _new_ride(
             from_=catalog.location(stops[0]),
             to=catalog.location(stops[-1]),
             departure=first_clock[times[0]],
@@ -183,10 +195,16 @@ class Narrator:
             scheduled_arrival=planned[1],
             alerts=searcher.request.live.alerts_for(run, (stops[0], stops[-1]), times[0], times[-1]),
         )
+        if run.live:
+            ride.scheduled_from = former_platform(catalog, run, board)
+            ride.scheduled_to = former_platform(catalog, run, alight)
+            for position in (run.pickup[board + 1 : alight] == NOT_SERVED).nonzero()[0].tolist():
+                ride.stops[position].skipped = is_skipped(network, run, board + 1 + position)
+        return ride
 
 
 def walk_leg(start: Location, end: Location, departure: int, path: Path) -> Walk:
-    return Walk(
+    return _new_walk(
         from_=start,
         to=end,
         departure=clock_of(start.timezone or "UTC")[departure],
@@ -200,11 +218,11 @@ def _cost(
     weights: Weights, initial: int, final: int, riding: int, waiting: int, walking: int, transfers: int
 ) -> Cost:
     total = sum(map(mul, weights, (initial, final, riding, waiting, walking, transfers)))
-    return Cost(
+    return _new_cost(
         initial_wait=initial,
         final_wait=final,
         transfer_wait=waiting,
         riding=riding,
         walking=walking,
-        total=round(total, 6),
+        total=round(float(total), 6),
     )

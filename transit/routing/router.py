@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from transit.graph.arrays import Bools, Bytes
+from transit.graph.arrays import Bools, Bytes, Ints
 from transit.graph.changes import DEFAULT_SETTINGS, Changes, ChangeSettings, build_changes
 from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
 from transit.graph.days import DAY, day_start
@@ -15,15 +15,16 @@ from transit.graph.network import ALLOWED, BARRED, Network
 from transit.graph.schedule import Schedule, Scheduler
 from transit.graph.streets import StraightLines
 from transit.graph.timeline import RIDE, mirrored_access
-from transit.graph.transfer_rules import TransferRules
+from transit.graph.transfer_rules import NEVER, TransferRules
 from transit.graph.walks import Walks, WalkTable, stacked
 from transit.lookup.catalog import Place
 from transit.models.queries import LONGEST_HORIZON, TravelQuery
-from transit.routing.atlas import Atlas, Band, View
+from transit.routing.atlas import BAND_STEP, Atlas, Band, View
 from transit.routing.request import NO_FILTERS, Filters, spot_of
 from transit.routing.tuning import Tuning
 
-_DAYS_KEPT = 36
+_DAYS_KEPT = 24
+_USUAL_WINDOW = 7200
 _SETTINGS_KEPT = 16
 _USUAL_WALK = 500  # metres; the table for a walk twice as long is four times as big
 
@@ -53,17 +54,20 @@ class Router:
         self._walks: Memo[Walks] = Memo(_SETTINGS_KEPT)
         self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
         self._final_walks: Memo[WalkTable] = Memo(_SETTINGS_KEPT)
-        self.atlas = Atlas(network, tuning.most_cells)
+        self.atlas = Atlas(network, self.changes(DEFAULT_SETTINGS)[0], tuning.most_cells)
+        self.no_walks: Ints = np.full(len(network.stops.lat), NEVER, np.int32)
         self.no_stops: Bools = np.zeros(len(network.stops.lat), np.bool_)
 
     def schedule(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
         """The runs from `before` seconds before the moment `time` to `after` seconds after it.
 
-        Its span is whole days and follows from the arguments alone, so a query always meets the same lanes.
+        Its span follows from the date and the arguments alone, so a query always meets the same lanes. Most
+        queries of a date, in both directions, share one.
         """
-        before, after = (span and max(span, self.default_horizon) for span in (before, after))
         today = time - (time - self._midnight) % DAY
-        first, last = today + (-before // DAY) * DAY, today + DAY - (-after // DAY) * DAY
+        usual = -(-(self.default_horizon + _USUAL_WINDOW) // BAND_STEP) * BAND_STEP
+        before, after = (usual - min(usual - span, 0) // DAY * DAY for span in (before, after))
+        first, last = today - before, today + DAY + after
         dates = self._dates_with(live)
         if dates.last < first or last < dates.first:
             live, dates = NO_LIVE_RUNS, self._dates_with(NO_LIVE_RUNS)
@@ -76,15 +80,13 @@ class Router:
         dates = self._dates_with(live)
         if dates.last:
             time = min(max(time, dates.first), dates.last)
-        for backward in (False, True):
-            horizon = self.default_horizon
-            schedule = self.schedule(time, horizon * backward, horizon * (not backward), live)
-            view = self.view(schedule, backward, DEFAULT_SETTINGS, NO_FILTERS)
-            self.atlas.transfers(view)
-            self.atlas.seconds(view, Band.at(schedule.epoch - time if backward else time - schedule.epoch))
+        schedule = self.schedule(time, 0, 0, live)
+        view = self.view(schedule, False, DEFAULT_SETTINGS, NO_FILTERS)
+        self.atlas.transfers(view)
+        self.atlas.seconds(view, Band.at(time - schedule.epoch))
 
     def view(self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters) -> View:
-        """Bounds that leave out `via` and single routes are still bounds, and many more queries share them."""
+        """Bounds that ignore `via` and single routes are still bounds, and more queries share them."""
         if filters.via or filters.barred_routes:
             filters = filters._replace(via=(), barred_routes=())
         access, changes = self.access(schedule, filters), self.changes(settings)

@@ -1,38 +1,33 @@
 """Sets up the compiled searches for one request, and reads their findings."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from transit.graph.arrays import NONE, Ints, Longs
 from transit.graph.changes import ChangeSettings
 from transit.graph.schedule import Schedule
-from transit.graph.transfer_rules import NEVER
 from transit.graph.walks import table_of
 from transit.models.errors import QueryError
 from transit.models.journeys import Stats
 from transit.routing.atlas import ALL_TIMES
 from transit.routing.heuristic import Heuristic, Timed
-from transit.routing.kernels.bounds import UNREACHABLE, Bounds
+from transit.routing.kernels.bounds import Bounds
 from transit.routing.kernels.cheapest import (
-    GOAL,
     SECOND,
-    STEP,
     CheapestSearch,
     Corridor,
     Rates,
 )
 from transit.routing.kernels.course import Course
-from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, EarliestSearch
-from transit.routing.kernels.frontiers import TALLY, Buckets, Heap
+from transit.routing.kernels.earliest import EarliestSearch
 from transit.routing.kernels.listing import departures_between, list_cheapest, list_journeys
 from transit.routing.kernels.records import Records
-from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW, Findings
+from transit.routing.kernels.tracing import Findings
 from transit.routing.request import Request
 from transit.routing.router import Router
-from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE
+from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE, Arena
 
 _NO_ROUTES = np.empty(0, np.int32)
 _NO_RECORDS = Records(_NO_ROUTES, np.empty((0, 0), np.int32), _NO_ROUTES, np.empty(0, np.int64))
@@ -63,14 +58,14 @@ class Searcher:
     def __init__(self, router: Router, request: Request, schedule: Schedule, stats: Stats) -> None:
         self.request, self.schedule, self._router, self._stats = request, schedule, router, stats
         query, backward, filters = request.query, request.arrive_by, request.filters
-        settings = ChangeSettings.of(query)._replace(wheelchair=filters.wheelchair != "false")
-        self.settings = settings
+        settings = self.settings = ChangeSettings.of(query, filters.wheelchair != "false")
         self.first_walks = router.ends(request.origin, settings, query, leaving=True)
         self.last_walks = (
             router.ends(request.destination, settings, query, leaving=False)
             if request.destination
             else _NOWHERE
         )
+        view = router.view(schedule, backward, settings, filters)
         self._changes, self._access = router.changes(settings), router.access(schedule, filters)
         self._via = router.no_stops
         if filters.via:
@@ -80,9 +75,7 @@ class Searcher:
         self._sign = -1 if backward else 1
         self.course, self._course_back = self._course(backward), self._course(not backward)
         ends = self.first_walks if backward else self.last_walks
-        self.heuristic = Heuristic(
-            router, router.view(schedule, backward, settings, filters), self.course, ends
-        )
+        self.heuristic = Heuristic(router, view, self.course, ends)
 
     @classmethod
     def around(cls, router: Router, request: Request, behind: int, ahead: int, stats: Stats) -> "Searcher":
@@ -108,16 +101,20 @@ class Searcher:
 
     def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[Found]:
         """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
-        departures = np.unique(departures_between(self.course, first, end))[::-1]
+        departures = departures_between(self.course, first, end)
+        departures.sort()
         if not len(departures):
             return []
         timed = self.heuristic.for_departures(first, end)
-        return self._list(np.concatenate((self._all_starts(end), departures)), deadline, timed, False, enough)
+        return self._list(
+            np.concatenate((self._all_starts(end), departures[::-1])), deadline, timed, False, enough
+        )
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
         self._arrived = np.empty((len(self._via), self.course.width), np.int32)
-        self._list(self._all_starts(time), deadline, Timed(self.heuristic.none(), ALL_TIMES), True, _ALL)
+        unguided = Timed(WORKSPACE.arena(self.course).no_bounds, ALL_TIMES)
+        self._list(self._all_starts(time), deadline, unguided, True, _ALL)
         return self._arrived
 
     def cheapest(
@@ -127,11 +124,10 @@ class Searcher:
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
-        def attempt(tallies: NDArray[Any]) -> list[Found] | None:
-            search = self._cheapest(self.course, rates, bounds, _NO_CORRIDOR, routes, tallies[:1])
-            findings = self._findings()
-            count = list_cheapest((search, findings), time, deadline, transfers, ceiling)
-            return None if count == NONE else self._read(findings, count, search.course)
+        def attempt(arena: Arena) -> list[Found] | None:
+            search = _cheapest_search(arena, self.course, rates, bounds, _NO_CORRIDOR, routes)
+            count = list_cheapest((search, self._findings(arena)), time, deadline, transfers, ceiling)
+            return None if count == NONE else self._read(arena, count, self.course)
 
         return next(iter(self._with_room(attempt)), None)
 
@@ -139,7 +135,7 @@ class Searcher:
         starts, ends = (
             (self.last_walks, self.first_walks) if backward else (self.first_walks, self.last_walks)
         )
-        end_walk, width = np.full(len(self._via), NEVER, np.int32), self.request.max_transfers + 1
+        end_walk, width = self._router.no_walks.copy(), self.request.max_transfers + 1
         end_walk[ends.to_stop] = ends.seconds
         return Course(
             self.schedule.timelines[backward],
@@ -161,27 +157,33 @@ class Searcher:
     def _list(
         self, departures: Longs, deadline: int, timed: Timed, list_first: bool, enough: int
     ) -> list[Found]:
-        def attempt(tallies: NDArray[Any]) -> list[Found] | None:
-            search = self._earliest(
-                timed, departures.item(-1) >> 32 if len(departures) else 0, deadline, tallies
+        tuning, course = self._router.tuning, self.course
+
+        def attempt(arena: Arena) -> list[Found] | None:
+            search = EarliestSearch(
+                course, timed.bounds, timed.band.last, arena.covered, arena.arrived, arena.ready,
+                arena.boarded_alone, arena.latest, arena.earliest, arena.buckets,
+                departures.item(-1) >> 32 if len(departures) else 0,
+                tuning.elimination, tuning.last_ride and not len(self._arrived),
+            )  # fmt: skip
+            corridor = Corridor(arena.arrived, arena.ready)
+            tracer = _cheapest_search(
+                arena, self._course_back, _LEAST_WALKING, arena.no_bounds, corridor, _NO_ROUTES
             )
-            corridor, findings = Corridor(search.arrived, search.ready), self._findings()
-            tracer = self._cheapest(
-                self._course_back, _LEAST_WALKING, self.heuristic.none(), corridor, _NO_ROUTES, tallies[1:]
-            )
-            count = list_journeys((search, tracer, findings), departures, list_first, enough, self._arrived)
-            return None if count == NONE else self._read(findings, count, tracer.course)
+            searches = search, tracer, self._findings(arena)
+            count = list_journeys(searches, departures, deadline, list_first, enough, self._arrived)
+            return None if count == NONE else self._read(arena, count, self._course_back)
 
         return self._with_room(attempt)
 
-    def _with_room(self, attempt: Callable[[NDArray[Any]], list[Found] | None]) -> list[Found]:
+    def _with_room(self, attempt: Callable[[Arena], list[Found] | None]) -> list[Found]:
         """Run a search, and again with more memory for as long as it runs out."""
-        stats = self._stats
+        stats, allowance = self._stats, self._router.tuning.most_labels - self._stats.generated
         while True:
-            tallies = np.zeros(2, TALLY)
-            tallies["allowance"] = self._router.tuning.most_labels - stats.generated
-            result = attempt(tallies)
-            (*_, expanded, generated, allowance, full), (*_, more, traced, _, also_full) = tallies.tolist()
+            arena = WORKSPACE.arena(self.course)
+            arena.tallies[:] = (0, 0, 0, 0, 0, allowance, 0)
+            result = attempt(arena)
+            (*_, expanded, generated, _, full), (*_, more, traced, _, also_full) = arena.tallies.tolist()
             if generated + traced > allowance:
                 WORKSPACE.reset()
                 raise QueryError(TOO_MUCH_WORK)
@@ -191,57 +193,22 @@ class Searcher:
                 return result
             WORKSPACE.grow()
 
-    def _earliest(self, timed: Timed, time: int, deadline: int, tallies: NDArray[Any]) -> EarliestSearch:
-        course, timeline = self.course, self.course.timeline
-        columns, calls, stops = course.first_column + course.width, len(timeline.stop), len(self._via)
-        latest = np.full(UNREACHABLE + columns + 1, -NEVER, np.int32)
-        latest[: course.width] = deadline
-        front = np.full(course.width * BUCKETS_PER_TRANSFER, NONE, np.int32)
-        return EarliestSearch(
-            course,
-            timed.bounds,
-            timed.band.last,
-            WORKSPACE.records("covered", calls, columns),
-            WORKSPACE.records("arrived", stops, columns),
-            WORKSPACE.records("ready", stops, columns),
-            WORKSPACE.empty_bags("boarded_alone", len(timeline.start)),
-            latest,
-            np.full(course.width, NEVER, np.int32),
-            Buckets(WORKSPACE.array("labels", WORKSPACE.room, LABEL), front, tallies[:1]),
-            time,
-            self._router.tuning.elimination,
-            self._router.tuning.last_ride and not len(self._arrived),
-        )
+    def _findings(self, arena: Arena) -> Findings:
+        return Findings(arena.journeys, arena.rides, self._router.network.stops.place)
 
-    def _cheapest(
-        self,
-        course: Course,
-        rates: Rates,
-        bounds: Bounds,
-        corridor: Corridor,
-        routes: Ints,
-        tallies: NDArray[Any],
-    ) -> CheapestSearch:
-        room = WORKSPACE.room
-        heap = Heap(
-            WORKSPACE.array("ranks", room, np.int64), WORKSPACE.array("queued", room, np.int32), tallies
-        )
-        bags = WORKSPACE.empty_bags("bags", 2 * len(self._via) + len(course.timeline.start))
-        steps = WORKSPACE.array("steps", room, STEP)
-        return CheapestSearch(course, rates, bounds, corridor, routes, steps, bags, np.empty(1, GOAL), heap)
-
-    def _findings(self) -> Findings:
-        journeys = WORKSPACE.array("journeys", WORKSPACE.room >> 5, JOURNEY_ROW)
-        rides = WORKSPACE.array("rides", WORKSPACE.room >> 3, RIDE_ROW)
-        return Findings(journeys, rides, self._router.network.stops.place)
-
-    def _read(self, findings: Findings, count: int, traced: Course) -> list[Found]:
-        journeys, epoch = findings.journeys[:count].tolist(), self.schedule.epoch
-        rides, step = (
-            findings.rides[: journeys[-1][-1] if count else 0].tolist(),
-            -1 if traced.backward else 1,
-        )
+    def _read(self, arena: Arena, count: int, traced: Course) -> list[Found]:
+        journeys, epoch = arena.journeys[:count].tolist(), self.schedule.epoch
+        rides = arena.rides[: journeys[-1][-1] if count else 0].tolist()
+        step = -1 if traced.backward else 1
         return [
             Found(epoch + departure, epoch + arrival, transfers, bool(slow), rides[first:end][::step])
             for departure, arrival, transfers, slow, first, end in journeys
         ]
+
+
+def _cheapest_search(
+    arena: Arena, course: Course, rates: Rates, bounds: Bounds, corridor: Corridor, routes: Ints
+) -> CheapestSearch:
+    return CheapestSearch(
+        course, rates, bounds, corridor, routes, arena.steps, arena.bags, arena.goals, arena.heap
+    )

@@ -1,64 +1,84 @@
 """The memory that one thread's searches use over and over."""
 
 from threading import local
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from transit.graph.arrays import NONE
 from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
+from transit.routing.kernels.bounds import BOUND, UNREACHABLE, Bounds
+from transit.routing.kernels.cheapest import GOAL, STEP
+from transit.routing.kernels.course import Course
+from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL
+from transit.routing.kernels.frontiers import TALLY, Buckets, Heap
 from transit.routing.kernels.records import Records
+from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
-FIRST_ROOM = 1 << 15
+FIRST_ROOM = 1 << 16
 MOST_ROOM = 1 << 22  # labels held at once
 TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
+_USUAL_COLUMNS = 8
+
+
+class Arena:
+    """Arrays for searches up to some size. A search that ends leaves its tables and lists empty again."""
+
+    def __init__(self, room: int, stops: int, calls: int, runs: int, columns: int) -> None:
+        self.stops, self.calls, self.runs, self.columns = stops, calls, runs, columns
+        self.tallies = np.zeros(2, TALLY)
+        self.covered, self.arrived, self.ready = (_records(rows, columns) for rows in (calls, stops, stops))
+        self.boarded_alone = np.full(runs, NONE, np.int32)
+        self.latest = np.full(UNREACHABLE + columns + 1, -NEVER, np.int32)
+        self.earliest = np.empty(columns, np.int32)
+        fronts = np.full(columns * BUCKETS_PER_TRANSFER, NONE, np.int32)
+        self.buckets = Buckets(np.empty(room, LABEL), fronts, self.tallies[:1])
+        self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:])
+        self.steps, self.goals = np.empty(room, STEP), np.empty(1, GOAL)
+        self.bags = np.full(2 * stops + runs, NONE, np.int32)
+        self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
+        zeros = np.zeros(max(stops, calls), BOUND)
+        self.no_bounds = Bounds(zeros, zeros, zeros)
+
+
+def _records(count: int, columns: int) -> Records:
+    rows = np.empty((count + 1, columns), np.int32)
+    rows[0] = NEVER
+    return Records(np.zeros(count + 1, np.int32), rows, np.empty(count + 1, np.int32), np.zeros(1, np.int64))
 
 
 class Workspace(local):
     def __init__(self) -> None:
-        self._buffers: dict[str, NDArray[Any]] = {}
-        self.room = FIRST_ROOM
+        self.reset()
 
-    def array(self, name: str, length: int, dtype: Any, fill: int = 0) -> NDArray[Any]:
-        """The first `length` items of a buffer. It holds `fill` when new, then what was left in it."""
-        buffer = self._buffers.get(name)
-        if buffer is None or len(buffer) < length:
-            buffer = self._buffers[name] = np.full(length, fill, dtype) if fill else np.zeros(length, dtype)
-        return buffer[:length]
-
-    def empty_bags(self, name: str, length: int) -> NDArray[Any]:
-        """Lists of labels. A search leaves them as empty as it found them."""
-        return self.array(name, length, np.int32, NONE)
-
-    def records(self, name: str, count: int, columns: int) -> Records:
-        """A search erases what it wrote in them."""
-        rows = self.array(name, (count + 1) * columns, np.int32).reshape(-1, columns)
-        rows[0] = NEVER
-        row_of, owner = (self.array(f"{name} {part}", count + 1, np.int32) for part in ("row_of", "owner"))
-        return Records(row_of, rows, owner, np.zeros(1, np.int64))
+    def arena(self, course: Course) -> Arena:
+        stops, calls, runs = len(course.end_walk), len(course.timeline.stop), len(course.timeline.start)
+        arena, columns = self._arena, max(course.first_column + course.width, _USUAL_COLUMNS)
+        fits = arena and stops <= arena.stops and calls <= arena.calls and runs <= arena.runs
+        if arena is None or not fits or columns != arena.columns:
+            arena = self._arena = Arena(self._room, stops, calls + calls // 8, runs + runs // 8, columns)
+        return arena
 
     def reset(self, room: int = FIRST_ROOM) -> None:
-        self._buffers.clear()
-        self.room = room
+        self._arena: Arena | None = None
+        self._room = room
 
     def grow(self) -> None:
         """Start afresh with more room, after a search has run out of it."""
-        if self.room >= MOST_ROOM:
+        if self._room >= MOST_ROOM:
             self.reset()
             raise QueryError(TOO_MUCH_WORK)
-        self.reset(min(4 * self.room, MOST_ROOM))
+        self.reset(min(4 * self._room, MOST_ROOM))
 
     def __enter__(self) -> None:
         """Around one query."""
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         """Give back the memory of an unusually large search."""
-        if self.room > 16 * FIRST_ROOM:
+        if self._room > 4 * FIRST_ROOM:
             self.reset()
 
 

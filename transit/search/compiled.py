@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.core.types.containers import BaseNamedTuple
 from numba.extending import overload_method, register_jitable
 from platformdirs import user_cache_path
@@ -138,7 +139,9 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # numba's own method first loads its whole compiler, which cached code does not need.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except OSError:
             return None
 

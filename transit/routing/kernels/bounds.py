@@ -10,6 +10,7 @@ from transit.graph.timeline import ALIGHT
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.relaxation import RATE_BITS
 from transit.search.compiled import inline, kernel
+from transit.search.references import by_reference
 
 BOUND = np.dtype([("cost", np.int32), ("transfers", np.int32)])
 UNREACHABLE = 255  # transfers
@@ -38,7 +39,7 @@ def store_columns(costs: NDArray[Any], unit_bits: int, by_cell: Bytes) -> None:
 @kernel
 def nearest_cell(by_cell: Bytes, unit_bits: int, cells: Ints, walks: Ints, least: Ints) -> None:
     """For each row, the least over `cells` of its cost to the cell and the walk on from there."""
-    least[:] = NEVER
+    least[:] = UNREACHABLE << unit_bits
     for end in range(len(cells)):
         if _is_shortest_walk(cells, walks, end):
             own, walk, bits = by_cell[cells[end]], walks[end], np.int32(unit_bits & 15)
@@ -54,24 +55,41 @@ def _is_shortest_walk(cells: Ints, walks: Ints, end: int) -> bool:
     return True
 
 
+class Rows(NamedTuple):
+    """The relaxed problem's answers for one query."""
+
+    cost: Ints
+    transfers: Ints
+    end_walk: Ints
+    to_change: int  # what a change adds to `transfers`
+
+
+class Lanes(NamedTuple):
+    first_call: Ints
+    stop: Ints
+    access: Bytes
+    hop: Ints
+    riding: int  # the rate for `hop`
+
+
 @kernel
-def spread_bounds(
-    first_call: Ints, stop: Ints, access: Bytes, hop: Ints, riding: int,
-    end_walk: Ints, cost: Ints, transfers: Ints, least_to_change: int, bounds: NDArray[Any],
-) -> None:  # fmt: skip
-    """Fill `bounds`, for the calls and then the stops twice, from the relaxed problem's rows."""
-    calls, stops = len(stop), len(end_walk)
-    aboard, arrived, ready = bounds[:calls], bounds[calls : calls + stops], bounds[calls + stops :]
+def spread_bounds(parts: tuple[Rows, Lanes, Bounds]) -> None:
+    rows, lanes, bounds = by_reference(parts[0]), by_reference(parts[1]), by_reference(parts[2])
+    cost, transfers, end_walk, stops = rows.cost, rows.transfers, rows.end_walk, len(rows.end_walk)
+    aboard, arrived, ready = bounds.aboard, bounds.arrived, bounds.ready
     for at in range(stops):
         # A cell's other stops are no end: there the rider has still to change.
-        fewest = max(transfers[at], least_to_change if end_walk[at] == NEVER else 0)
+        fewest = max(transfers[at], rows.to_change if end_walk[at] == NEVER else 0)
         arrived[at].cost, arrived[at].transfers = cost[at], fewest
         ready[at].cost, ready[at].transfers = cost[stops + at], transfers[stops + at]
-    for lane in range(len(first_call) - 1):
+    stop, access, hop, riding = lanes.stop, lanes.access, lanes.hop, lanes.riding
+    for lane in range(len(lanes.first_call) - 1):
         least, fewest = cost[2 * stops + lane] + 0, transfers[2 * stops + lane]
-        for call in range(first_call[lane + 1] - 1, first_call[lane], -1):
+        call, first_call = lanes.first_call[lane + 1] - 1, lanes.first_call[lane]
+        while call > first_call:
             if access[call] & ALIGHT:
                 left = arrived[stop[call]]
                 least, fewest = min(least, left.cost), min(fewest, left.transfers)
             aboard[call].cost, aboard[call].transfers = min(least, NEVER), fewest
-            least += hop[call - 1] * riding >> RATE_BITS
+            call -= 1
+            least += hop[call] * riding >> RATE_BITS

@@ -149,20 +149,24 @@ def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> Non
     timeline = search.course.timeline
     for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
         call = timeline.visit[visit]
-        if not search.course.access[call] & BOARD:
-            continue
-        if not _is_promising(search, search.bounds.aboard[call + 1], time, column):
-            continue
-        lane = timeline.lane[call]
-        # Equivalent-transfer elimination: only a run earlier than those already ridden here is news.
-        first, end = timeline.first_run[lane], timeline.first_run[lane + 1]
-        if search.covered.least(call + 1, column) < end:
-            end = search.covered.least(call + 1, column)
-            if end == first or timeline.departure(end - 1, call - timeline.first_call[lane]) < time:
-                continue
-        run = timeline.first_leaving(call, time, first, end)
-        if run < end:
-            _offer_run(search, BOARDING, call, run, NONE, column)
+        if search.course.access[call] & BOARD and _is_promising(
+            search, search.bounds.aboard[call + 1], time, column
+        ):
+            _board(search, call, time, column)
+
+
+@inline
+def _board(search: EarliestSearch, call: int, time: int, column: int) -> None:
+    timeline, lane = search.course.timeline, search.course.timeline.lane[call]
+    first, end = timeline.first_run[lane], timeline.first_run[lane + 1]
+    # Equivalent-transfer elimination: only a run earlier than those already ridden here is news.
+    if search.covered.least(call + 1, column) < end:
+        end = search.covered.least(call + 1, column)
+        if end == first or timeline.departure(end - 1, call - timeline.first_call[lane]) < time:
+            return
+    run = timeline.first_leaving(call, time, first, end)
+    if run < end:
+        _offer_run(search, BOARDING, call, run, NONE, column)
 
 
 @inline
@@ -272,14 +276,18 @@ def demand_sooner(search: EarliestSearch, arrival: int, transfers: int) -> None:
 
 @inline
 def _last_ending(course: Course, time: int) -> int:
-    """No journey ends after this and by `time`, as no run gets there. It prices the wait for the last ride."""
+    """No run brings a rider to the end after this and by `time`: the wait for the last ride, as a bound."""
     timeline, last = course.timeline, -NEVER
     for stop in course.end_stop:
         by = time - course.end_walk[stop]
         for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
             call = timeline.visit[visit]
             lane = timeline.lane[call]
-            first, end, position = timeline.first_run[lane], timeline.first_run[lane + 1], call - timeline.first_call[lane]
+            first, end, position = (
+                timeline.first_run[lane],
+                timeline.first_run[lane + 1],
+                call - timeline.first_call[lane],
+            )
             run = timeline.first_leaving(call, by + 1, first, end)
             while run < end and timeline.arrival(run, position) <= by:
                 run += 1

@@ -19,7 +19,7 @@ WORTH_A_TRANSFER = 3600  # seconds
 
 @allocating_kernel
 def departures_between(course: Course, first: int, end: int) -> Longs:
-    """Each time in `[first, end)` to set off for a run, shifted left by 32, plus its start; latest first."""
+    """Each time in `[first, end)` to set off for a run, shifted left by 32, plus its start."""
     timeline, departures = by_reference(course).timeline, [0][:0]
     for start in range(len(course.start_stop)):
         stop, walk = course.start_stop[start], course.start_walk[start]
@@ -52,6 +52,7 @@ def _search_from(search: EarliestSearch, time: int, starts: Longs) -> None:
 def list_journeys(
     searches: tuple[EarliestSearch, CheapestSearch, Findings],
     departures: Longs,
+    deadline: int,
     list_first: bool,
     enough: int,
     arrivals: Ints,
@@ -63,7 +64,10 @@ def list_journeys(
     """
     search, tracer, findings = by_reference(searches[0]), by_reference(searches[1]), by_reference(searches[2])
     found = first = listed = 0
-    demand_sooner(search, search.latest[0] + 1, found)
+    for transfers in range(len(search.earliest)):
+        search.latest[transfers] = deadline if transfers < search.course.width else -NEVER
+        search.earliest[transfers] = NEVER
+    demand_sooner(search, deadline + 1, found)
     while first < len(departures) and listed < enough:
         time, end = departures[first] >> 32, first + 1
         while end < len(departures) and departures[end] >> 32 == time:

@@ -140,7 +140,7 @@ def _choose_place(search: CheapestSearch, place: Ints, rides: NDArray[Any], row:
             for visit in range(timeline.first_visit[onward + 1] - 1, timeline.first_visit[onward] - 1, -1):
                 call = timeline.visit[visit]
                 board = call - first_boarded
-                if not (0 <= board) & (board < after.alight):
+                if not (board >= 0) & (board < after.alight):
                     continue
                 if not (course.access[first_call + alight] & ALIGHT and course.access[call] & BOARD):
                     continue
