@@ -138,8 +138,8 @@ class Scheduler:
         patterns, run = np.unique(pattern, return_index=True)
         sample = np.zeros(len(self._network.patterns.route), np.int64)
         sample[patterns] = run
-        zero, run = np.zeros(len(run), np.int32), run.astype(np.int32)
-        rows = _Rows(zero, run, zero + NONE, patterns, zero, trips.offsets[runs.trip[run]])
+        zero = np.zeros(len(run), np.int32)
+        rows = _Rows(zero, run.astype(np.int32), zero + NONE, patterns, zero, trips.offsets[runs.trip[run]])
         links = self._links.on_some_day()
         sampled = _LinkRows(sample[pattern[links.from_run]], sample[pattern[links.to_run]], links.seated)
         return Schedule(self._network, self._rules, 0, pattern_table(self._network, []), rows, sampled)
@@ -166,7 +166,8 @@ class Scheduler:
 
 def _live_rows(table: PatternTable, first: int, last: int) -> _Rows:
     facts = [(run.day, run.run, run.times.item(1), run.times.item(-1)) for run in table.live_runs]
-    day, run, start, end = np.array(facts, np.int64).reshape(-1, 4).T
+    columns: Any = np.array(facts, np.int64).reshape(-1, 4).T
+    day, run, start, end = columns
     live = np.arange(len(facts), dtype=np.int32)
     rows = _Rows(day, run, live, table.live_pattern, start - first, table.live_first_offset)
     return rows.rows((start <= last) & (end >= first))

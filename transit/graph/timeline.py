@@ -101,8 +101,8 @@ class LaidRuns(NamedTuple):
 
 
 def mirrored_access(access: Bytes) -> Bytes:
-    swapped: Bytes = (access & RIDE) | ((access & BOARD) << 1) | ((access & ALIGHT) >> 1)
-    return swapped[::-1].copy()
+    swapped = (access & RIDE) | ((access & BOARD) << 1) | ((access & ALIGHT) >> 1)
+    return swapped[::-1].astype(np.uint8)
 
 
 def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline:

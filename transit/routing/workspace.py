@@ -52,7 +52,8 @@ def _records(count: int, columns: int) -> Records:
 
 class Workspace(local):
     def __init__(self) -> None:
-        self.reset()
+        self._arena: Arena | None = None
+        self._room = FIRST_ROOM
 
     def arena(self, course: Course) -> Arena:
         stops, calls, runs = len(course.end_walk), len(course.timeline.stop), len(course.timeline.start)
@@ -63,8 +64,7 @@ class Workspace(local):
         return arena
 
     def reset(self, room: int = FIRST_ROOM) -> None:
-        self._arena: Arena | None = None
-        self._room = room
+        self._arena, self._room = None, room
 
     def grow(self) -> None:
         """Start afresh with more room, after a search has run out of it."""

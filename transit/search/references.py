@@ -5,6 +5,7 @@ each small function slow to compile. `by_reference` leaves the tuple where it is
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from numba.core import cgutils
@@ -20,6 +21,10 @@ from numba.extending import lower_builtin, register_model, type_callable
 from numba.np import arrayobj
 
 Record = TypeVar("Record")
+_Decorating = Callable[..., Callable[[Callable[..., Any]], Callable[..., Any]]]
+_lowers: _Decorating = lower_builtin
+_lowers_fields_of: _Decorating = lower_getattr_generic
+_types_call_of: _Decorating = type_callable
 
 
 def by_reference(record: Record) -> Record:
@@ -27,7 +32,7 @@ def by_reference(record: Record) -> Record:
     return record
 
 
-class Reference(Type):  # type: ignore[misc]
+class Reference(Type):
     def __init__(self, record: Any) -> None:
         self.record, self.instance_class = record, record.instance_class
         super().__init__(f"&{record.instance_class.__module__}.{record.instance_class.__name__}")
@@ -43,7 +48,7 @@ class Reference(Type):  # type: ignore[misc]
         return Reference(kind) if isinstance(kind, BaseNamedTuple) else kind
 
 
-class _Field(Array):  # type: ignore[misc]
+class _Field(Array):
     """An array in a reference. No index counts from its end, which saves a test at every look-up."""
 
     @property
@@ -54,18 +59,18 @@ class _Field(Array):  # type: ignore[misc]
 register_model(_Field)(ArrayModel)
 
 
-@lower_builtin(operator.getitem, _Field, Integer)
+@_lowers(operator.getitem, _Field, Integer)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return arrayobj.getitem_arraynd_intp(context, builder, _unsigned(signature), arguments)
 
 
-@lower_builtin(operator.getitem, _Field, BaseTuple)
+@_lowers(operator.getitem, _Field, BaseTuple)
 def _get_cell(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return arrayobj.getitem_array_tuple(context, builder, _unsigned(signature), arguments)
 
 
-@lower_builtin(operator.setitem, _Field, Integer, Anything)
-@lower_builtin(operator.setitem, _Field, BaseTuple, Anything)
+@_lowers(operator.setitem, _Field, Integer, Anything)
+@_lowers(operator.setitem, _Field, BaseTuple, Anything)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return arrayobj.setitem_array(context, builder, _unsigned(signature), arguments)
 
@@ -74,7 +79,7 @@ def _unsigned(signature: Any) -> Any:
     def retyped(index: Any) -> Any:
         if isinstance(index, BaseTuple):
             return BaseTuple.from_types([retyped(part) for part in index])
-        return Integer.from_bitwidth(index.bitwidth, signed=False) if isinstance(index, Integer) else index
+        return Integer.from_bitwidth(index.bitwidth, signed=False) if hasattr(index, "bitwidth") else index
 
     array, index, *value = signature.args
     return signature.replace(args=(array, retyped(index), *value))
@@ -94,7 +99,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return reference.field(name) if name in reference.record.fields else None
 
 
-@lower_getattr_generic(Reference)
+@_lowers_fields_of(Reference)
 def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, name: str) -> Any:
     address = cgutils.gep_inbounds(builder, pointer, 0, reference.record.fields.index(name))
     kind = reference.field(name)
@@ -104,11 +109,11 @@ def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, 
     return impl_ret_borrowed(context, builder, kind, field) if context.enable_nrt else field
 
 
-@type_callable(by_reference)
+@_types_call_of(by_reference)
 def _type_of_reference(context: Any) -> Any:
     return lambda record: Reference(record)
 
 
-@lower_builtin(by_reference, BaseNamedTuple)
+@_lowers(by_reference, BaseNamedTuple)
 def _address_of(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return cgutils.alloca_once_value(builder, arguments[0])

@@ -171,8 +171,8 @@ def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
 def least_price(changes: Changes, change: int, prices: Prices) -> int:
     seconds: int = changes.plain_seconds[change]
     if seconds == NEVER:
-        seconds = changes.details[change].least
-        return seconds * min(prices.waiting, prices.walking) >> RATE_BITS
+        least: int = changes.details[change].least
+        return least * min(prices.waiting, prices.walking) >> RATE_BITS
     walk: int = 0 if prices.waiting == prices.walking else min(seconds, changes.details[change].walk)
     return (seconds - walk) * prices.waiting + walk * prices.walking >> RATE_BITS
 
