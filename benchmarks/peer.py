@@ -9,8 +9,6 @@ from typing import Any
 
 import pynigiri
 
-Outcome = tuple[int, int, int]  # departure, arrival, transfers
-
 
 @contextmanager
 def quiet() -> Iterator[None]:
