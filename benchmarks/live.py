@@ -6,6 +6,7 @@ Without `--db` it first imports all of New York. Every update predicts every sto
 """
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -158,6 +159,7 @@ def main() -> None:
                     store.import_feed(str(feed))
         with closing(Planner.open(db)) as planner:
             planner.warm()
+            gc.freeze()  # as a server does once it has loaded
             compare_applying(planner, db, Path(name))
             compare_queries(planner, chosen.queries)
 
