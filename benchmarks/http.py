@@ -6,7 +6,6 @@ It needs `wrk` on PATH, which shares the machine's cores with the server. Withou
 """
 
 import argparse
-import asyncio
 import json
 import os
 import shutil
@@ -20,17 +19,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-import uvloop
-from starlette.types import Message
-
 from benchmarks.costs import print_markdown
 from benchmarks.restart import as_parameters, database, random_trips
 from tests.needs import SHARED
 from tests.servers import Server, serving
 from transit import Planner
-from transit.cli.settings import Settings
 from transit.models.queries import PlanQuery
-from transit_api.app import create_app
 from transit_api.parameters import Parameters
 from transit_api.rest import as_json
 
@@ -70,34 +64,31 @@ def costs_in_process(planner: Planner, queries: Sequence[str]) -> dict[str, floa
     def plan(given: dict[str, Any]) -> Any:
         return planner.plan(given.pop("from"), given.pop("to"), **given)
 
+    cpu_ms_each(plan, [parameters.read(query) for query in raw])  # makes the date's runs and bounds
     # Only a sample is kept: thousands of live results would slow the collector as no server's do.
     results = [plan(parameters.read(query)) for query in raw[:200]]
-    costs = {
+    return {
         "Planner.plan": cpu_ms_each(plan, [parameters.read(query) for query in raw]),
-        "reading the query string": cpu_ms_each(parameters.read, raw),
-        "writing JSON": cpu_ms_each(as_json, results),
+        "Reading the query string": cpu_ms_each(parameters.read, raw),
+        "Writing JSON": cpu_ms_each(as_json, results),
     }
-    whole = uvloop.run(_through_the_app(planner, raw))
-    return costs | {"FastAPI, metrics and the hop to a thread": whole - sum(costs.values())}
 
 
-async def _through_the_app(planner: Planner, query_strings: Sequence[bytes]) -> float:
-    app = create_app(Settings(request_log=False), planner)
-
-    async def send(message: Message) -> None:
-        assert message.get("status", 200) == 200
-
-    start = time.process_time()
-    for query in query_strings:
-        scope = {"type": "http", "method": "GET", "path": "/v1/plan", "query_string": query, "headers": []}
-        await app(scope, asyncio.Queue[Message]().get, send)
-    return (time.process_time() - start) * 1000 / len(query_strings)
-
-
-def under_load(server: Server, connections: int, seconds: int, folder: Path) -> dict[str, float]:
+def under_load(server: Server, paths: Sequence[str], connections: int, seconds: int) -> dict[str, float]:
     before = server.cpu_seconds()
-    command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-s", "load.lua", server.url]
-    printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "load.lua").write_text(_WRK_SCRIPT)
+        Path(folder, "paths.txt").write_text("\n".join(paths))
+        command = [
+            "wrk",
+            "-t1",
+            f"-c{connections}",
+            f"-d{seconds}s",
+            "--timeout=60s",
+            "-sload.lua",
+            server.url,
+        ]
+        printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     figures: dict[str, float] = json.loads(printed.splitlines()[-1])
     if figures["failed"]:
         sys.exit(f"{figures['failed']} requests failed:\n{printed}")
@@ -114,20 +105,21 @@ def main() -> None:
         sys.exit("this benchmark needs wrk on PATH")
 
     feed = SHARED / "bench" / f"{chosen.feed}.zip"
-    with database(chosen.db, [feed]) as db, tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with database(chosen.db, [feed]) as db:
         queries = [urlencode(as_parameters(trip) | _ONE_DEPARTURE) for trip in random_trips(db, 2000)]
         with closing(Planner.open(db)) as planner:
             planner.warm()
             costs = costs_in_process(planner, queries)
-        (folder / "load.lua").write_text(_WRK_SCRIPT)
-        (folder / "paths.txt").write_text("".join(f"/v1/plan?{query}\n" for query in queries))
-        runs = {}
+        paths, runs = [f"/v1/plan?{query}" for query in queries], {}
         for workers in (1, 2):
             with serving("--db", db, "--workers", workers) as server:
-                under_load(server, 16, 2, folder)  # Each worker prepares the queries' date.
+                for path in paths[: 500 * workers]:  # Each worker makes the date's runs and bounds.
+                    server.client.get(path, headers={"Connection": "close"}).raise_for_status()
                 for connections in (1, 16):
-                    runs[workers, connections] = under_load(server, connections, chosen.seconds, folder)
+                    runs[workers, connections] = under_load(server, paths, connections, chosen.seconds)
+                if workers == 1:
+                    empty = under_load(server, ["/v1/alerts"], 1, 2)["cpu"]
+                    costs["An empty answer: uvicorn, FastAPI, the hop to a thread, metrics, the log"] = empty
     report(runs, costs)
 
 
@@ -144,9 +136,9 @@ def report(runs: dict[tuple[int, int], dict[str, float]], costs: dict[str, float
         rows,
     )
     whole = runs[1, 1]["cpu"]
-    costs = costs | {"uvicorn, sockets and the log": whole - sum(costs.values())}
+    costs = costs | {"The rest: sending the body, and colder processor caches": whole - sum(costs.values())}
     print_markdown(
-        "The mean CPU time of a request, with one worker and one connection. The last two are differences.",
+        "The mean CPU time of a request, with one worker and one connection. The last is a difference.",
         ["Step", "ms", "Share"],
         ([step, f"{ms:.3f}", f"{ms / whole:.0%}"] for step, ms in costs.items()),
     )

@@ -94,7 +94,7 @@ def serving(
         process = subprocess.Popen(
             [*command, "serve", "--port", "0", *map(str, arguments)],
             cwd=cwd or folder,
-            env=environment(env),
+            env=environment({"TRANSIT_DRAIN_TIME": 0, **(env or {})}),
             stdin=subprocess.DEVNULL,
             stdout=log.file,
             stderr=subprocess.STDOUT,

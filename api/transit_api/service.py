@@ -26,6 +26,7 @@ class Service:
         """Given a `planner`, it serves that one as it is and does nothing in the background."""
         self.planner = planner
         self.trouble: str | None = None  # why the last look at the database failed
+        self.draining = False  # told to stop, but still answering
         self._settings = settings
         self._roll_call = settings.run_folder and RollCall(
             settings.run_folder, settings.workers, settings.ready_message
@@ -39,7 +40,7 @@ class Service:
     def ready(self) -> bool:
         if not self._ready and self.planner is not None:
             self._ready = not self._roll_call or self._roll_call.complete
-        return self._ready
+        return self._ready and not self.draining
 
     def ready_planner(self) -> "Planner":
         if self.planner is None:
@@ -47,6 +48,8 @@ class Service:
         return self.planner
 
     def not_ready(self) -> UnavailableError:
+        if self.draining:
+            return UnavailableError("the server is stopping")
         # The cause may name the database's host, which is no business of riders.
         if self.trouble:
             return UnavailableError("waiting for a timetable in the database; the server's log says why")

@@ -11,12 +11,13 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
+import httpx2
 import psutil
 import pytest
 from uv import find_uv_bin
 
 from tests.needs import missing, shared
-from tests.servers import serving, wait_for
+from tests.servers import serving
 from tests.serving.topology import ROOT
 
 UNUSUAL = [
@@ -135,7 +136,6 @@ def test_from_git_it_serves_a_real_feed_with_live_data_and_stops_gracefully(sour
         trip = {"from": "Millbrae", "to": "Palo Alto", "time": "2023-11-07T17:10"}
         assert server.get("/v1/plan", **trip).json()["journeys"][0]["legs"][0]["realtime"]
         assert_every_kernel_was_ready(server, trip)
-        answered = server.output().count("GET /v1/plan 200")
 
         address = ("127.0.0.1", server.client.base_url.port)
         riders = [socket.create_connection(address) for _ in range(10)]
@@ -143,7 +143,8 @@ def test_from_git_it_serves_a_real_feed_with_live_data_and_stops_gracefully(sour
             rider.sendall(
                 b"GET /v1/plan?from=Millbrae&to=Palo+Alto&time=2023-11-07&window=86400 HTTP/1.0\r\n\r\n"
             )
-        wait_for(lambda: server.output().count("GET /v1/plan 200") > answered, "the first of them")
+        # Connections are read in turn, so the riders' requests are open once a later one is answered.
+        assert httpx2.get(f"{server.url}/health", trust_env=False).status_code == 200
         assert server.stop() == 0
         for rider in riders:
             with rider, rider.makefile("rb") as answer:

@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests import postgres
 from tests.servers import environment, serving, wait_for
-from tests.serving.riders import JOURNEY, NEW, OLD, riding, write_new, write_old
+from tests.serving.riders import JOURNEY, NEW, OLD, one_line, riding, write_new, write_old
 from tests.serving.topology import proxying
 from transit.store import Store
 
@@ -85,7 +85,8 @@ def test_two_workers_on_sqlite_lose_no_request(tmp_path):
 def test_replicas_on_postgresql_behind_the_proxy_lose_no_request(tmp_path):
     with postgres.running() as database, ExitStack() as stack:
         db = database.new_database()
-        replicas = [stack.enter_context(serving(env=QUICK | {"TRANSIT_DB": db}, ready=False)) for _ in "ab"]
+        env = QUICK | {"TRANSIT_DB": db, "TRANSIT_DRAIN_TIME": 3}
+        replicas = [stack.enter_context(serving(env=env, ready=False)) for _ in "ab"]
         proxy = stack.enter_context(proxying(replicas, tmp_path))
         for replica in replicas:
             replica.wait_for_output("waiting for a timetable: .* holds no timetable")
@@ -105,7 +106,10 @@ def test_replicas_on_postgresql_behind_the_proxy_lose_no_request(tmp_path):
             database.start()
             wait_for(lambda: metric(replicas[0], "transit_database_up") == 1, "the database")
 
-            assert replicas[0].stop() == 0
+            replicas[0].process.terminate()
+            wait_for(lambda: replicas[0].get("/ready").status_code == 503, "the replica to drain")
+            assert one_line(replicas[0].get("/v1/plan", **JOURNEY)) == OLD
+            assert replicas[0].process.wait(60) == 0
             riders.wait_until_all_get(OLD)
         assert set(riders.answers) == {OLD, NEW}
 

@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     threads: int = Field(4, ge=1, le=256)
     queue: int = Field(128, ge=0)
     refresh_interval: float = Field(2, gt=0, le=86_400)
+    drain_time: float = Field(1, ge=0, le=3600)
     shutdown_timeout: int = Field(20, ge=1)
     request_log: bool = True
     cors_origins: str = ""
