@@ -13,7 +13,7 @@ def test_help_loads_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert {"import", "serve", "plan", "feeds", "puzzle"} <= set(done.stdout.split())
     assert "typer" in imported
-    assert not imported & {"numba", "pandas", "gtfs_kit", "sqlalchemy", "fastapi"}
+    assert not imported & {"numba", "pandas", "gtfs_kit", "sqlalchemy", "fastapi", "chardet"}
 
 
 def test_the_version(transit):

@@ -10,8 +10,6 @@ from importlib.resources import files
 from pathlib import Path
 from unicodedata import normalize
 
-import chardet
-
 from transit.puzzles.puzzle import PuzzleError
 
 MAX_BYTES = 32 * 2**20
@@ -28,6 +26,8 @@ def example(name: str) -> Path:
 
 
 def read_text(path: Path) -> str:
+    import chardet  # here, because every command loads this module, and a server would keep it
+
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
