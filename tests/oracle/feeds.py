@@ -210,6 +210,7 @@ def _interpolated(calls, shape_distances):
         along = [float(distance) - float(shape_distances[0]) for distance in shape_distances]
     else:
         along = list(accumulate((great_circle(a.stop, b.stop) for a, b in pairwise(calls)), initial=0))
+    along = along if along[-1] else range(len(calls))
     start, span = calls[0].departure, calls[-1].arrival - calls[0].departure
-    times = [start + math.floor(span * distance / along[-1] + 0.5) for distance in along]
+    times = [start + math.floor(span * distance / along[-1] + 0.5 + 1e-9) for distance in along]
     return [call._replace(arrival=t, departure=t) for call, t in zip(calls, times, strict=True)][1:-1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.routing.cities import City, rides, trips, walk_of
+from tests.routing.cities import City, at, rides, trips, walk_of
 
 # Each of these leaves Mill so many minutes after red gets there.
 MILL = """
@@ -91,14 +91,14 @@ def test_two_walks_never_follow_each_other():
     assert City(ACROSS + "\nfar  Middle 06:00  Farm 06:10", stops=stops).only("Pier", "Zoo") is None
 
 
-def station(pathways, **files):
+def station(pathways, front_mark="", **files):
     stops = {
         "Hall": walk_of(0, location_type=1),
         "East": walk_of(0, parent_station="Hall"),
         "West": walk_of(10, parent_station="Hall"),
         "Lobby": walk_of(5, parent_station="Hall", location_type=3),
         "Door": walk_of(260, parent_station="Hall", location_type=2),
-        "Front": walk_of(10, parent_station="West", location_type=4),
+        "Front": walk_of(10, parent_station="West", location_type=4, wheelchair_boarding=front_mark),
         "Home": walk_of(390),
     }
     header = "pathway_id,from_stop_id,to_stop_id,pathway_mode,is_bidirectional,traversal_time,length"
@@ -110,6 +110,12 @@ def test_a_change_takes_the_quickest_path_and_a_wheelchair_the_lift():
     city = station("East,Lobby,1,1,,65  Lobby,Front,2,1,40,  Lobby,West,5,1,200,")
     assert city.plan("Pier", "Zoo").journeys[0].cost.walking == 90
     assert city.plan("Pier", "Zoo", wheelchair=True).journeys[0].cost.walking == 250
+
+
+def test_a_wheelchair_avoids_a_barred_boarding_area():
+    city = station("East,Front,1,1,40,  East,West,1,1,200,", front_mark=2)
+    assert city.plan("Pier", "Zoo").journeys[0].cost.walking == 40
+    assert city.plan("Pier", "Zoo", wheelchair=True).journeys[0].cost.walking == 200
 
 
 def test_a_one_way_pathway_allows_no_change_against_it():
@@ -216,3 +222,36 @@ def test_of_equal_journeys_the_runs_with_less_walking_are_taken():
         stops={"Mill": walk_of(0), "Yew": walk_of(100)},
     )
     assert "late Mill" in city.only("Pier", "Zoo")
+
+
+SHUTTLES = """
+    red      Pier 08:00  Mill 08:10
+    shuttle  Mill 08:11  Park 08:16
+    slow     Mill 08:14  Ash 08:20  Park 08:29
+    express  Mill 08:20  Park 08:25
+    shuttle  Mill 08:30  Park 08:35
+    shuttle  Mill 08:43  Park 08:48
+    blue     Park 08:50  Zoo 09:00
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "rows", "middle"),
+    [
+        ({}, [], "express"),
+        ({"exclude_routes": "express"}, [], "slow"),
+        ({"via": "Ash"}, [], "slow"),
+        ({"min_transfer": 60}, [], "shuttle"),
+        ({}, [row(3, from_route="red", to_route="express")], "slow"),
+        ({}, [row(3, "", "Park", "Park", from_trip="express")], "slow"),
+    ],
+)
+def test_a_middle_ride_is_the_first_to_get_there_so_that_the_next_change_is_safe(query, rows, middle):
+    city = City(SHUTTLES, **{"transfers": rows} if rows else {})
+    assert trips(city.plan("Pier", "Zoo", **query)) == [f"red {middle} blue"]
+
+
+def test_the_best_journey_to_arrive_by_also_takes_the_first_middle_ride_unless_that_costs_more():
+    city, query = City(SHUTTLES), {"time": at("09:00"), "arrive_by": True}
+    assert trips(city.best("Pier", "Zoo", **query)) == ["red express blue"]
+    assert trips(city.best("Pier", "Zoo", prefer="rain", **query)) == ["red slow blue"]

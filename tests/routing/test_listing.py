@@ -175,3 +175,24 @@ def test_ways_merge_places_to_change_and_say_how_often_they_run():
     assert [(way.duration, way.headway) for way in ways] == [(1800, 3600), (3300, 3600)]
     assert [clock(way.journey.arrival) for way in ways] == ["08:30", "08:55"]
     assert len(planner.ways("Pier", "Zoo", time=at("07:55"), count=1).ways) == 1
+
+
+def ways_of(text):
+    ways = City(text).planner.ways("Pier", "Zoo", time=at("07:55"), horizon=7200).ways
+    return [" ".join(route.short_name for route in way.routes) for way in ways]
+
+
+def test_a_detour_that_only_fills_a_wait_is_no_way():
+    lines = """
+        red    Pier 08:00  Mill 08:10
+        green  Mill 08:15  Park 08:25
+        pink   Mill 08:15  Ash 08:20
+        grey   Ash 08:25   Park 08:30
+        blue   Park 08:40  Zoo 09:00
+    """
+    assert ways_of(lines) == ["red green blue"]
+
+
+@pytest.mark.parametrize(("arrival", "ways"), [("08:28", ["red", "red blue"]), ("08:28:01", ["red"])])
+def test_an_added_ride_makes_a_way_if_it_saves_two_minutes(arrival, ways):
+    assert ways_of(f"red  Pier 08:00  Mill 08:10  Zoo 08:30\nblue  Mill 08:15  Zoo {arrival}") == ways

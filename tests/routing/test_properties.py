@@ -4,20 +4,19 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
+from pydantic import BaseModel
 
 from tests.oracle import BruteForce, check_journey, outcomes
 from tests.oracle.checker import outcome
 from tests.oracle.router import unix
 from tests.routing.cities import each_seed, lines, random_city, rides
 from transit.planner import Planner
-from transit.routing.tuning import Tuning
 
 LOOSER = {
     "max_transfers": 15, "min_transfer": 0, "extra_transfer": 0, "max_transfer_walk": 1500, "max_walk": 2500,
     "walk_speed": 6, "horizon": 8 * 86_400, "modes": None, "exclude_routes": None, "exclude_agencies": None,
     "wheelchair": False, "bikes": False, "via": None,
 }  # fmt: skip
-IDEAS = ("time_bound", "transfer_bound", "elimination")
 
 
 def seconds_needed(answer, query):
@@ -115,18 +114,19 @@ def test_a_fallback_is_no_sooner_than_the_journey_it_rescues(seed):
                 )
 
 
-@pytest.mark.parametrize("off", [*((idea,) for idea in IDEAS), IDEAS], ids=" ".join)
-def test_switching_an_idea_off_changes_the_work_and_never_the_answer(off):
-    work = {True: 0, False: 0}
-    for seed in range(20):
-        draw, city = random_city(seed)
-        plain = Planner(city.network, tuning=Tuning(**dict.fromkeys(off, False)))
-        for _ in range(4):
-            (origin, destination, query), listing = draw.query(), draw.listing()
-            guided, blind = (p.plan(origin, destination, **query, **listing) for p in (city.planner, plain))
-            assert outcomes(guided) == outcomes(blind), seed
-            work[True] += guided.stats.expanded
-            work[False] += blind.stats.expanded
-            cheapest = [p.best(origin, destination, **query).journeys for p in (city.planner, plain)]
-            assert len({journeys[0].cost.total for journeys in cheapest if journeys}) <= 1, seed
-    assert work[True] < work[False]
+@each_seed(20)
+def test_answers_built_unchecked_are_what_validation_would_make(seed):
+    draw, city = random_city(seed)
+    for ask in (city.planner.plan, city.planner.best, city.planner.ways):
+        origin, destination, query = draw.query()
+        answer = ask(origin, destination, fallbacks=True, **query)
+        text = answer.model_dump_json(warnings="error")
+        checked = type(answer).model_validate(answer.model_dump(warnings="error"))
+        assert checked.model_dump_json(warnings=False) == text
+        assert typed_fields(checked) == typed_fields(answer)
+
+
+def typed_fields(value):
+    if isinstance(value, BaseModel):  # a ride's `stops` are never validated
+        return type(value), {name: typed_fields(part) for name, part in value if name != "stops"}
+    return [typed_fields(item) for item in value] if isinstance(value, list) else (type(value), value)

@@ -28,8 +28,9 @@ def test_best_has_the_least_cost_of_all_journeys(seed):
 @each_seed(20)
 def test_reach_gives_the_earliest_arrival_at_every_stop(seed):
     draw, city = random_city(seed)
-    for within in (1800, 7200):
+    for within, walk in ((1800, {}), (7200, {}), (3600, {"max_walk": 2500})):
         origin, _, query = draw.query()
+        query |= walk
         city.reach(
             origin, within, **{name: value for name, value in query.items() if name not in TRAVEL_ONLY}
         )

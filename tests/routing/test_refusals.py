@@ -6,6 +6,8 @@ import pytest
 
 from tests.routing.cities import City, at, trips, walk_of
 from transit.models.errors import NotFoundError, QueryError
+from transit.planner import Planner
+from transit.routing.tuning import Tuning
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +48,18 @@ def test_the_first_reason_that_fits_is_given(planner, ask, arrive_by, origin, de
         origin, destination, **{"time": at("12:00"), "arrive_by": arrive_by} | query
     ).reason
     assert reason.code == code and reason.message
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ({"modes": "tram"}, "by modes."),
+        ({"exclude_routes": "blue", "bikes": True}, "by exclude_routes and bikes=true."),
+        ({"wheelchair": "strict"}, "by wheelchair=strict. Many feeds mark nothing as allowed"),
+    ],
+)
+def test_the_filters_to_blame_are_named(planner, query, said):
+    assert said in planner.plan("Pier", "Zoo", time=at("12:00"), **query).reason.message
 
 
 def test_outside_the_timetable_the_valid_dates_are_given(planner):
@@ -116,3 +130,20 @@ def test_a_damaged_cursor_is_refused(planner):
     for damaged in ["", "x", "ünï", cursor[:-3], cursor + "AAAA", *altered]:
         with pytest.raises(QueryError, match="cursor"):
             planner.plan("Pier", "Zoo", time=at("07:00"), cursor=damaged)
+
+
+def test_work_past_the_limit_is_refused_and_the_next_query_is_answered(planner):
+    thrifty = Planner(planner.network, tuning=Tuning(most_labels=100))
+    with pytest.raises(QueryError, match="more work"):
+        thrifty.plan("Pier", "Zoo", time=at("07:00"), horizon=30 * 86_400, count=30)
+    assert trips(thrifty.plan("Pier", "Zoo", time=at("07:00"), window=0)) == ["red blue"]
+
+
+def test_comparing_labels_counts_as_work():
+    """When waiting at the start is free, no arrival at Mill beats another, and each is compared with all."""
+    every_minute = "trip_id,start_time,end_time,headway_secs\nred,00:00:00,23:00:00,60"
+    city = City("red  Pier 00:00  Mill 00:10\nblue  Mill 23:30  Zoo 23:40", frequencies=every_minute)
+    query = {"time": at("00:00"), "weights": "initial_wait:0", "horizon": 86_400}
+    labels = city.planner.best("Pier", "Zoo", **query).stats.generated
+    with pytest.raises(QueryError, match="more work"):
+        Planner(city.network, tuning=Tuning(most_labels=5 * labels)).best("Pier", "Zoo", **query)

@@ -45,8 +45,9 @@ class StationPaths:
         seconds = np.where(ways.seconds == NONE, metres / speed, ways.seconds)
         usable = (start != end) & (stops.parent[start] == stops.parent[end]) & (stops.parent[start] != NONE)
         if wheelchair:
-            barred = (stops.wheelchair == BARRED) & np.isin(kind, (ENTRANCE, NODE))
-            usable &= ~np.isin(ways.pathway_mode, (_STAIRS, _ESCALATOR)) & ~barred[start] & ~barred[end]
+            barred = (stops.wheelchair == BARRED) & np.isin(kind, (ENTRANCE, NODE, BOARDING_AREA))
+            usable &= ~np.isin(ways.pathway_mode, (_STAIRS, _ESCALATOR))
+            usable &= ~barred[ways.from_stop] & ~barred[ways.to_stop]
         steps: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
         for one, *step in zip(
             *(column[usable].tolist() for column in (start, end, seconds, metres)), strict=True

@@ -1,9 +1,12 @@
 """The earliest arrival at every stop."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from transit.graph.arrays import Longs
 from transit.graph.days import clock_of
-from transit.graph.transfer_rules import NEVER
+from transit.graph.walks import Spot, WalkTable
 from transit.lookup.catalog import Catalog
 from transit.models.journeys import Reach, ReachedStop, Stats
 from transit.routing.request import Request
@@ -11,6 +14,7 @@ from transit.routing.router import Router
 from transit.routing.searcher import Searcher
 
 _RIDE_BITS = 8
+_LONGEST_TABLED_WALK = 2000  # metres; a table of all walks grows with the square
 
 
 def reach(router: Router, catalog: Catalog, request: Request, within: int) -> Reach:
@@ -20,11 +24,10 @@ def reach(router: Router, catalog: Catalog, request: Request, within: int) -> Re
     alighted = searcher.arrivals(time, time + within)
     # Seconds above and rides below, so that the least is the earliest, and then the one with fewest rides.
     best = ((alighted[:, -1].astype(np.int64) - time) << _RIDE_BITS) + alighted.argmin(axis=1) + 1
-    if request.query.max_walk > 0:
-        walks = router.final_walks(searcher.settings, request.query.max_walk)
-        walks = walks.rows((alighted[:, -1] < NEVER)[walks.from_stop])
+    ridden = best.copy()
+    for walks in _final_walks(router, searcher, within - (ridden >> _RIDE_BITS)):
         np.minimum.at(
-            best, walks.to_stop, best[walks.from_stop] + (walks.seconds.astype(np.int64) << _RIDE_BITS)
+            best, walks.to_stop, ridden[walks.from_stop] + (walks.seconds.astype(np.int64) << _RIDE_BITS)
         )
     np.minimum.at(
         best, searcher.first_walks.to_stop, searcher.first_walks.seconds.astype(np.int64) << _RIDE_BITS
@@ -52,3 +55,18 @@ def reach(router: Router, catalog: Catalog, request: Request, within: int) -> Re
         stops=list(map(reached, stops.tolist(), best[stops].tolist())),
         stats=stats,
     )
+
+
+def _final_walks(router: Router, searcher: Searcher, seconds_left: Longs) -> Iterator[WalkTable]:
+    """The walks from the stops where a rider alights with time left."""
+    query, stops = searcher.request.query, router.network.stops
+    if query.max_walk > _LONGEST_TABLED_WALK:
+        on_foot = router.walks(searcher.settings)
+        for stop in np.flatnonzero(seconds_left >= 0).tolist():
+            limit = min(query.max_walk, (seconds_left.item(stop) + 1) * query.walk_speed)
+            yield on_foot.at_ends(
+                Spot(stops.lat.item(stop), stops.lon.item(stop), (stop,)), limit, leaving=True
+            )
+    elif query.max_walk > 0:
+        walks = router.final_walks(searcher.settings, query.max_walk)
+        yield walks.rows((seconds_left >= 0)[walks.from_stop])

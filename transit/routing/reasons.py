@@ -11,7 +11,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.models.journeys import Reason, ReasonCode, Stats
 from transit.models.queries import MOST_TRANSFERS
 from transit.routing.listings import list_window
-from transit.routing.request import NO_FILTERS, Request
+from transit.routing.request import NO_FILTERS, Filters, Request
 from transit.routing.router import Router
 from transit.routing.searcher import Searcher
 
@@ -74,16 +74,27 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
             too_many_transfers,
             f"The trip needs more than max_transfers={request.max_transfers}.",
         ),
-        (
-            "filtered_out",
-            filtered_out,
-            "Every journey is ruled out by the modes, exclusions, access needs or via.",
-        ),
+        ("filtered_out", filtered_out, _blame_filters(request.filters)),
     ]
     for code, fits, message in tests:
         if fits():
             return Reason(code=code, message=message)
     return _nothing_then(router, request, window, stats)
+
+
+def _blame_filters(filters: Filters) -> str:
+    used = {
+        "modes": filters.modes,
+        "exclude_routes": filters.barred_routes,
+        "exclude_agencies": filters.barred_agencies,
+        f"wheelchair={filters.wheelchair}": filters.wheelchair != "false",
+        f"bikes={filters.bikes}": filters.bikes != "false",
+        "via": filters.via,
+    }
+    message = f"Every journey is ruled out by {' and '.join(name for name in used if used[name])}."
+    if "strict" in (filters.wheelchair, filters.bikes):
+        message += " Many feeds mark nothing as allowed; true avoids only what is marked as barred."
+    return message
 
 
 def _served(searcher: Searcher, stops: Ints) -> Ints:

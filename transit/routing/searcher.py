@@ -72,6 +72,7 @@ class Searcher:
             self._via = self._via.copy()
             self._via[list(filters.via)] = True
         self._arrived = _NO_RECORDS.rows
+        self._most_labels = router.tuning.most_labels
         self._sign = -1 if backward else 1
         self.course, self._course_back = self._course(backward), self._course(not backward)
         ends = self.first_walks if backward else self.last_walks
@@ -178,13 +179,14 @@ class Searcher:
 
     def _with_room(self, attempt: Callable[[Arena], list[Found] | None]) -> list[Found]:
         """Run a search, and again with more memory for as long as it runs out."""
-        stats, allowance = self._stats, self._router.tuning.most_labels - self._stats.generated
+        stats = self._stats
         while True:
-            arena = WORKSPACE.arena(self.course)
+            arena, allowance = WORKSPACE.arena(self.course), self._most_labels - stats.generated
             arena.tallies[:] = (0, 0, 0, 0, 0, allowance, 0)
             result = attempt(arena)
-            (*_, expanded, generated, _, full), (*_, more, traced, _, also_full) = arena.tallies.tolist()
-            if generated + traced > allowance:
+            (*_, expanded, generated, _, full), (*_, more, traced, left, also_full) = arena.tallies.tolist()
+            self._most_labels -= allowance - left
+            if generated + traced > left:
                 WORKSPACE.reset()
                 raise QueryError(TOO_MUCH_WORK)
             if result is not None and not full and not also_full:

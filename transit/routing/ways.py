@@ -19,6 +19,7 @@ from transit.routing.sequences import Sequence, adds_to, promising_sequences
 
 _CANDIDATES_PER_WAY = 2
 _SAMPLES = 4  # journeys that a way's typical figures come from
+_WORTH_A_RIDE = 120  # seconds
 _SOONEST = rates_of(PRESETS["fastest"], arrive_by=False)
 
 
@@ -61,14 +62,14 @@ def find_ways(
 
 
 def _is_needless(candidate: _Candidate, cheaper: _Candidate) -> bool:
-    """An added ride makes another way only if it saves time or walking."""
-    own, other = candidate.journey.cost, cheaper.journey.cost
-    saves_time = candidate.journey.duration < cheaper.journey.duration
-    return candidate.route_ids == cheaper.route_ids or (
-        adds_to(candidate.route_ids, cheaper.route_ids)
-        and not saves_time
-        and 2 * own.walking >= other.walking
+    """Rides added to a way, or put between its first and last, must save time or walking."""
+    own, other = candidate.route_ids, cheaper.route_ids
+    only_longer = adds_to(own, other) or (
+        len(own) > len(other) and (own[0], own[-1]) == (other[0], other[-1])
     )
+    saves_time = candidate.journey.duration + _WORTH_A_RIDE <= cheaper.journey.duration
+    saves_walking = 2 * candidate.journey.cost.walking < cheaper.journey.cost.walking
+    return own == other or (only_longer and not saves_time and not saves_walking)
 
 
 def _sequence_of(searcher: Searcher, found: Found) -> Sequence:

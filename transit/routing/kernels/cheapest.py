@@ -41,6 +41,7 @@ GOAL = np.dtype(
 # At a stop before the first ride, or between two; just alighted; then the ways onto a run.
 STARTING, WAITING, ALIGHTED, BOARDING, BOARDING_ALONE, SEATED, SAME_VEHICLE = range(7)
 SECOND = 10**9  # of cost
+_COMPARISONS_PER_LABEL = 8  # as work; bags grow long when waiting is free
 
 
 class Rates(NamedTuple):
@@ -185,9 +186,12 @@ def _serves_as(search: CheapestSearch, column: int, other: int) -> bool:
 @inline
 def _is_beaten(search: CheapestSearch, bag: int, time: int, cost: int, column: int) -> bool:
     """Whether a step in a stop's bag could wait until `time` and cost no more. Drops those it beats."""
-    node, after = search.bags[bag], NONE
+    node, after, compared = search.bags[bag], NONE, 0
     while node != NONE:
         step = search.steps[node]
+        compared += 1
+        if compared % _COMPARISONS_PER_LABEL == 0:
+            search.frontier.tallies[0].allowance -= 1
         saving = cost - step.cost - (time - step.time) * search.rates.waiting
         if step.time <= time and saving >= 0 and _serves_as(search, step.column, column):
             return True

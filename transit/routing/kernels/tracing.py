@@ -56,6 +56,10 @@ def trace(search: CheapestSearch, last_step: int, findings: Findings, row: int) 
         return False
     rides = findings.rides[first:end]
     _read_rides(search, last_step, rides)
+    if course.backward and search.rates.waiting == search.rates.riding:
+        for ride in range(len(rides) - 2, 0, -1):
+            if rides[ride].joined == BOARDING and rides[ride + 1].joined == BOARDING:
+                _choose_run(search, rides, ride)
     for ride in range(1, len(rides)):
         if rides[ride].joined != SEATED:
             _choose_place(search, findings.place, rides, ride)
@@ -112,11 +116,85 @@ def _calls_of(course: Course, run: int) -> tuple[int, int]:
 
 @inline
 def _start_walk(course: Course, ride: Any) -> int:
-    stop, walk = course.timeline.stop[_calls_of(course, ride.run)[0] + ride.board], 0
+    stop, walk = _stop_of(course, ride.run, ride.board), 0
     for start in range(len(course.start_stop)):
         if course.start_stop[start] == stop:
             walk = course.start_walk[start]
     return walk
+
+
+@subroutine
+def _choose_run(search: CheapestSearch, rides: NDArray[Any], row: int) -> None:
+    """Make ride `row` on the run that leaves its first stop last, if that costs nothing.
+
+    A search against time leaves the rider watching runs go by before a tight change. Turned round, the last
+    run to leave is the first to get there.
+    """
+    course, before, ride, after = search.course, rides[row - 1], rides[row], rides[row + 1]
+    timeline, own_lane = course.timeline, course.timeline.run_lane[ride.run]
+    stops = timeline.stop[timeline.first_call[own_lane] :][ride.board : ride.alight + 1]
+    way_in = _change_between(course, _stop_of(course, before.run, before.alight), stops[0])
+    way_out = _change_between(course, stops[-1], _stop_of(course, after.run, after.board))
+    free_from, due = timeline.arrival(before.run, before.alight), timeline.departure(after.run, after.board)
+    _, walk_in, timed_in = _terms(course, way_in, before.run, ride.run)
+    _, walk_out, timed_out = _terms(course, way_out, ride.run, after.run)
+    for visit in range(timeline.first_visit[stops[0]], timeline.first_visit[stops[0] + 1]):
+        call = timeline.visit[visit]
+        lane = timeline.lane[call]
+        if not course.access[call] & BOARD or (
+            len(search.routes) > 0 and timeline.route[lane] != timeline.route[own_lane]
+        ):
+            continue
+        board, end = call - timeline.first_call[lane], timeline.first_run[lane + 1]
+        later = timeline.departure(ride.run, ride.board) + 1
+        for run in range(timeline.first_leaving(call, later, timeline.first_run[lane], end), end):
+            hops = _hops_to(course, call, stops[-1]) if timeline.departure(run, board) <= due else NONE
+            if hops == NONE:
+                break
+            seconds_in, new_walk_in, still_timed_in = _terms(course, way_in, before.run, run)
+            seconds_out, new_walk_out, still_timed_out = _terms(course, way_out, run, after.run)
+            if (
+                free_from + seconds_in <= timeline.departure(run, board)
+                and timeline.arrival(run, board + hops) + seconds_out <= due
+                and new_walk_in + new_walk_out == walk_in + walk_out
+                and still_timed_in + still_timed_out >= timed_in + timed_out
+                and _passes(course, timeline.stop[call : call + hops + 1]) >= _passes(course, stops)
+            ):
+                ride.run, ride.board, ride.alight = run, board, board + hops
+
+
+@inline
+def _stop_of(course: Course, run: int, position: int) -> int:
+    stop: int = course.timeline.stop[_calls_of(course, run)[0] + position]
+    return stop
+
+
+@inline
+def _change_between(course: Course, stop: int, onward: int) -> int:
+    change: int = course.changes.first[stop]
+    while course.changes.to_stop[change] != onward:
+        change += 1
+    return change
+
+
+@subroutine
+def _terms(course: Course, change: int, from_run: int, to_run: int) -> tuple[int, int, int]:
+    """The seconds that a change takes, those of them on foot, and 1 if it is timed."""
+    timeline = course.timeline
+    seconds, timed = terms_of_change(
+        timeline, course.changes, change, from_run, timeline.run_lane[to_run], timeline.trip[to_run]
+    )
+    return seconds, min(course.changes.details[change].walk, seconds), int(timed)
+
+
+@inline
+def _hops_to(course: Course, call: int, stop: int) -> int:
+    """How many hops after `call` a rider can first alight at `stop`, or NONE."""
+    timeline = course.timeline
+    for later in range(call + 1, timeline.first_call[timeline.lane[call] + 1]):
+        if timeline.stop[later] == stop and course.access[later] & ALIGHT:
+            return later - call
+    return NONE
 
 
 @subroutine

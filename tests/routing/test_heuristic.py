@@ -1,0 +1,166 @@
+"""The bounds never overestimate, and no idea that speeds up the search changes an answer."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import pytest
+
+from tests.oracle import outcomes
+from tests.oracle.generator import clock
+from tests.oracle.router import unix
+from tests.routing.cities import City, at, each_seed, random_city, trips
+from transit.lookup.catalog import Catalog
+from transit.models.costs import PRESETS
+from transit.models.journeys import Stats
+from transit.models.queries import BestQuery, read_query
+from transit.planner import Planner
+from transit.realtime.view import NO_LIVE
+from transit.routing.atlas import Band
+from transit.routing.kernels.cheapest import BOARDING, SEATED
+from transit.routing.pricing import prices_of, rates_of
+from transit.routing.request import resolve
+from transit.routing.router import Router
+from transit.routing.searcher import Searcher
+from transit.routing.tuning import Tuning
+
+HOUR = 3600
+IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride", "bands")
+BLIND = Tuning(**dict.fromkeys(IDEAS, False))
+PLAINER = {idea: Tuning(**{idea: False}) for idea in IDEAS} | {"cells": Tuning(most_cells=2), "all": BLIND}
+
+
+class Point(NamedTuple):
+    """Somewhere on a real journey, and what is left of the journey from there."""
+
+    kind: str  # a field of `Bounds`
+    row: int
+    time: int
+    cost: float
+    transfers: int
+
+
+def points_on(searcher, found, weights):
+    """From the end of a journey to its start, as the search runs."""
+    course, timeline = searcher.course, searcher.course.timeline
+    rides = [row[:3] for row in found.rides]
+    joins = [(joined, walk) for _, _, _, joined, _, walk, _, _ in found.rides[1:]]
+    if not course.backward:
+        rides, joins = rides[::-1], joins[::-1]
+    time = searcher.search_time(found.departure if course.backward else found.arrival)
+    cost = transfers = 0
+    for (run, board, alight), after, before in zip(rides, [None, *joins], [*joins, None], strict=True):
+        run = len(timeline.start) - 1 - run if course.backward else run
+        first, end = timeline.first_call[timeline.run_lane[run] :][:2]
+        board, alight = (
+            (end - first - 1 - alight, end - first - 1 - board) if course.backward else (board, alight)
+        )
+        gap, time = time - timeline.arrival(run, alight), timeline.arrival(run, alight)
+        if after is None:
+            cost += gap * weights.walking
+        elif after[0] == SEATED:
+            cost += gap * weights.riding
+        else:
+            cost += after[1] * weights.walking + (gap - after[1]) * weights.transfer_wait + weights.transfer
+            transfers += 1
+        if after is None or after[0] == BOARDING:
+            yield Point("arrived", timeline.stop[first + alight], time, cost, transfers)
+        for position in range(board + 1, alight + 1):
+            arrival = timeline.arrival(run, position)
+            yield Point(
+                "aboard", first + position, arrival, cost + (time - arrival) * weights.riding, transfers
+            )
+        cost, time = (
+            cost + (time - timeline.departure(run, board)) * weights.riding,
+            timeline.departure(run, board),
+        )
+        if before is None or before[0] == BOARDING:
+            yield Point("ready", timeline.stop[first + board], time, cost, transfers)
+
+
+def searcher_for(router, catalog, origin, destination, query):
+    asked = read_query(BestQuery, query | {"from": origin, "to": destination})
+    request = resolve(asked, catalog, NO_LIVE, router.default_horizon)
+    return Searcher.around(router, request, 0, request.horizon, Stats())
+
+
+def check_bounds(city, tuning, origin, destination, query):
+    """Hold the bounds against what a search with none finds from every stop. Returns how many were met."""
+    catalog, unguided = Catalog(city.network), Router(city.network, BLIND)
+    guided = searcher_for(Router(city.network, tuning), catalog, origin, destination, query)
+    time, weights = guided.search_time(guided.request.time), guided.request.query.prices
+    deadline, met = time + guided.request.horizon, 0
+    timed, band = guided.heuristic.for_departures(time, time)
+    prices = prices_of(rates_of(weights, query["arrive_by"]), tuning)
+    priced = guided.heuristic.priced(prices, Band(time, deadline))
+    for stop in city.timetable.served:
+        ends = (origin, stop.id) if query["arrive_by"] else (stop.id, destination)
+        blind = searcher_for(unguided, catalog, *ends, query)
+        for found in blind.journeys_between(time, deadline, deadline):
+            for point in points_on(blind, found, PRESETS["fastest"]):
+                seconds, transfers = getattr(timed, point.kind)[point.row].item()
+                # The estimate stops at the band's end, past which the bound says nothing.
+                assert min(seconds, max(band.last + 1 - point.time, 0)) <= point.cost, (stop.id, point)
+                assert transfers <= point.transfers, (stop.id, point)
+                met += seconds > 0
+            for point in points_on(blind, found, weights):
+                assert getattr(priced, point.kind)[point.row]["cost"] <= point.cost + 1e-6, (stop.id, point)
+    return met
+
+
+def asked_earlier(query, hours):
+    """Hours before the city's service (with `arrive_by`, after it), so that a band may end in its midst."""
+    moment = unix(query["time"]) + (hours if query["arrive_by"] else -hours) * HOUR
+    return query | {"time": datetime.fromtimestamp(moment, UTC).isoformat(), "horizon": (hours + 5) * HOUR}
+
+
+@each_seed(20)
+def test_the_bounds_never_overestimate(seed):
+    draw, city = random_city(seed)
+    met = 0
+    for hours, cells in ((0, 2048), (0, 5), (4, 2048), (5, 2), (0, 2048), (6, 2048)):
+        origin, destination, query = draw.query()
+        met += check_bounds(city, Tuning(most_cells=cells), origin, destination, asked_earlier(query, hours))
+    assert met
+
+
+@pytest.mark.parametrize("off", PLAINER)
+def test_switching_an_idea_off_changes_the_work_and_never_the_answer(off):
+    work = {True: 0, False: 0}
+    for seed in range(20):
+        draw, city = random_city(seed)
+        plain = Planner(city.network, tuning=PLAINER[off])
+        for hours in (None, None, None, 3, 4, 5, 6):
+            (origin, destination, query), listing = draw.query(), draw.listing()
+            query = asked_earlier(query, hours) if hours else query
+            guided, blind = (p.plan(origin, destination, **query, **listing) for p in (city.planner, plain))
+            assert outcomes(guided) == outcomes(blind), seed
+            work[True] += guided.stats.expanded
+            work[False] += blind.stats.expanded
+            cheapest = [p.best(origin, destination, **query).journeys for p in (city.planner, plain)]
+            assert len({journeys[0].cost.total for journeys in cheapest if journeys}) <= 1, seed
+    assert work[True] < work[False]
+
+
+# Minutes after the query. Inside its band, only `gone` and `crawl` reach the Zoo from Mill and Park.
+PAST_THE_BAND = {
+    "gone": [("Pier", 5), ("Zoo", 15)],
+    "crawl": [("Mill", 0), ("Park", 1), ("Zoo", 230)],
+    "red": [("Pier", 20), ("Mill", 30)],
+    "quick": [("Mill", 480), ("Park", 485), ("Zoo", 490)],
+    "slow": [("Pier", 20), ("Zoo", 500)],
+}
+
+
+@pytest.mark.parametrize("hour", [10, 11, 12])
+@pytest.mark.parametrize("arrive_by", [False, True])
+def test_a_run_after_the_bands_end_may_be_quicker_than_any_inside_it(hour, arrive_by):
+    step = -1 if arrive_by else 1
+    lines = (
+        " ".join([trip, *(f"{stop} {clock(hour * HOUR + step * 60 * n)}" for stop, n in calls[::step])])
+        for trip, calls in PAST_THE_BAND.items()
+    )
+    time = at(clock(hour * HOUR + step * 600))
+    answer = City("\n".join(lines)).plan(
+        *["Pier", "Zoo"][::step], time=time, arrive_by=arrive_by, horizon=9 * HOUR
+    )
+    assert sorted(trips(answer)) == [" ".join(["red", "quick"][::step]), "slow"]
