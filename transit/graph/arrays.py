@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -38,7 +39,12 @@ class Texts:
         return len(self.first) - 1
 
     def __getitem__(self, row: int) -> str:
-        return str(self.utf8.data[self.first.item(row) : self.first.item(row + 1)], "utf-8")
+        utf8, first = self._views
+        return str(utf8[first[row] : first[row + 1]], "utf-8")
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        return self.utf8.data, self.first.data
 
 
 def pair_keys(major: NDArray[Any], minor: NDArray[Any]) -> Longs:

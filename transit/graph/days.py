@@ -12,7 +12,8 @@ from transit.graph.network import Network
 DAY = 86_400
 _FIRST_DAY = date(1970, 1, 1)
 _QUARTER_HOUR = 900  # clocks change only on these
-_MOST_REMEMBERED = 20_000
+_SECONDS = [timedelta(seconds=seconds) for seconds in range(_QUARTER_HOUR)]
+_MOST_REMEMBERED = 4000
 
 
 @lru_cache(maxsize=4096)
@@ -64,14 +65,15 @@ class Clock(dict[int, datetime]):
     def __missing__(self, moment: int) -> datetime:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        local = self[moment] = datetime.fromtimestamp(moment, _offset(self._zone, moment // _QUARTER_HOUR))
+        quarter_hour, seconds = divmod(moment, _QUARTER_HOUR)
+        local = self[moment] = _local(self._zone, quarter_hour) + _SECONDS[seconds]
         return local
 
 
 @lru_cache(maxsize=4096)
-def _offset(zone: str, quarter_hour: int) -> timezone:
+def _local(zone: str, quarter_hour: int) -> datetime:
     local = datetime.fromtimestamp(quarter_hour * _QUARTER_HOUR, ZoneInfo(zone))
-    return timezone(local.utcoffset() or timedelta())
+    return local.replace(tzinfo=timezone(local.utcoffset() or timedelta()), fold=0)
 
 
 @cache

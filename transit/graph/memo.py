@@ -1,6 +1,7 @@
 """Keeping what is costly to derive from the graph. Answers are never kept."""
 
 from collections.abc import Callable, Hashable
+from itertools import count
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
@@ -8,8 +9,8 @@ Value = TypeVar("Value")
 
 
 class _Slot(Generic[Value]):
-    def __init__(self, weight: int) -> None:
-        self.lock, self.weight = Lock(), weight
+    def __init__(self, weight: int, used: int) -> None:
+        self.lock, self.weight, self.used = Lock(), weight, used
         self.values: list[Value] = []
 
 
@@ -20,7 +21,7 @@ class Memo(Generic[Value]):
     """
 
     def __init__(self, capacity: int) -> None:
-        self._capacity, self._lock = capacity, Lock()
+        self._capacity, self._lock, self._turns = capacity, Lock(), count()
         self._slots: dict[Hashable, _Slot[Value]] = {}
 
     def forget(self, is_stale: Callable[[Any], bool]) -> None:
@@ -28,17 +29,19 @@ class Memo(Generic[Value]):
             self._slots = {key: slot for key, slot in self._slots.items() if not is_stale(key)}
 
     def get(self, key: Hashable, make: Callable[[], Value], weight: int = 1) -> Value:
+        slot = self._slots.get(key) or self._add(key, weight)
+        slot.used = next(self._turns)
+        if not slot.values:
+            with slot.lock:
+                if not slot.values:
+                    slot.values.append(make())
+        return slot.values[0]
+
+    def _add(self, key: Hashable, weight: int) -> _Slot[Value]:
         with self._lock:
-            slot = self._slots.pop(key, None)
-            if slot is None:
-                slot = _Slot(weight)
-                while (
-                    self._slots
-                    and weight + sum(held.weight for held in self._slots.values()) > self._capacity
-                ):
-                    del self._slots[next(iter(self._slots))]
-            self._slots[key] = slot
-        with slot.lock:
-            if not slot.values:
-                slot.values.append(make())
-            return slot.values[0]
+            slots = self._slots
+            while (
+                key not in slots and slots and weight + sum(s.weight for s in slots.values()) > self._capacity
+            ):
+                del slots[min(slots, key=lambda held: slots[held].used)]
+            return slots.setdefault(key, _Slot(weight, next(self._turns)))

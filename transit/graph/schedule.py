@@ -98,12 +98,16 @@ class Schedule:
             timeline_of(laid.mirrored(), rules.named_to, stop_count),
         )
 
+    def day_and_run(self, run: int) -> tuple[int, int]:
+        """The service day and the timetable's run, for a number in the forward timeline."""
+        return self._day.item(run), self._run.item(run)
+
     def dated_run(self, run: int) -> DatedRun:
         """The run with this number in the forward timeline."""
         live: int = self._live.item(run)
         if live != NONE:
             return self._live_runs[live]
-        return scheduled_run(self._network, self._day.item(run), self._run.item(run))
+        return scheduled_run(self._network, *self.day_and_run(run))
 
 
 class Scheduler:

@@ -1,5 +1,6 @@
 """The answers to journey queries."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -102,7 +103,8 @@ class Reason(Result):
     valid_until: date | None = None
 
 
-class Stats(Result):
+@dataclass(slots=True)
+class Stats:
     """The work that the searches did, in nodes."""
 
     expanded: int = 0

@@ -29,14 +29,18 @@ def unchecked(model: Callable[Fields, Made]) -> Callable[Fields, Made]:
     """`model`'s constructor without validation, for the planner's own values; it takes a third as long."""
     kind: Any = model
     template = {name: field.default for name, field in kind.model_fields.items()}
-    names, put = set(template), object.__setattr__
+    names, slots = (
+        set(template),
+        ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"),
+    )
+    set_values, set_names, set_extra, set_private = (vars(BaseModel)[slot].__set__ for slot in slots)
 
     def make(*_: Fields.args, **fields: Fields.kwargs) -> Made:
         made: Made = kind.__new__(kind)
-        put(made, "__dict__", template | fields)
-        put(made, "__pydantic_fields_set__", names)
-        put(made, "__pydantic_extra__", None)
-        put(made, "__pydantic_private__", None)
+        set_values(made, template | fields)
+        set_names(made, names)
+        set_extra(made, None)
+        set_private(made, None)
         return made
 
     return make

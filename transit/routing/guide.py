@@ -11,6 +11,7 @@ from transit.graph.geometry import line_polyline
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.lookup.catalog import Catalog
 from transit.models.journeys import Fallback, Journey, Plan, Reach, Reason, Ride, Stats, Ways
+from transit.models.parts import unchecked
 from transit.models.queries import BestQuery, PlanQuery, ReachQuery, WaysQuery
 from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.atlas import Band
@@ -27,6 +28,7 @@ from transit.routing.searcher import Found, Searcher
 from transit.routing.tuning import Tuning
 from transit.routing.ways import Pricing, find_ways
 
+_new_plan = unchecked(Plan)
 _BY_TIMES = attrgetter("departure", "arrival")
 _BY_TOTAL = attrgetter("cost.total")
 
@@ -147,7 +149,7 @@ class Guide:
         later, earlier = (
             (listing.behind, listing.onward) if query.arrive_by else (listing.onward, listing.behind)
         )
-        return Plan(
+        return _new_plan(
             journeys=journeys,
             direct=direct,
             next=str(later) if later else None,

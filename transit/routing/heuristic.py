@@ -28,7 +28,7 @@ class Heuristic:
     def __init__(self, router: Router, view: View, course: Course, ends: WalkTable) -> None:
         self._atlas, self._tuning = router.atlas, router.tuning
         self._view, self._course, self._ends = view, course, ends
-        self._cells, self._rows = self._atlas.cell_of[ends.to_stop], row_count(course.timeline)
+        self._cells, self._rows = self._atlas.cell_of.take(ends.to_stop), row_count(course.timeline)
         self._timed: Timed | None = None
         self._transfers: Ints | None = None
 
@@ -59,7 +59,8 @@ class Heuristic:
         return self._from_start(self._solve(TRANSFERS, np.zeros_like(self._course.timeline.stop)))
 
     def _from_start(self, rows: Ints) -> int:
-        return min(rows[len(self._course.end_walk) :][self._course.start_stop].tolist(), default=NEVER)
+        ready = rows.data[len(self._course.end_walk) :]
+        return min(map(ready.__getitem__, self._course.start_stop.data), default=NEVER)
 
     def _solve(self, prices: Prices, hop: Ints, lane_wait: Ints | None = None) -> Ints:
         stops, walks = self._ends.to_stop, self._ends.seconds.astype(np.int64) * prices.walking >> RATE_BITS
@@ -79,7 +80,7 @@ class Heuristic:
         course, timeline, counted = self._course, self._course.timeline, self._tuning.transfer_bound
         if self._transfers is None:
             table = self._atlas.transfers(self._view)
-            self._transfers = self._to_nearest(table, np.zeros_like(self._cells), counted)
+            self._transfers = self._to_nearest(table, np.zeros(len(self._cells), np.int32), counted)
         calls, stops = len(timeline.stop), len(course.end_walk)
         bounds = Bounds(np.empty(calls, BOUND), np.empty(stops, BOUND), np.empty(stops, BOUND))
         rows = Rows(cost, self._transfers, course.end_walk, int(counted))

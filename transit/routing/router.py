@@ -1,12 +1,12 @@
 """What searches on one network share: schedules by date, and walks and changes by setting."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from transit.graph.arrays import Bools, Bytes, Ints
+from transit.graph.arrays import Bools, Bytes, Floats, Ints
 from transit.graph.changes import DEFAULT_SETTINGS, Changes, ChangeSettings, build_changes
 from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
 from transit.graph.days import DAY, day_start
@@ -50,7 +50,8 @@ class Router:
         self.default_horizon = min(DAY + 2 * self._scheduler.longest_trip, LONGEST_HORIZON)
         self._midnight = day_start(network.zones[0], 0) if len(network.zones) else 0
         self._dates: WeakKeyDictionary[LiveRuns, _Dates] = WeakKeyDictionary()
-        self._dates_lock = Lock()
+        self._dates_lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
+        self._usual_margin = -(-(self.default_horizon + _USUAL_WINDOW) // BAND_STEP) * BAND_STEP
         self._walks: Memo[Walks] = Memo(_SETTINGS_KEPT)
         self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
         self._final_walks: Memo[WalkTable] = Memo(_SETTINGS_KEPT)
@@ -65,12 +66,10 @@ class Router:
         queries of a date, in both directions, share one.
         """
         today = time - (time - self._midnight) % DAY
-        usual = -(-(self.default_horizon + _USUAL_WINDOW) // BAND_STEP) * BAND_STEP
-        before, after = (usual - min(usual - span, 0) // DAY * DAY for span in (before, after))
-        first, last = today - before, today + DAY + after
-        dates = self._dates_with(live)
+        first, last = today - self._margin(before), today + DAY + self._margin(after)
+        dates = self._planned if live is NO_LIVE_RUNS else self._dates_with(live)
         if dates.last < first or last < dates.first:
-            live, dates = NO_LIVE_RUNS, self._dates_with(NO_LIVE_RUNS)
+            live, dates = NO_LIVE_RUNS, self._planned
         return dates.schedules.get(
             (first, last), lambda: self._scheduler.between(first, last, live), (last - first) // DAY
         )
@@ -81,16 +80,25 @@ class Router:
         if dates.last:
             time = min(max(time, dates.first), dates.last)
         schedule = self.schedule(time, 0, 0, live)
-        view = self.view(schedule, False, DEFAULT_SETTINGS, NO_FILTERS)
+        view, _, _ = self.view(schedule, False, DEFAULT_SETTINGS, NO_FILTERS)
         self.atlas.transfers(view)
         self.atlas.seconds(view, Band.at(time - schedule.epoch))
 
-    def view(self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters) -> View:
-        """Bounds that ignore `via` and single routes are still bounds, and more queries share them."""
-        if filters.via or filters.barred_routes:
-            filters = filters._replace(via=(), barred_routes=())
+    def view(
+        self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters
+    ) -> tuple[View, tuple[Bytes, Bytes], tuple[Changes, Changes]]:
+        """What the atlas is asked about; then this rider's access and changes, forward and backward."""
         access, changes = self.access(schedule, filters), self.changes(settings)
-        return View(schedule, backward, settings, filters, access[backward], changes[not backward])
+        # Bounds that ignore `via` and single routes are still bounds, and more queries share them.
+        broad = (
+            filters._replace(via=(), barred_routes=()) if filters.via or filters.barred_routes else filters
+        )
+        broad_access = self.access(schedule, broad) if filters.barred_routes else access
+        return (
+            View(schedule, backward, settings, broad, broad_access[backward], changes[not backward]),
+            access,
+            changes,
+        )
 
     @cached_property
     def timeless(self) -> Schedule:
@@ -119,7 +127,7 @@ class Router:
     def ends(self, place: Place, settings: ChangeSettings, query: TravelQuery, leaving: bool) -> WalkTable:
         """The platforms at one end of a journey. Those that `place` means come first, at no cost."""
         own = np.array(place.stops, np.int32)
-        table = WalkTable(own, own, np.zeros(len(own), np.int32), np.zeros(len(own)))
+        table = WalkTable(own, own, *_no_walks(len(own)))
         if query.max_walk == 0:
             return table
         walks = self.walks(settings).at_ends(spot_of(place), query.max_walk, leaving)
@@ -143,11 +151,21 @@ class Router:
             access[~_meets(self.network.stops.wheelchair, filters.wheelchair)[timeline.stop]] &= RIDE
         return access, mirrored_access(access)
 
+    def _margin(self, span: int) -> int:
+        """The usual seconds on one side of a date, and as many whole days more as `span` needs."""
+        usual = self._usual_margin
+        return usual if span <= usual else usual - (usual - span) // DAY * DAY
+
     def _dates_with(self, live: LiveRuns) -> _Dates:
         with self._dates_lock:
             if live not in self._dates:
                 self._dates[live] = _Dates(live)
             return self._dates[live]
+
+
+@lru_cache(maxsize=64)
+def _no_walks(count: int) -> tuple[Ints, Floats]:
+    return np.zeros(count, np.int32), np.zeros(count)
 
 
 def _meets(marks: Bytes, need: str) -> Bools:
@@ -156,4 +174,4 @@ def _meets(marks: Bytes, need: str) -> Bools:
 
 
 def _weight(walk_limit: float) -> int:
-    return max(1, round((walk_limit / _USUAL_WALK) ** 2 / 2))
+    return 1 if walk_limit <= _USUAL_WALK else max(1, round((walk_limit / _USUAL_WALK) ** 2 / 2))

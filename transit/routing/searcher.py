@@ -65,8 +65,7 @@ class Searcher:
             if request.destination
             else _NOWHERE
         )
-        view = router.view(schedule, backward, settings, filters)
-        self._changes, self._access = router.changes(settings), router.access(schedule, filters)
+        view, self._access, self._changes = router.view(schedule, backward, settings, filters)
         self._via = router.no_stops
         if filters.via:
             self._via = self._via.copy()
@@ -182,16 +181,16 @@ class Searcher:
         stats = self._stats
         while True:
             arena, allowance = WORKSPACE.arena(self.course), self._most_labels - stats.generated
-            arena.tallies[:] = (0, 0, 0, 0, 0, allowance, 0)
+            arena.allow(allowance)
             result = attempt(arena)
-            (*_, expanded, generated, _, full), (*_, more, traced, left, also_full) = arena.tallies.tolist()
+            expanded, generated, left, full = arena.work()
             self._most_labels -= allowance - left
-            if generated + traced > left:
+            if generated > left:
                 WORKSPACE.reset()
                 raise QueryError(TOO_MUCH_WORK)
-            if result is not None and not full and not also_full:
-                stats.expanded += expanded + more
-                stats.generated += generated + traced
+            if result is not None and not full:
+                stats.expanded += expanded
+                stats.generated += generated
                 return result
             WORKSPACE.grow()
 

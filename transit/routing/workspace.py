@@ -1,5 +1,6 @@
 """The memory that one thread's searches use over and over."""
 
+from struct import Struct
 from threading import local
 
 import numpy as np
@@ -22,6 +23,7 @@ TOO_MUCH_WORK = (
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
 _USUAL_COLUMNS = 8
+_TALLIES = Struct(f"{2 * TALLY.itemsize // 8}q")
 
 
 class Arena:
@@ -42,6 +44,17 @@ class Arena:
         self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
         zeros = np.zeros(max(stops, calls), BOUND)
         self.no_bounds = Bounds(zeros, zeros, zeros)
+        self._tally_bytes = self.tallies.view(np.uint8).data
+
+    def allow(self, labels: int) -> None:
+        """Zero both tallies for a search that may generate so many labels."""
+        _TALLIES.pack_into(self._tally_bytes, 0, *(0, 0, 0, 0, 0, labels, 0) * 2)
+
+    def work(self) -> tuple[int, int, int, bool]:
+        """The labels expanded and generated, the allowance less any charges, and whether the room ran out."""
+        counts = _TALLIES.unpack(self._tally_bytes)
+        _, _, _, expanded, generated, _, full, _, _, _, more, traced, allowance, also_full = counts
+        return expanded + more, generated + traced, allowance, bool(full or also_full)
 
 
 def _records(count: int, columns: int) -> Records:

@@ -75,6 +75,23 @@ def kernel(function: Function) -> Function:
     return _cached(function, _BARE)
 
 
+def settled(compiled: Function) -> Function:
+    """Call a kernel without looking at its arguments' types again, which for sixty arrays is slow.
+
+    Only for callers whose arguments always have the types of their first call; `NUMBA_BOUNDSCHECK` checks that.
+    """
+    dispatcher, checking = cast(Any, compiled), numba.config.BOUNDSCHECK
+    entry_points: list[Callable[..., Any]] = []
+
+    def call(*arguments: Any) -> Any:
+        if checking or not entry_points:
+            entry_points[:] = [dispatcher.compile(tuple(map(numba.typeof, arguments)))]
+            assert len(dispatcher.signatures) == 1
+        return entry_points[0](*arguments)
+
+    return cast(Function, call)
+
+
 def allocating_kernel(function: Function) -> Function:
     """A `kernel` that may make arrays."""
     return _cached(function, {})

@@ -9,7 +9,7 @@ from transit.graph.arrays import Bytes, Ints
 from transit.graph.timeline import ALIGHT
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.relaxation import RATE_BITS
-from transit.search.compiled import inline, kernel
+from transit.search.compiled import inline, kernel, settled
 from transit.search.references import by_reference
 
 BOUND = np.dtype([("cost", np.int32), ("transfers", np.int32)])
@@ -72,6 +72,7 @@ class Lanes(NamedTuple):
     riding: int  # the rate for `hop`
 
 
+@settled
 @kernel
 def spread_bounds(parts: tuple[Rows, Lanes, Bounds]) -> None:
     rows, lanes, bounds = by_reference(parts[0]), by_reference(parts[1]), by_reference(parts[2])

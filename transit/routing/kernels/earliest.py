@@ -149,10 +149,24 @@ def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> Non
     timeline = search.course.timeline
     for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
         call = timeline.visit[visit]
-        if search.course.access[call] & BOARD and _is_promising(
-            search, search.bounds.aboard[call + 1], time, column
+        if (
+            search.course.access[call] & BOARD
+            and _is_promising(search, search.bounds.aboard[call + 1], time, column)
+            and not (search.eliminating and _only_goes_back(search, call, time, column))
         ):
             _board(search, call, time, column)
+
+
+@inline
+def _only_goes_back(search: EarliestSearch, call: int, time: int, column: int) -> bool:
+    """Whether the rider could be at the next stop already, free both to go on from it and to board this lane."""
+    course, ahead = search.course, search.course.timeline.stop[call + 1]
+    return (
+        search.arrived.least(ahead, column) <= time
+        and search.ready.least(ahead, column) <= time
+        and course.access[call + 1] & BOARD != 0
+        and not course.changes.has_rules[ahead]
+    )
 
 
 @inline

@@ -10,7 +10,7 @@ from transit.routing.kernels.course import Course
 from transit.routing.kernels.earliest import EarliestSearch, demand_sooner, free_labels, offer_ready
 from transit.routing.kernels.frontiers import must_give_up
 from transit.routing.kernels.tracing import Findings, trace
-from transit.search.compiled import allocating_kernel, inline, kernel, subroutine
+from transit.search.compiled import allocating_kernel, inline, kernel, settled, subroutine
 from transit.search.loop import best_first
 from transit.search.references import by_reference
 
@@ -48,6 +48,7 @@ def _search_from(search: EarliestSearch, time: int, starts: Longs) -> None:
     free_labels(search)
 
 
+@settled
 @kernel
 def list_journeys(
     searches: tuple[EarliestSearch, CheapestSearch, Findings],
@@ -97,6 +98,7 @@ def list_journeys(
     return found
 
 
+@settled
 @kernel
 def list_cheapest(
     searches: tuple[CheapestSearch, Findings], time: int, deadline: int, transfers: int, ceiling: int
