@@ -6,6 +6,8 @@ from threading import Lock
 from time import time as now
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from transit.graph.network import Network
 from transit.lookup import Lookups
 from transit.lookup.catalog import Catalog
@@ -19,7 +21,10 @@ from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.guide import Guide
 from transit.routing.tuning import DEFAULT_TUNING, Tuning
 from transit.routing.workspace import WORKSPACE
+from transit.search.compiled import cache_folder, source_digest
 from transit.store import Store
+from transit.store.loading import Loaded
+from transit.store.shelf import NO_SHELF, Shelf, shelf_for
 
 DEFAULT_DATABASE = "sqlite:///transit.db"
 Answer = TypeVar("Answer")
@@ -42,10 +47,14 @@ class Planner:
     """
 
     def __init__(
-        self, network: Network, feeds: Sequence[FeedInfo] = (), tuning: Tuning = DEFAULT_TUNING
+        self,
+        network: Network,
+        feeds: Sequence[FeedInfo] = (),
+        tuning: Tuning = DEFAULT_TUNING,
+        shelf: Shelf = NO_SHELF,
     ) -> None:
         self._tuning = tuning
-        self._edition = self._edit(network, feeds)
+        self._edition = self._edit(network, feeds, shelf)
         self._store: Store | None = None
         self._generation = ""
         self._live: LiveData | None = None
@@ -60,7 +69,7 @@ class Planner:
         except BaseException:
             store.close()
             raise
-        planner = cls(loaded.network, loaded.feeds)
+        planner = cls(loaded.network, loaded.feeds, shelf=_shelf_of(loaded))
         planner._store, planner._generation = store, loaded.generation
         return planner
 
@@ -79,7 +88,7 @@ class Planner:
                 self._edition.guide.prepare(self._view(self._edition))  # the date may have changed
                 return False
             loaded = self._store.load()
-            edition = self._edit(loaded.network, loaded.feeds)
+            edition = self._edit(loaded.network, loaded.feeds, _shelf_of(loaded))
             self._warm(edition)
             if self._live:
                 self._live.follow(edition.network)
@@ -161,9 +170,9 @@ class Planner:
         edition = self._edition
         return question(edition.lookups, query, self._view(edition))
 
-    def _edit(self, network: Network, feeds: Sequence[FeedInfo]) -> _Edition:
+    def _edit(self, network: Network, feeds: Sequence[FeedInfo], shelf: Shelf) -> _Edition:
         catalog = Catalog(network)
-        return _Edition(network, feeds, Guide(catalog, self._tuning), Lookups(catalog))
+        return _Edition(network, feeds, Guide(catalog, self._tuning, shelf), Lookups(catalog))
 
     def _view(self, edition: _Edition) -> LiveView:
         return self._live.view(edition.network) if self._live else NO_LIVE
@@ -177,6 +186,11 @@ class Planner:
         if edition.network is network:
             edition.guide.prepare(live)
             edition.lookups.warm(live)
+
+
+def _shelf_of(loaded: Loaded) -> Shelf:
+    stamp = f"{loaded.digest} {source_digest(Guide.__module__)} {np.__version__}"
+    return shelf_for(sum(feed.stop_events for feed in loaded.feeds), cache_folder() / "derived", stamp)
 
 
 def _with_ends(parameters: dict[str, Any], origin: str | None, destination: str | None) -> dict[str, Any]:

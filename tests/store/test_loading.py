@@ -76,14 +76,14 @@ def test_with_nowhere_to_write_the_network_is_still_loaded(network, tmp_path):
 
 
 def test_old_files_and_abandoned_drafts_are_pruned(network, tmp_path, monkeypatch):
-    monkeypatch.setattr(sharing, "MOST_FILES", 2)
+    monkeypatch.setattr(sharing, "NETWORKS", sharing.NETWORKS._replace(most_files=2))
     for age, name in enumerate(("newer.network", "older.network", "abandoned.part")):
         (tmp_path / name).touch()
         os.utime(tmp_path / name, (0, 10 - age))
     (tmp_path / "being-written.part").touch()
     shared_network(tmp_path, "a", lambda: network)
     assert {file.name for file in tmp_path.iterdir()} == {"a.network", "newer.network", "being-written.part"}
-    monkeypatch.setattr(sharing, "MOST_BYTES", 1)
+    monkeypatch.setattr(sharing, "NETWORKS", sharing.NETWORKS._replace(most_bytes=1))
     shared_network(tmp_path, "b", lambda: network)
     assert [file.name for file in tmp_path.glob("*.network")] == ["b.network"]
 

@@ -1,5 +1,6 @@
 """The event graph for a span of days: the timetable's runs on those days, with live data over them."""
 
+from collections.abc import Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from transit.graph.arrays import NONE, Bools, Bytes, Ints, Longs, first_rows, pair_keys, spread
 from transit.graph.dated_runs import DatedRun, LiveRuns, scheduled_run
-from transit.graph.days import DAY, services_on
+from transit.graph.days import DAY, day_start, services_on
 from transit.graph.links import LinkFinder, day_starts
 from transit.graph.live_patterns import PatternTable, pattern_table
 from transit.graph.memo import Memo
@@ -60,7 +61,9 @@ class Schedule:
         links: _LinkRows,
     ) -> None:
         self.epoch = epoch
-        self._network, self._live_runs = network, table.live_runs
+        self.key: Hashable = None
+        """If no live data is in it, what tells it from the network's other schedules."""
+        self._live_runs = table.live_runs
         rows = rows.rows(np.argsort(pair_keys(rows.pattern, rows.start), kind="stable"))
         call_counts = np.diff(table.patterns.first_call)
         widths = 2 * call_counts[rows.pattern]
@@ -102,12 +105,12 @@ class Schedule:
         """The service day and the timetable's run, for a number in the forward timeline."""
         return self._day.item(run), self._run.item(run)
 
-    def dated_run(self, run: int) -> DatedRun:
+    def dated_run(self, network: Network, run: int) -> DatedRun:
         """The run with this number in the forward timeline."""
         live: int = self._live.item(run)
         if live != NONE:
             return self._live_runs[live]
-        return scheduled_run(self._network, *self.day_and_run(run))
+        return scheduled_run(network, *self.day_and_run(run))
 
 
 class Scheduler:
@@ -125,8 +128,7 @@ class Scheduler:
         current = [run for run in (*live.changed.values(), *live.added) if not run.cancelled]
         table = pattern_table(self._network, current)
         replaced = np.array(list(live.changed), np.int32).reshape(-1, 2)
-        # A day either side makes room for any zone.
-        days = range((first - self._latest_end) // DAY - 1, last // DAY + 2)
+        days = self._days(first, last)
         parts = [self._on_day(day, first, last, replaced[replaced[:, 0] == day, 1]) for day in days]
         parts.append(_live_rows(table, first, last))
         rows = _Rows(*(np.concatenate(column).astype(np.int32) for column in zip(*parts, strict=True)))
@@ -134,6 +136,15 @@ class Scheduler:
         links = [self._links_by_day.get(day, partial(self._links_on, day)) for day in days_run]
         all_links = _LinkRows(*(np.concatenate(column) for column in zip(*links, strict=True)))
         return Schedule(self._network, self._rules, first, table, rows, all_links)
+
+    def key(self, first: int, last: int) -> Hashable:
+        """All that the timetable's schedule for a span depends on, a zone's changing rules too."""
+        zones = self._network.zones.tolist()
+        return first, last, tuple(day_start(zone, day) for zone in zones for day in self._days(first, last))
+
+    def _days(self, first: int, last: int) -> range:
+        # A day either side makes room for any zone.
+        return range((first - self._latest_end) // DAY - 1, last // DAY + 2)
 
     def timeless(self) -> Schedule:
         """One run of each pattern, whatever its days: enough to tell what is connected to what."""

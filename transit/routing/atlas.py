@@ -10,7 +10,7 @@ from weakref import ref
 import numpy as np
 
 from transit.graph.arrays import Bytes, Ints
-from transit.graph.changes import Changes, ChangeSettings
+from transit.graph.changes import DEFAULT_SETTINGS, Changes, ChangeSettings
 from transit.graph.memo import Memo
 from transit.graph.network import PLATFORM, Network, Stops
 from transit.graph.schedule import Schedule
@@ -18,11 +18,12 @@ from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.bounds import nearest_cell, store_columns
 from transit.routing.kernels.relaxation import SECONDS, TRANSFERS, Prices, Relaxed, least_costs, row_count
-from transit.routing.request import Filters
+from transit.routing.request import NO_FILTERS, Filters
+from transit.store.shelf import NO_SHELF, Shelf
 
 _TABLE_BYTES = 16_000_000
 _TABLE_WORK = 70_000_000  # cells times calls and changes; where most stops are a walk apart, few cells do
-_MEGABYTES_KEPT, _TABLES_KEPT = 144, 16
+_MEGABYTES_KEPT, _TABLES_KEPT = 256, 32
 _CELLS_AT_ONCE = 64
 BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
 
@@ -71,7 +72,8 @@ class Table(NamedTuple):
 class Atlas:
     """Safe to share between threads. A table is made when a query first needs it."""
 
-    def __init__(self, network: Network, changes: Changes, most_cells: int) -> None:
+    def __init__(self, network: Network, changes: Changes, most_cells: int, shelf: Shelf) -> None:
+        self._shelf = shelf
         rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
         edges = len(network.calls.stop) + 2 * len(changes.to_stop) + 1
         blocks = max(1, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / _CELLS_AT_ONCE))
@@ -88,10 +90,17 @@ class Atlas:
 
     def _table(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
         key = ref(view.schedule), view.backward, view.settings, view.filters, band, prices
-        return self._tables.get(key, lambda: self._make(view, band, prices, unit_bits))
+        return self._tables.get(key, lambda: self._fetch(view, band, prices, unit_bits))
+
+    def _fetch(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
+        self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
+        usual = view.schedule.key and view.settings == DEFAULT_SETTINGS and view.filters == NO_FILTERS
+        key = view.schedule.key, view.backward, band, prices
+        return (self._shelf if usual else NO_SHELF).get(
+            key, lambda: self._make(view, band, prices, unit_bits)
+        )
 
     def _make(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
-        self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
         timeline = view.schedule.timelines[view.backward]
         relaxed, cells = view.relaxed(prices, least_hops(timeline, *band)), self.cell_of[self._platforms]
         by_cell = np.empty((cells.max(initial=0) + 1, row_count(timeline)), np.uint8)

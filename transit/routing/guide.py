@@ -27,6 +27,7 @@ from transit.routing.router import Router
 from transit.routing.searcher import Found, Searcher
 from transit.routing.tuning import Tuning
 from transit.routing.ways import Pricing, find_ways
+from transit.store.shelf import Shelf
 
 _new_plan = unchecked(Plan)
 _BY_TIMES = attrgetter("departure", "arrival")
@@ -34,8 +35,8 @@ _BY_TOTAL = attrgetter("cost.total")
 
 
 class Guide:
-    def __init__(self, catalog: Catalog, tuning: Tuning) -> None:
-        self.router = Router(catalog.network, tuning)
+    def __init__(self, catalog: Catalog, tuning: Tuning, shelf: Shelf) -> None:
+        self.router = Router(catalog.network, tuning, shelf)
         self._catalog, self._narrator = catalog, Narrator(catalog)
 
     def prepare(self, live: LiveView) -> None:

@@ -60,7 +60,7 @@ class RideTeller:
     def tell(self, schedule: Schedule, row: RideRow, live: LiveView, left_at: int | None) -> Told:
         """`left_at` is when the ride before ended, if there is one to change from that keeps its times."""
         number, board, alight, joined, change_seconds, _, _, timed = row
-        run = None if live is NO_LIVE else schedule.dated_run(number)
+        run = None if live is NO_LIVE else schedule.dated_run(self._network, number)
         line, day, start, times, zero, trip_id, trip_name, headsign, path, headway, exact, interpolated = (
             self._live(run, board, alight)
             if run and run.live

@@ -1,6 +1,7 @@
 """What searches on one network share: schedules by date, and walks and changes by setting."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache, partial
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -11,17 +12,18 @@ from transit.graph.changes import DEFAULT_SETTINGS, Changes, ChangeSettings, bui
 from transit.graph.dated_runs import NO_LIVE_RUNS, LiveRuns
 from transit.graph.days import DAY, day_start
 from transit.graph.memo import Memo
-from transit.graph.network import ALLOWED, BARRED, Network
+from transit.graph.network import Network
 from transit.graph.schedule import Schedule, Scheduler
 from transit.graph.streets import StraightLines
-from transit.graph.timeline import RIDE, mirrored_access
 from transit.graph.transfer_rules import NEVER, TransferRules
 from transit.graph.walks import Walks, WalkTable, stacked
 from transit.lookup.catalog import Place
 from transit.models.queries import LONGEST_HORIZON, TravelQuery
+from transit.routing.access import access_of
 from transit.routing.atlas import BAND_STEP, Atlas, Band, View
 from transit.routing.request import NO_FILTERS, Filters, spot_of
 from transit.routing.tuning import Tuning
+from transit.store.shelf import NO_SHELF, Shelf
 
 _DAYS_KEPT = 24
 _USUAL_WINDOW = 7200
@@ -43,8 +45,8 @@ class _Dates:
 class Router:
     """Safe to share between threads."""
 
-    def __init__(self, network: Network, tuning: Tuning) -> None:
-        self.network, self.tuning = network, tuning
+    def __init__(self, network: Network, tuning: Tuning, shelf: Shelf) -> None:
+        self.network, self.tuning, self._shelf = network, tuning, shelf
         self._streets, self._rules = StraightLines(network.stops), TransferRules(network)
         self._scheduler = Scheduler(network, self._rules)
         self.default_horizon = min(DAY + 2 * self._scheduler.longest_trip, LONGEST_HORIZON)
@@ -55,7 +57,7 @@ class Router:
         self._walks: Memo[Walks] = Memo(_SETTINGS_KEPT)
         self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
         self._final_walks: Memo[WalkTable] = Memo(_SETTINGS_KEPT)
-        self.atlas = Atlas(network, self.changes(DEFAULT_SETTINGS)[0], tuning.most_cells)
+        self.atlas = Atlas(network, self.changes(DEFAULT_SETTINGS)[0], tuning.most_cells, shelf)
         self.no_walks: Ints = np.full(len(network.stops.lat), NEVER, np.int32)
         self.no_stops: Bools = np.zeros(len(network.stops.lat), np.bool_)
 
@@ -71,12 +73,12 @@ class Router:
         if dates.last < first or last < dates.first:
             live, dates = NO_LIVE_RUNS, self._planned
         return dates.schedules.get(
-            (first, last), lambda: self._scheduler.between(first, last, live), (last - first) // DAY
+            (first, last), lambda: self._make_schedule(first, last, live), (last - first) // DAY
         )
 
     def prepare(self, time: int, live: LiveRuns) -> None:
         """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
-        dates = self._dates_with(live)
+        dates = self._planned if live is NO_LIVE_RUNS else self._dates_with(live)
         if dates.last:
             time = min(max(time, dates.first), dates.last)
         schedule = self.schedule(time, 0, 0, live)
@@ -88,12 +90,12 @@ class Router:
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters
     ) -> tuple[View, tuple[Bytes, Bytes], tuple[Changes, Changes]]:
         """What the atlas is asked about; then this rider's access and changes, forward and backward."""
-        access, changes = self.access(schedule, filters), self.changes(settings)
+        access, changes = access_of(self.network, schedule, filters), self.changes(settings)
         # Bounds that ignore `via` and single routes are still bounds, and more queries share them.
         broad = (
             filters._replace(via=(), barred_routes=()) if filters.via or filters.barred_routes else filters
         )
-        broad_access = self.access(schedule, broad) if filters.barred_routes else access
+        broad_access = access_of(self.network, schedule, broad) if filters.barred_routes else access
         return (
             View(schedule, backward, settings, broad, broad_access[backward], changes[not backward]),
             access,
@@ -102,7 +104,7 @@ class Router:
 
     @cached_property
     def timeless(self) -> Schedule:
-        return self._scheduler.timeless()
+        return self._shelved("timeless", self._scheduler.timeless)
 
     def walks(self, settings: ChangeSettings) -> Walks:
         key = settings.walk_speed, settings.wheelchair
@@ -110,9 +112,7 @@ class Router:
 
     def changes(self, settings: ChangeSettings) -> tuple[Changes, Changes]:
         return self._changes.get(
-            settings,
-            lambda: build_changes(self.network, self._rules, self.walks(settings), settings),
-            _weight(settings.max_transfer_walk),
+            settings, lambda: self._make_changes(settings), _weight(settings.max_transfer_walk)
         )
 
     def final_walks(self, settings: ChangeSettings, limit: float) -> WalkTable:
@@ -135,21 +135,22 @@ class Router:
             stacked((table, walks.rows((walks.to_stop[:, None] != own).all(axis=1)))) if len(own) else walks
         )
 
-    def access(self, schedule: Schedule, filters: Filters) -> tuple[Bytes, Bytes]:
-        """What a rider with these filters may do at each call, forward and backward."""
-        if filters == NO_FILTERS:
-            return schedule.access
-        routes, timeline = self.network.routes, schedule.timelines[0]
-        wanted = np.isin(routes.mode, filters.modes) if filters.modes else np.ones(len(routes.mode), np.bool_)
-        wanted[list(filters.barred_routes)] = False
-        if filters.barred_agencies:
-            wanted &= ~np.isin(routes.agency, filters.barred_agencies)
-        lanes = wanted[timeline.route] & _meets(schedule.wheelchair, filters.wheelchair)
-        lanes &= _meets(schedule.bikes, filters.bikes)
-        access = schedule.access[0] * np.repeat(lanes, np.diff(timeline.first_call))
-        if filters.wheelchair != "false":
-            access[~_meets(self.network.stops.wheelchair, filters.wheelchair)[timeline.stop]] &= RIDE
-        return access, mirrored_access(access)
+    def _make_schedule(self, first: int, last: int, live: LiveRuns) -> Schedule:
+        make = partial(self._scheduler.between, first, last, live)
+        if live is not NO_LIVE_RUNS or last - first > DAY + 2 * self._usual_margin:
+            return make()
+        return self._shelved(self._scheduler.key(first, last), make)
+
+    def _shelved(self, key: Hashable, make: Callable[[], Schedule]) -> Schedule:
+        schedule = self._shelf.get(key, make)
+        schedule.key = key
+        return schedule
+
+    def _make_changes(self, settings: ChangeSettings) -> tuple[Changes, Changes]:
+        shelf = self._shelf if settings == DEFAULT_SETTINGS else NO_SHELF
+        return shelf.get(
+            "changes", lambda: build_changes(self.network, self._rules, self.walks(settings), settings)
+        )
 
     def _margin(self, span: int) -> int:
         """The usual seconds on one side of a date, and as many whole days more as `span` needs."""
@@ -166,11 +167,6 @@ class Router:
 @lru_cache(maxsize=64)
 def _no_walks(count: int) -> tuple[Ints, Floats]:
     return np.zeros(count, np.int32), np.zeros(count)
-
-
-def _meets(marks: Bytes, need: str) -> Bools:
-    met: Bools = marks == ALLOWED if need == "strict" else (marks != BARRED) | (need == "false")
-    return met
 
 
 def _weight(walk_limit: float) -> int:

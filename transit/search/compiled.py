@@ -78,7 +78,7 @@ def kernel(function: Function) -> Function:
 def settled(compiled: Function) -> Function:
     """Call a kernel without looking at its arguments' types again, which for sixty arrays is slow.
 
-    Only for callers whose arguments always have the types of their first call; `NUMBA_BOUNDSCHECK` checks that.
+    Its arguments must always have the types of the first call. `NUMBA_BOUNDSCHECK` checks that they do.
     """
     dispatcher, checking = cast(Any, compiled), numba.config.BOUNDSCHECK
     entry_points: list[Callable[..., Any]] = []
@@ -105,7 +105,7 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
 
 
 @cache
-def _digest(module_name: str) -> str:
+def source_digest(module_name: str) -> str:
     """A hash of a module and of every module of its project that it reaches through its globals."""
     project = module_name.partition(".")[0]
     modules, waiting = {__name__, module_name}, [module_name]
@@ -141,7 +141,7 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
         return str(cache_folder() / "kernels" / f"{self._module}-{self.get_source_stamp()}")
 
     def get_source_stamp(self) -> str:
-        return _digest(self._module)
+        return source_digest(self._module)
 
     def get_disambiguator(self) -> str:
         return "0"

@@ -18,6 +18,7 @@ class Loaded(NamedTuple):
     generation: str
     network: Network
     feeds: list[FeedInfo]  # in the order of `network.feeds`
+    digest: str  # the same for the same network, in any database
 
 
 def load(connection: Connection) -> Loaded:
@@ -25,9 +26,10 @@ def load(connection: Connection) -> Loaded:
 
     versions = current_versions(connection).values()
     content = [FORMAT, *((version.source_digest, version.arrays_digest) for version in versions)]
+    digest = hashlib.sha256(repr(content).encode()).hexdigest()[:32]
     network = shared_network(
         cache_folder() / "networks",
-        hashlib.sha256(repr(content).encode()).hexdigest()[:32],
+        digest,
         lambda: join_networks([network_of(connection, version) for version in versions]),
     )
-    return Loaded(generation_of(connection), network, [info_of(version) for version in versions])
+    return Loaded(generation_of(connection), network, [info_of(version) for version in versions], digest)

@@ -159,7 +159,7 @@ def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> Non
 
 @inline
 def _only_goes_back(search: EarliestSearch, call: int, time: int, column: int) -> bool:
-    """Whether the rider could be at the next stop already, free both to go on from it and to board this lane."""
+    """Whether the rider could be at the next stop already, free to go on from it or to board this lane."""
     course, ahead = search.course, search.course.timeline.stop[call + 1]
     return (
         search.arrived.least(ahead, column) <= time
