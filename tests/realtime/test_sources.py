@@ -178,11 +178,19 @@ def test_live_data_follows_a_feed_swap_without_another_poll(city, tmp_path):
     assert rig.live.view(newer) is NO_LIVE
     rig.live.follow(newer)
     assert lines(rig.live, newer) == ["red A 08:31 B 08:41"]
-    assert rig.live.view(city) is NO_LIVE
     rig.live.follow(network_of(timetable("red A 08:30 B 08:40"), "other"))
     assert rig.status.error == "No feed is named 't'. The network has: other."
     rig.live.follow(city)
     assert (rig.lines, rig.status.state) == ([RED], "live")
+
+
+def test_queries_still_on_the_old_network_keep_its_live_data_until_that_is_too_old(city, tmp_path):
+    rig = Rig(city, tmp_path, max_age=600)
+    rig.send(message(RED_LATE, made=rig.now))
+    rig.live.follow(network_of(timetable("red A 08:30 B 08:40")))
+    assert rig.lines == [RED]
+    rig.now += 601
+    assert rig.lines == []
 
 
 def test_a_missing_file_is_reported_without_its_folder(city, tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import inf
 from threading import Event, Lock, Thread
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from transit.graph.network import Network
 from transit.models.errors import FeedError
@@ -51,11 +52,15 @@ class LiveData:
         self._stopping: Event | None = None
         self._inbox: dict[int, bytes | Exception] = {}  # by source: fetched, and not yet applied
         self._answered: set[int] = set()
+        # For the queries that are still on a replaced network: its last view, and when that expires.
+        self._last_views: WeakKeyDictionary[Network, tuple[LiveView, float]] = WeakKeyDictionary()
 
     def follow(self, network: Network) -> None:
         """Lay the messages over `network` from now on, starting with those at hand."""
         with self._changing:
-            overlay = Overlay(network)
+            before, overlay = self._published, Overlay(network)
+            if before.overlay:
+                self._last_views[before.overlay.network] = before.view, before.expires
             self._publish(overlay, [self._reread(overlay, state) for state in self._published.states])
 
     def start(self, patience: float = 0) -> None:
@@ -94,7 +99,8 @@ class LiveData:
         """What to answer a query on `network` with. It never waits for a source or a poll."""
         published, now = self._published, self._clock()
         if published.overlay is None or published.overlay.network is not network:
-            return NO_LIVE
+            view, expires = self._last_views.get(network, (NO_LIVE, inf))
+            return view if now <= expires else NO_LIVE
         if now <= published.expires + (_GRACE if self._stopping else 0):
             return published.view
         return published.overlay.view(self._fresh(published.states, now))
