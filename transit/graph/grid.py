@@ -1,12 +1,11 @@
 """Points on the globe, sorted into cubes, so that no meridian or pole is an edge."""
 
-from math import cos, radians, sin
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from transit.graph.arrays import Floats, Ints, Longs
-from transit.gtfs.earth import EARTH_RADIUS
+from transit.gtfs.earth import in_space
 from transit.search.compiled import allocating_kernel, inline
 
 _SIDE = 500.0  # metres
@@ -20,13 +19,15 @@ class Grid(NamedTuple):
 
     @classmethod
     def of(cls, lat: Floats, lon: Floats, rows: Ints) -> "Grid":
-        north, east = np.radians(lat[rows]), np.radians(lon[rows])
-        ring = np.cos(north)
-        points = EARTH_RADIUS * np.stack((ring * np.cos(east), ring * np.sin(east), np.sin(north)), axis=1)
+        points = in_space(lat[rows], lon[rows]).T
         x, y, z = (points // _SIDE).astype(np.int64).T
         cubes = _column(x, y) + z
         order = np.argsort(cubes, kind="stable")
-        return cls(cubes[order], points[order], rows[order])
+        return cls(cubes[order], np.ascontiguousarray(points[order]), rows[order])
+
+    def near(self, lat: Any, lon: Any, metres: float) -> tuple[Ints, Ints]:
+        """Each place given, by its position, beside each row within a straight line of `metres` from it."""
+        return _rows_near(self, in_space(lat, lon).reshape(3, -1), metres)
 
 
 @inline
@@ -36,12 +37,10 @@ def _column(x: Any, y: Any) -> Any:
 
 
 @allocating_kernel
-def rows_near(grid: Grid, lat: Floats, lon: Floats, metres: float) -> tuple[Ints, Ints]:
-    """Each place given, by its position, beside each row within a straight line of `metres` from it."""
+def _rows_near(grid: Grid, centres: Floats, metres: float) -> tuple[Ints, Ints]:
     places, rows = [0][:0], [0][:0]
-    for place in range(len(lat)):
-        ring, east = EARTH_RADIUS * cos(radians(lat[place])), radians(lon[place])
-        x, y, z = ring * cos(east), ring * sin(east), EARTH_RADIUS * sin(radians(lat[place]))
+    for place in range(centres.shape[1]):
+        x, y, z = centres[0, place], centres[1, place], centres[2, place]
         for slab in range(int((x - metres) // _SIDE), int((x + metres) // _SIDE) + 1):
             for bar in range(int((y - metres) // _SIDE), int((y + metres) // _SIDE) + 1):
                 column = _column(slab, bar)

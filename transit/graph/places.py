@@ -8,7 +8,7 @@ import numpy as np
 
 from transit.graph.arrays import NONE, Floats, Ints, Longs
 from transit.graph.network import STATION, Stops
-from transit.gtfs.earth import EARTH_RADIUS
+from transit.gtfs.earth import in_space
 
 PLACE_RADIUS = 300
 _CELL = 2 * PLACE_RADIUS  # so that a place reaches into two cells along each axis
@@ -23,10 +23,10 @@ def find_places(stops: Stops) -> Ints:
     """
     place = np.arange(len(stops.lat), dtype=np.int32)
     names = [" ".join(name.casefold().split()) for name in stops.name.tolist()]
-    in_space = _in_space(stops)
-    positions = in_space.tolist()
+    points = in_space(stops.lat, stops.lon).T
+    positions = points.tolist()
     in_reach: defaultdict[tuple[str | float, ...], list[int]] = defaultdict(list)
-    for stop in _namesakes(stops, names, in_space):
+    for stop in _namesakes(stops, names, points):
         name, here = names[stop], positions[stop]
         nearby = in_reach.get((name, *(axis // _CELL for axis in here)), ())
         metres, nearest = min(((dist(here, positions[other]), other) for other in nearby), default=(0, NONE))
@@ -64,10 +64,3 @@ def _count_in_reach(points: Floats) -> Longs:
     metres, _ = KDTree(distinct).query(distinct, _MOST_COUNTED, distance_upper_bound=PLACE_RADIUS)
     counts: Longs = np.isfinite(metres).sum(axis=1)[which.ravel()]
     return counts
-
-
-def _in_space(stops: Stops) -> Floats:
-    """Metres from the earth's centre, in which the poles and the date line are nothing special."""
-    lat, lon = np.radians(stops.lat), np.radians(stops.lon)
-    unit: Floats = np.column_stack((np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)))
-    return unit * EARTH_RADIUS

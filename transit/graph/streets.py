@@ -1,11 +1,11 @@
-"""How far it is on foot. Street routing will take the place of `StraightLines` behind `Streets`."""
+"""How far it is on foot. Walks know only `Streets`, so a street map could replace `StraightLines`."""
 
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from transit.graph.arrays import Floats, Ints
-from transit.graph.grid import Grid, rows_near
+from transit.graph.grid import Grid
 from transit.graph.network import ENTRANCE, PLATFORM, Stops
 from transit.gtfs.earth import great_circle
 
@@ -41,13 +41,13 @@ class StraightLines:
         return great_circle(from_lat, from_lon, to_lat, to_lon) * DETOUR
 
     def near(self, lat: float, lon: float, limit: float) -> tuple[Ints, Floats]:
-        _, stops = rows_near(self._grid, np.array([lat], float), np.array([lon], float), _chord(limit))
+        _, stops = self._grid.near(lat, lon, _chord(limit))
         metres = self.distance(lat, lon, self._lat[stops], self._lon[stops])
         within = metres <= limit
         return stops[within], metres[within]
 
     def pairs(self, limit: float) -> StreetPairs:
-        position, other = rows_near(self._grid, self._lat[self._stops], self._lon[self._stops], _chord(limit))
+        position, other = self._grid.near(self._lat[self._stops], self._lon[self._stops], _chord(limit))
         one = self._stops[position]
         metres = self.distance(self._lat[one], self._lon[one], self._lat[other], self._lon[other])
         within = metres <= limit

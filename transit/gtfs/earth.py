@@ -1,4 +1,4 @@
-"""Distances on the globe."""
+"""Points and distances on the globe."""
 
 from typing import Any
 
@@ -15,3 +15,10 @@ def great_circle(from_lat: Any, from_lon: Any, to_lat: Any, to_lon: Any) -> NDAr
     haversine = north**2 + np.cos(np.radians(from_lat)) * np.cos(np.radians(to_lat)) * east**2
     metres: NDArray[np.float64] = 2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.minimum(haversine, 1.0)))
     return metres
+
+
+def in_space(lat: Any, lon: Any) -> NDArray[np.float64]:
+    """Rows x, y and z in metres from the earth's centre, in which no pole or meridian is an edge."""
+    north, east = np.radians(lat), np.radians(lon)
+    ring = EARTH_RADIUS * np.cos(north)
+    return np.array([ring * np.cos(east), ring * np.sin(east), EARTH_RADIUS * np.sin(north)])
