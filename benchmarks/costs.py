@@ -1,16 +1,12 @@
-"""The time and memory that a piece of work takes in a process of its own."""
+"""Measures the time and memory that a piece of work takes, and prints the figures."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from tests.needs import SHARED
-
-SMALL_FEED = SHARED / "feeds" / "cairns-sunbus.zip"
 Figures = dict[str, float]
 Result = TypeVar("Result")
 
@@ -28,6 +24,12 @@ def cost_of(work: Callable[[], object]) -> Cost:
     return Cost(time.perf_counter() - wall, time.process_time() - cpu, megabytes("VmHWM"))
 
 
+def cpu_ms(work: Callable[..., object], *arguments: Any, **keywords: Any) -> float:
+    start = time.process_time()
+    work(*arguments, **keywords)
+    return (time.process_time() - start) * 1000
+
+
 def megabytes(kind: str) -> float:
     """One of Linux's figures for this process's memory, such as `VmRSS`."""
     return int(Path("/proc/self/status").read_text().partition(f"{kind}:")[2].split()[0]) / 1024
@@ -36,29 +38,6 @@ def megabytes(kind: str) -> float:
 def apart(measure: Callable[..., Result], *arguments: object) -> Result:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(measure, *arguments).result()
-
-
-def import_cost(url: str, feeds: Sequence[Path]) -> Cost:
-    """The clock starts once the libraries are loaded and a small feed has gone through."""
-    from transit.store import Store
-
-    with TemporaryDirectory() as folder:
-        Store(f"sqlite:///{folder}/small.db").import_feed(SMALL_FEED)
-    return cost_of(lambda: Store(url).import_feeds(feeds))
-
-
-def import_figures(file: Path, feeds: Sequence[Path]) -> Figures:
-    from transit.store import Store
-
-    cost = apart(import_cost, f"sqlite:///{file}", feeds)
-    imported = Store(f"sqlite:///{file}").feeds()
-    return {
-        "Stops": sum(feed.stops for feed in imported),
-        "Stop events": sum(feed.stop_events for feed in imported),
-        "Import, s": cost.cpu_seconds,
-        "Import, peak MB": cost.peak_mb,
-        "Database, MB": file.stat().st_size / 2**20,
-    }
 
 
 def print_growth(title: str, names: tuple[str, str], small: Figures, large: Figures) -> None:

@@ -12,15 +12,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from benchmarks.costs import print_markdown
-from benchmarks.restart import as_parameters, database, random_trips
+from benchmarks.costs import cpu_ms, print_markdown
+from benchmarks.workload import as_parameters, database, random_trips
 from tests.needs import SHARED
 from tests.servers import Server, serving
 from transit import Planner
@@ -29,7 +28,6 @@ from transit_api.parameters import Parameters
 from transit_api.rest import as_json
 
 Given = TypeVar("Given")
-Made = TypeVar("Made")
 
 _ONE_DEPARTURE = {"window": 0, "max_walk": 0, "max_transfer_walk": 0, "horizon": 86_400}
 _WRK_SCRIPT = """
@@ -49,11 +47,12 @@ end
 """
 
 
-def cpu_ms_each(step: Callable[[Given], Made], inputs: Sequence[Given]) -> float:
-    start = time.process_time()
-    for given in inputs:
-        step(given)
-    return (time.process_time() - start) * 1000 / len(inputs)
+def cpu_ms_each(step: Callable[[Given], object], inputs: Sequence[Given]) -> float:
+    def each() -> None:
+        for given in inputs:
+            step(given)
+
+    return cpu_ms(each) / len(inputs)
 
 
 def costs_in_process(planner: Planner, queries: Sequence[str]) -> dict[str, float]:

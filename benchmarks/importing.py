@@ -6,23 +6,38 @@ Each measurement is a process of its own, and memory is that process's peak.
 """
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.costs import (
-    SMALL_FEED,
-    Cost,
-    Figures,
-    apart,
-    cost_of,
-    import_cost,
-    import_figures,
-    print_growth,
-    print_markdown,
-)
+from benchmarks.costs import Cost, Figures, apart, cost_of, print_growth, print_markdown
 from benchmarks.new_york import FEEDS, thinned, unpacked
 from tests.postgres import running
+
+SMALL_FEED = FEEDS / "cairns-sunbus.zip"
+
+
+def import_cost(url: str, feeds: Sequence[Path]) -> Cost:
+    """The clock starts once the libraries are loaded and a small feed has gone through."""
+    from transit.store import Store
+
+    with TemporaryDirectory() as folder:
+        Store(f"sqlite:///{folder}/small.db").import_feed(SMALL_FEED)
+    return cost_of(lambda: Store(url).import_feeds(feeds))
+
+
+def import_figures(file: Path, feeds: Sequence[Path]) -> Figures:
+    from transit.store import Store
+
+    cost = apart(import_cost, f"sqlite:///{file}", feeds)
+    imported = Store(f"sqlite:///{file}").feeds()
+    return {
+        "Stops": sum(feed.stops for feed in imported),
+        "Stop events": sum(feed.stop_events for feed in imported),
+        "Import, s": cost.cpu_seconds,
+        "Import, peak MB": cost.peak_mb,
+        "Database, MB": file.stat().st_size / 2**20,
+    }
 
 
 def peer_cost(feed: Path) -> Cost:

@@ -9,28 +9,25 @@ import argparse
 import gc
 import random
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
-from typing import Any
 
 import numpy as np
-import psutil
 from google.transit.gtfs_realtime_pb2 import FeedMessage, TripDescriptor, TripUpdate
 
-from benchmarks.costs import print_markdown
+from benchmarks.costs import cpu_ms, print_markdown
 from benchmarks.new_york import zips
+from benchmarks.workload import database
 from tests.servers import serving
 from transit import Planner
 from transit.graph.dated_runs import DatedRun, scheduled_run
 from transit.graph.days import day_of, day_start, services_on
 from transit.graph.network import Network
 from transit.realtime import LiveData, LiveSource
-from transit.store import Store
 
 TRIPS, ROUNDS = 5000, 7
 DATE = date(2026, 10, 14)
@@ -75,17 +72,10 @@ def write_messages(network: Network, runs: list[DatedRun], folder: Path, seed: i
     return [LiveSource(feed, str(folder / feed)) for feed in messages]
 
 
-def cpu_ms(work: Callable[..., object], *arguments: Any, **keywords: Any) -> float:
-    start = time.process_time()
-    work(*arguments, **keywords)
-    return (time.process_time() - start) * 1000
-
-
 def start_up_ms(db: str) -> float:
     """The CPU time of `transit serve` until it is ready."""
     with serving("--db", db) as server:
-        parent = psutil.Process(server.process.pid)
-        return 1000 * float(sum(sum(each.cpu_times()[:2]) for each in [parent, *parent.children(True)]))
+        return 1000 * server.cpu_seconds()
 
 
 def compare_applying(planner: Planner, db: str, folder: Path) -> None:
@@ -151,17 +141,12 @@ def main() -> None:
     options.add_argument("--db", help="a database that holds the nyc-mta feeds")
     options.add_argument("--queries", type=int, default=300)
     chosen = options.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        db = chosen.db or f"sqlite:///{name}/transit.db"
-        if not chosen.db:
-            with closing(Store(db)) as store:
-                for feed in zips():
-                    store.import_feed(str(feed))
-        with closing(Planner.open(db)) as planner:
-            planner.warm()
-            gc.freeze()  # as a server does once it has loaded
-            compare_applying(planner, db, Path(name))
-            compare_queries(planner, chosen.queries)
+    with database(chosen.db, zips()) as db, closing(Planner.open(db)) as planner:
+        planner.warm()
+        gc.freeze()  # as a server does once it has loaded
+        with tempfile.TemporaryDirectory() as folder:
+            compare_applying(planner, db, Path(folder))
+        compare_queries(planner, chosen.queries)
 
 
 if __name__ == "__main__":

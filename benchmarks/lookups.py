@@ -8,16 +8,13 @@ Without a database it first imports the MTA's feeds into a temporary one.
 import argparse
 import random
 import statistics
-import subprocess
-import tempfile
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
-from benchmarks.costs import print_markdown
+from benchmarks.costs import cpu_ms, print_markdown
 from benchmarks.new_york import zips
-from tests.servers import TRANSIT
+from benchmarks.workload import database
 from transit import Planner
 from transit.models.lookups import Stop
 
@@ -61,12 +58,6 @@ def questions(planner: Planner, chance: random.Random) -> dict[str, list[Questio
     }
 
 
-def milliseconds(question: Question) -> float:
-    start = time.process_time()
-    question()
-    return 1000 * (time.process_time() - start)
-
-
 def measure(planner: Planner) -> None:
     planner.warm()
     asked = questions(planner, random.Random(6))
@@ -74,7 +65,7 @@ def measure(planner: Planner) -> None:
     for kind, batch in asked.items():
         for question in batch[:10]:  # prepares the date
             question()
-        times[kind] = [milliseconds(question) for question in batch]
+        times[kind] = [cpu_ms(question) for question in batch]
     page, single = (statistics.median(times[kind]) for kind in list(times)[:2])
     rows = []
     for kind, taken in times.items():
@@ -89,13 +80,8 @@ def measure(planner: Planner) -> None:
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--db", help="a database that already holds the feeds")
-    db = options.parse_args().db
-    with tempfile.TemporaryDirectory() as folder:
-        if db is None:
-            db = f"sqlite:///{folder}/transit.db"
-            subprocess.run([*TRANSIT, "import", *zips(), "--db", db], check=True, stdout=subprocess.DEVNULL)
-        with closing(Planner.open(db)) as planner:
-            measure(planner)
+    with database(options.parse_args().db, zips()) as db, closing(Planner.open(db)) as planner:
+        measure(planner)
 
 
 if __name__ == "__main__":

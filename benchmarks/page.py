@@ -1,16 +1,20 @@
 """How long the map page keeps the browser's main thread busy, on New York beside the demo city.
 
-    python -m benchmarks.page sqlite:///nyc.db
+    python -m benchmarks.page [--db URL]
 
-It needs what tests/web needs. Figures are the thread's CPU time, so waiting for the server does not count.
+It needs what tests/web needs. Without `--db`, it first imports the MTA's feeds.
+Figures are the thread's CPU time, so waiting for the server does not count.
 """
 
+import argparse
 import shutil
-import sys
 from collections.abc import Callable
 
 from playwright.sync_api import Browser, expect, sync_playwright
 
+from benchmarks.costs import print_markdown
+from benchmarks.new_york import zips
+from benchmarks.workload import database
 from tests.servers import serving
 from tests.web.visits import CHROMIUM_FLAGS, Visit
 
@@ -58,17 +62,21 @@ def measure(browser: Browser, url: str, origin: str, destination: str) -> dict[s
     return spent
 
 
-def main(database: str) -> None:
-    with sync_playwright() as playwright:
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--db", metavar="URL", help="a database that already holds the feeds")
+    with database(options.parse_args().db, zips()) as db, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         with serving() as server:
             small = measure(browser, server.url, "Harbour Gate", "University")
-        with serving("--db", database) as server:
+        with serving("--db", db) as server:
             large = measure(browser, server.url, "Times Sq-42", "Flushing-Main St")
-    print("| Action | Demo city, ms | New York, ms | Ratio |\n|---|--:|--:|--:|")
-    for name in small:
-        print(f"| {name} | {small[name]:.0f} | {large[name]:.0f} | {large[name] / small[name]:.1f} |")
+    print_markdown(
+        "CPU time of the browser's main thread.",
+        ["Action", "Demo city, ms", "New York, ms", "Ratio"],
+        ([name, f"{ms:.0f}", f"{large[name]:.0f}", f"{large[name] / ms:.1f}"] for name, ms in small.items()),
+    )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

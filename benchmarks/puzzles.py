@@ -20,6 +20,8 @@ from pathfinding.core.diagonal_movement import DiagonalMovement
 from pathfinding.core.grid import Grid as PathfindingGrid
 from pathfinding.finder.a_star import AStarFinder
 
+from benchmarks.costs import print_markdown
+from tests.needs import SHARED
 from transit.puzzles.grids.maps import GridMap, Point
 from transit.puzzles.grids.puzzle import Grid, scenario_puzzles
 from transit.puzzles.puzzle import Method
@@ -66,9 +68,8 @@ def race(
 
 def report(title: str, seconds: dict[str, float], queries: int) -> None:
     ours, *_ = seconds.values()
-    print(f"\n{title}\n\n| Library | ms a query | Time over ours |\n|---|---|---|")
-    for name, taken in seconds.items():
-        print(f"| {name} | {1000 * taken / queries:.3f} | {taken / ours:.1f} |")
+    rows = ([name, f"{1000 * taken / queries:.3f}", f"{taken / ours:.1f}"] for name, taken in seconds.items())
+    print_markdown(title, ["Library", "ms a query", "Time over ours"], rows)
 
 
 def our_cost(problem: Problem[Any], heuristic: Heuristic[Any]) -> float | None:
@@ -152,12 +153,8 @@ def korf(data: Path) -> None:
     puzzles = korf_puzzles(data)
     started = process_time()
     heuristic_named(puzzles[0][0], "pattern-database")
-    print(
-        f"\nKorf's {len(puzzles)} 15-puzzles; pattern databases ready in {process_time() - started:.1f} s\n"
-    )
-    print(
-        "| Algorithm | Optimal | Mean generated | Most generated | Seconds for all |\n|---|---|---|---|---|"
-    )
+    title = f"Korf's {len(puzzles)} 15-puzzles; pattern databases ready in {process_time() - started:.1f} s"
+    rows = []
     for algorithm in ("ida-star", "astar"):
         solve(Tiles(tuple(range(16)), tuple(range(16))), Method(algorithm))
         started = process_time()
@@ -165,29 +162,34 @@ def korf(data: Path) -> None:
         seconds = process_time() - started
         optimal = sum(result.cost == length for result, (_, length) in zip(results, puzzles, strict=True))
         nodes = [result.generated for result in results]
-        print(f"| {algorithm} | {optimal} | {fmean(nodes):,.0f} | {max(nodes):,} | {seconds:.1f} |")
+        rows.append([algorithm, str(optimal), f"{fmean(nodes):,.0f}", f"{max(nodes):,}", f"{seconds:.1f}"])
+    print_markdown(
+        title, ["Algorithm", "Optimal", "Mean generated", "Most generated", "Seconds for all"], rows
+    )
 
 
 def weights(data: Path) -> None:
     puzzles = korf_puzzles(data)
-    print(f"\nRanking by (1-w)g + wh on Korf's puzzles; mean optimum {fmean(n for _, n in puzzles):.2f}\n")
-    print("| Heuristic | w | Solved | Mean length | Mean generated |\n|---|---|---|---|---|")
+    rows = []
     # Manhattan distance alone needs more memory than is allowed to solve them all near w = 0.5.
     for heuristic, tried in (("pattern-database", WEIGHTS), ("manhattan", WEIGHTS[2:])):
         for weight in tried:
             results = [solve(puzzle, Method("weighted", heuristic, weight)).result for puzzle, _ in puzzles]
             lengths = [result.cost for result in results if result.cost is not None]
             nodes = fmean(result.generated for result in results)
-            print(f"| {heuristic} | {weight} | {len(lengths)} | {fmean(lengths):.2f} | {nodes:,.0f} |")
+            rows.append([heuristic, str(weight), str(len(lengths)), f"{fmean(lengths):.2f}", f"{nodes:,.0f}"])
+    print_markdown(
+        f"Ranking by (1-w)g + wh on Korf's puzzles; mean optimum {fmean(n for _, n in puzzles):.2f}",
+        ["Heuristic", "w", "Solved", "Mean length", "Mean generated"],
+        rows,
+    )
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (grids, plain, korf, weights)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    parser.add_argument(
-        "--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "puzzles"
-    )
+    parser.add_argument("--data", type=Path, default=SHARED / "puzzles")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")

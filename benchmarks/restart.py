@@ -7,29 +7,18 @@ Without `--db`, which must hold just those feeds, it imports them first. Linux o
 
 import argparse
 import json
-import random
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
-
-import numpy as np
 
 from benchmarks import new_york
 from benchmarks.costs import print_markdown
-from tests.servers import TRANSIT, serving
-from transit.graph.network import PLATFORM
-from transit.store import Store
+from benchmarks.workload import Trip, as_parameters, database, random_trips
+from tests.servers import serving
 
-Trip = tuple[str, str, int]  # origin, destination, moment
-
-_MORNING = int(datetime.fromisoformat("2026-10-14T06:00-04:00").timestamp())
 # A bare interpreter, so that none of our libraries counts against the peer.
 _PEER = """
 import json, pathlib, sys, time
@@ -54,32 +43,6 @@ class Start(NamedTuple):
     ready_mb: float  # the largest process's resident set
     busy_mb: float  # the same after the queries
     all_mb: float  # of all its processes, with a page that they share counted once
-
-
-@contextmanager
-def database(given: str | None, feeds: Sequence[Path]) -> Iterator[str]:
-    """The URL given, or that of a new database with the feeds."""
-    if given:
-        yield given
-        return
-    with TemporaryDirectory() as folder:
-        url = f"sqlite:///{folder}/transit.db"
-        subprocess.run([*TRANSIT, "import", *feeds, "--db", url], check=True, stdout=sys.stderr)
-        yield url
-
-
-def random_trips(db: str, count: int) -> list[Trip]:
-    with closing(Store(db)) as store:
-        stops = store.load().network.stops
-    ids = [stops.id[row] for row in np.flatnonzero(stops.location_type == PLATFORM).tolist()]
-    chance = random.Random(8)
-    ends = (chance.sample(ids, 2) for _ in range(count))
-    return [(origin, destination, _MORNING + 60 * chance.randrange(960)) for origin, destination in ends]
-
-
-def as_parameters(trip: Trip) -> dict[str, object]:
-    origin, destination, moment = trip
-    return {"from": origin, "to": destination, "time": datetime.fromtimestamp(moment, UTC).isoformat()}
 
 
 def start_peer(trips: Sequence[Trip]) -> Start:

@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.costs import Figures, apart, cost_of, import_figures, megabytes, print_growth
+from benchmarks.costs import Figures, apart, cost_of, megabytes, print_growth
+from benchmarks.importing import import_figures
 from benchmarks.new_york import city_of, side_by_side
 from transit import Planner
 from transit.search.compiled import cache_folder

@@ -1,0 +1,46 @@
+"""What a benchmark runs on: a database, and random trips between its stops."""
+
+import random
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from tests.servers import TRANSIT
+from transit.graph.network import PLATFORM
+from transit.store import Store
+
+Trip = tuple[str, str, int]  # origin, destination, moment
+
+_MORNING = int(datetime.fromisoformat("2026-10-14T06:00-04:00").timestamp())
+
+
+@contextmanager
+def database(given: str | None, feeds: Sequence[Path]) -> Iterator[str]:
+    """The URL given, or that of a new database with the feeds."""
+    if given:
+        yield given
+        return
+    with TemporaryDirectory() as folder:
+        url = f"sqlite:///{folder}/transit.db"
+        subprocess.run([*TRANSIT, "import", *feeds, "--db", url], check=True, stdout=sys.stderr)
+        yield url
+
+
+def random_trips(db: str, count: int) -> list[Trip]:
+    with closing(Store(db)) as store:
+        stops = store.load().network.stops
+    ids = [stops.id[row] for row in np.flatnonzero(stops.location_type == PLATFORM).tolist()]
+    chance = random.Random(8)
+    ends = (chance.sample(ids, 2) for _ in range(count))
+    return [(origin, destination, _MORNING + 60 * chance.randrange(960)) for origin, destination in ends]
+
+
+def as_parameters(trip: Trip) -> dict[str, object]:
+    origin, destination, moment = trip
+    return {"from": origin, "to": destination, "time": datetime.fromtimestamp(moment, UTC).isoformat()}
