@@ -6,8 +6,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from tests.reading import read_tables
 from transit.graph.building import build_network
-from transit.gtfs.reading import read_tables
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIMES = re.compile(r"\d+:\d\d(:\d\d)?(-\d+:\d\d(:\d\d)?)?")

@@ -11,7 +11,7 @@ import numpy as np
 from transit.graph.network import Network
 from transit.lookup import Lookups
 from transit.lookup.catalog import Catalog
-from transit.models import lookups
+from transit.models import lookup_queries, lookups
 from transit.models.feeds import FeedInfo, Feeds
 from transit.models.journeys import Plan, Reach, Ways
 from transit.models.live import Alerts, Realtime, Vehicles
@@ -134,25 +134,25 @@ class Planner:
 
     def stops(self, **parameters: Any) -> lookups.Stops:
         """Places by name, distance or area."""
-        return self._look_up(Lookups.stops, read_query(lookups.StopsQuery, parameters))
+        return self._look_up(Lookups.stops, read_query(lookup_queries.StopsQuery, parameters))
 
     def stop(self, id: str | None = None, **parameters: Any) -> lookups.Stop:
-        return self._look_up(Lookups.stop, read_query(lookups.StopQuery, {"id": id, **parameters}))
+        return self._look_up(Lookups.stop, read_query(lookup_queries.StopQuery, {"id": id, **parameters}))
 
     def departures(self, stop: str | Sequence[str] | None = None, **parameters: Any) -> lookups.Departures:
         """The board of one or more stops or stations."""
         return self._look_up(
-            Lookups.departures, read_query(lookups.DeparturesQuery, {"stop": stop, **parameters})
+            Lookups.departures, read_query(lookup_queries.DeparturesQuery, {"stop": stop, **parameters})
         )
 
     def routes(self, **parameters: Any) -> lookups.Routes:
-        return self._look_up(Lookups.routes, read_query(lookups.RoutesQuery, parameters))
+        return self._look_up(Lookups.routes, read_query(lookup_queries.RoutesQuery, parameters))
 
     def route(self, id: str | None = None, **parameters: Any) -> lookups.RouteDetail:
-        return self._look_up(Lookups.route, read_query(lookups.RouteQuery, {"id": id, **parameters}))
+        return self._look_up(Lookups.route, read_query(lookup_queries.RouteQuery, {"id": id, **parameters}))
 
     def trip(self, id: str | None = None, **parameters: Any) -> lookups.Trip:
-        return self._look_up(Lookups.trip, read_query(lookups.TripQuery, {"id": id, **parameters}))
+        return self._look_up(Lookups.trip, read_query(lookup_queries.TripQuery, {"id": id, **parameters}))
 
     def alerts(self) -> Alerts:
         return self._view(self._edition).alerts(now())

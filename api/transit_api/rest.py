@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel
 
-from transit.models import lookups
+from transit.models import lookup_queries, lookups
 from transit.models.feeds import Feeds
 from transit.models.journeys import Plan, Reach, Ways
 from transit.models.live import Alerts, Realtime, Vehicles
@@ -41,29 +41,40 @@ ENDPOINTS = {
     ],
     "Stops and lines": [
         Endpoint(
-            "stops", "Stops by name, distance or area", lookups.StopsQuery, lookups.Stops, {"q": "harb"}
+            "stops",
+            "Stops by name, distance or area",
+            lookup_queries.StopsQuery,
+            lookups.Stops,
+            {"q": "harb"},
         ),
         Endpoint(
-            "stop", "One stop", lookups.StopQuery, lookups.Stop, {"id": "demo:central-station"}, ("id",)
+            "stop",
+            "One stop",
+            lookup_queries.StopQuery,
+            lookups.Stop,
+            {"id": "demo:central-station"},
+            ("id",),
         ),
         Endpoint(
             "departures",
             "The board of one or more stops or stations",
-            lookups.DeparturesQuery,
+            lookup_queries.DeparturesQuery,
             lookups.Departures,
             {"stop": ["demo:central-station"]},
             ("stop",),
         ),
-        Endpoint("routes", "The lines", lookups.RoutesQuery, lookups.Routes),
+        Endpoint("routes", "The lines", lookup_queries.RoutesQuery, lookups.Routes),
         Endpoint(
             "route",
             "One line, with its stops and shapes",
-            lookups.RouteQuery,
+            lookup_queries.RouteQuery,
             lookups.RouteDetail,
             {"id": "demo:M1"},
             ("id",),
         ),
-        Endpoint("trip", "One run", lookups.TripQuery, lookups.Trip, {"id": "demo:M1-out-0800"}, ("id",)),
+        Endpoint(
+            "trip", "One run", lookup_queries.TripQuery, lookups.Trip, {"id": "demo:M1-out-0800"}, ("id",)
+        ),
     ],
     "Live data": [
         Endpoint("alerts", "The alerts in force", Query, Alerts),

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tests.needs import shared
+from tests.reading import read_tables
 from tests.timetables import network_of, timetable
 from transit.graph import building_calls
 from transit.graph.arrays import NONE
 from transit.graph.building import build_network
 from transit.graph.columns import DTYPES, columns_of
 from transit.graph.days import date_of, spell_time
-from transit.gtfs.reading import read_tables
 from transit.models.errors import FeedError
 
 

@@ -1,12 +1,12 @@
 import pytest
 
 from tests.needs import shared
+from tests.reading import read_tables
 from tests.timetables import network_of, timetable
 from transit.graph.arrays import NONE
 from transit.graph.building import build_network
 from transit.graph.columns import DTYPES, columns_of
 from transit.graph.joining import join_networks
-from transit.gtfs.reading import read_tables
 from transit_data.demo_city import write_demo_city
 
 

@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.gtfs.village import VILLAGE, changed, contents, write_zip
+from tests.reading import read_tables
 from transit.gtfs import limits
-from transit.gtfs.reading import read_tables
 from transit.gtfs.sources import fetched
 from transit.models.errors import FeedError
 

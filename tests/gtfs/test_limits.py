@@ -16,7 +16,7 @@ CAPPED_READER = """
 import resource, sys
 import psutil
 from pathlib import Path
-from transit.gtfs.reading import read_tables
+from tests.reading import read_tables
 from transit.models.errors import FeedError
 
 cap = psutil.Process().memory_info().vms + 150 * 2**20
@@ -41,7 +41,7 @@ def with_table(path, name, pieces):
     return path
 
 
-def test_each_limit_refuses_under_a_memory_cap(tmp_path):
+def test_each_limit_refuses_under_a_memory_cap(tmp_path, pytestconfig):
     if sys.platform != "linux":
         missing("needs Linux, to cap memory")
     noise = random.Random(0).randbytes(10_000).hex().encode()  # keeps the packing ratio within its limit
@@ -76,7 +76,8 @@ def test_each_limit_refuses_under_a_memory_cap(tmp_path):
         expected[with_table(tmp_path / f"{len(expected)}.zip", name, [piece] * 200)] = cause
     for files, cause in small:
         expected[write_zip(tmp_path / f"{len(expected)}.zip", files)] = cause
-    run = subprocess.run([sys.executable, "-c", CAPPED_READER, *expected], capture_output=True, text=True)
+    command = [sys.executable, "-c", CAPPED_READER, *expected]
+    run = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert run.stderr == ""
     for cause, message in zip(expected.values(), run.stdout.splitlines(), strict=True):
         assert cause in message

@@ -9,17 +9,17 @@ from transit.graph.dated_runs import LiveRuns, scheduled_run
 from transit.graph.days import day_of
 from transit.lookup import Lookups
 from transit.lookup.catalog import Catalog
-from transit.models import lookups
+from transit.models import lookup_queries
 from transit.models.queries import read_query
 from transit.realtime.view import NO_LIVE, LiveView
 
 _QUERIES = {
-    "stops": lookups.StopsQuery,
-    "stop": lookups.StopQuery,
-    "departures": lookups.DeparturesQuery,
-    "routes": lookups.RoutesQuery,
-    "route": lookups.RouteQuery,
-    "trip": lookups.TripQuery,
+    "stops": lookup_queries.StopsQuery,
+    "stop": lookup_queries.StopQuery,
+    "departures": lookup_queries.DeparturesQuery,
+    "routes": lookup_queries.RoutesQuery,
+    "route": lookup_queries.RouteQuery,
+    "trip": lookup_queries.TripQuery,
 }
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.needs import shared
+from tests.reading import read_tables
 from tests.store.databases import assert_same_network, everything, sql, trips
 from transit.graph.building import build_network
-from transit.gtfs.reading import read_tables
 from transit.store import Store, blobs, bulk
 from transit.store.packing import FORMAT
 from transit.store.tables import CONTENT, arrays, changes

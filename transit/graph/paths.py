@@ -19,12 +19,12 @@ class Line(NamedTuple):
     distances: Floats  # shape_dist_traveled, or NaN
 
 
-class Path(NamedTuple):
+class TripPath(NamedTuple):
     points: Floats
     calls: Longs  # for each call, its row of `points`
 
 
-def path_of(stops: Line, shape: Line | None) -> Path:
+def path_of(stops: Line, shape: Line | None) -> TripPath:
     if shape is not None and len(shape.points) > 1:
         origin = stops.points[0]
         line, places = _on_plane(shape.points, origin), _on_plane(stops.points, origin)
@@ -36,7 +36,7 @@ def path_of(stops: Line, shape: Line | None) -> Path:
             stray = _misses(line, positions, places) > _STRAY_METRES
             feet = np.where(stray[:, None], stops.points, _points_at(shape.points, positions))
             return _with_feet(shape.points, positions, feet)
-    return Path(stops.points, np.arange(len(stops.points)))
+    return TripPath(stops.points, np.arange(len(stops.points)))
 
 
 def _on_plane(points: Floats, origin: Floats) -> Floats:
@@ -79,8 +79,8 @@ def _fits(line: Floats, positions: Floats, places: Floats) -> bool:
     return bool(near.mean() > 0.5 and end - start >= _lengths(np.diff(places, axis=0)).sum() / 2)
 
 
-def _with_feet(points: Floats, positions: Floats, feet: Floats) -> Path:
+def _with_feet(points: Floats, positions: Floats, feet: Floats) -> TripPath:
     passed = np.arange(int(positions[0]) + 1, np.ceil(positions[-1]), dtype=np.int64)
     passed = passed[positions[np.searchsorted(positions, passed)] != passed]  # a foot stands in for these
     before = np.searchsorted(passed, positions)
-    return Path(np.insert(points[passed], before, feet, axis=0), before + np.arange(len(feet)))
+    return TripPath(np.insert(points[passed], before, feet, axis=0), before + np.arange(len(feet)))

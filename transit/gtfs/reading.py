@@ -44,7 +44,7 @@ def read_feed(
     with feed_files(path, str(path)) as files:
         tables = Tables(files.tables, encoding, progress)
         try:
-            feed, listed_trips = _clean(tables)
+            feed, listed_trips = clean_tables(tables)
         except MemoryError:
             raise FeedError("The feed needs more memory than this process may have.") from None
     progress("Summing up the feed")
@@ -57,13 +57,7 @@ def read_feed(
     )
 
 
-def read_tables(path: Path) -> CleanFeed:
-    """As `read_feed` without the report, which for a small feed takes most of the time."""
-    with feed_files(path, str(path)) as files:
-        return _clean(Tables(files.tables, None, _silent))[0]
-
-
-def _clean(tables: Tables) -> tuple[CleanFeed, int]:
+def clean_tables(tables: Tables) -> tuple[CleanFeed, int]:
     """The clean feed, and the number of trips that trips.txt lists."""
     agencies = read_agencies(tables.read("agency.txt"))
     stop_table = tables.read("stops.txt")

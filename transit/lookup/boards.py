@@ -17,7 +17,8 @@ from transit.lookup.planned_events import Event, Period, PlannedEvents
 from transit.lookup.run_details import is_skipped, passage_fields, planned_call, run_fields
 from transit.lookup.service import Service, routes_of_modes
 from transit.models.errors import NotFoundError, QueryError
-from transit.models.lookups import MOST_BOARD_STOPS, Departure, Departures, DeparturesQuery
+from transit.models.lookup_queries import MOST_BOARD_STOPS, DeparturesQuery
+from transit.models.lookups import Departure, Departures
 from transit.realtime.view import LiveView
 
 

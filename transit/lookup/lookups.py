@@ -12,21 +12,15 @@ from transit.lookup.routes import RouteBook
 from transit.lookup.service import Service
 from transit.lookup.stop_search import StopSearch
 from transit.lookup.trips import describe_trip
-from transit.models.lookups import (
-    Departures,
+from transit.models.lookup_queries import (
     DeparturesQuery,
-    RouteDetail,
     RouteQuery,
-    Routes,
     RoutesQuery,
-    Stop,
-    StopKind,
     StopQuery,
-    Stops,
     StopsQuery,
-    Trip,
     TripQuery,
 )
+from transit.models.lookups import Departures, RouteDetail, Routes, Stop, StopKind, Stops, Trip
 from transit.models.parts import ALLOWED
 from transit.realtime.view import NO_LIVE, LiveView
 

@@ -13,7 +13,8 @@ from transit.graph.simplifying import simplified
 from transit.lookup.catalog import Catalog
 from transit.lookup.features import Path, line, lines, point, with_features
 from transit.lookup.service import Service, routes_of_modes
-from transit.models.lookups import Line, RouteDetail, RouteQuery, Routes, RoutesQuery, Variant
+from transit.models.lookup_queries import RouteQuery, RoutesQuery
+from transit.models.lookups import Line, RouteDetail, Routes, Variant
 
 SKETCH_METRES = 10
 

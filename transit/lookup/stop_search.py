@@ -11,7 +11,8 @@ from transit.gtfs.earth import great_circle
 from transit.lookup.catalog import Catalog
 from transit.lookup.features import point, with_features
 from transit.lookup.service import Service
-from transit.models.lookups import FoundStop, Stops, StopsQuery
+from transit.models.lookup_queries import StopsQuery
+from transit.models.lookups import FoundStop, Stops
 from transit.models.positions import read_box, read_position
 
 # Beside a name's fit of up to 1.5: service orders names that fit alike, and nearness may outweigh a word.

@@ -16,7 +16,8 @@ from transit.lookup.features import line, point, with_features
 from transit.lookup.ids import check_unambiguous
 from transit.lookup.run_details import headsign_at, passage_fields, run_fields
 from transit.models.errors import NotFoundError
-from transit.models.lookups import Trip, TripQuery, TripStop
+from transit.models.lookup_queries import TripQuery
+from transit.models.lookups import Trip, TripStop
 from transit.realtime.view import LiveView
 
 _YEAR = 366

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from transit.gtfs.earth import great_circle
 from transit.models.errors import NotFoundError, QueryError
-from transit.models.lookups import MOST_BOARD_STOPS, MOST_DEPARTURES, Departure, Stop
+from transit.models.lookup_queries import MOST_BOARD_STOPS, MOST_DEPARTURES
+from transit.models.lookups import Departure, Stop
 from transit.models.parts import Location
 from transit.models.positions import read_position
 from transit_api.motis.modes import route_filter

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from transit.models.lookups import MOST_ROUTES
+from transit.models.lookup_queries import MOST_ROUTES
 from transit.models.modes import Mode
 from transit.models.parts import Route
 

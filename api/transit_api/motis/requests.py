@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 from pydantic.alias_generators import to_camel
 from starlette.datastructures import QueryParams
 
-from transit.models.lookups import LONGEST_BOARD, MOST_DEPARTURES
+from transit.models.lookup_queries import LONGEST_BOARD, MOST_DEPARTURES
 from transit.models.positions import Position
 from transit.models.queries import DAY, PlaceText, Query, Time, read_query, split_commas
 from transit_api.motis.modes import TRANSIT, spell_out

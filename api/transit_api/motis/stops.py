@@ -4,7 +4,8 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from transit.models.errors import QueryError
-from transit.models.lookups import MOST_STOPS, FoundStop
+from transit.models.lookup_queries import MOST_STOPS
+from transit.models.lookups import FoundStop
 from transit.models.positions import read_position
 from transit_api.motis.modes import TRANSIT, modes_of, our_modes
 from transit_api.motis.parts import Json, arriving, compact, leaving, place
