@@ -1,6 +1,5 @@
 """What must hold between the answers to related queries, on random cities."""
 
-from datetime import timedelta
 from itertools import pairwise
 
 import pytest
@@ -99,7 +98,7 @@ def test_ways_are_distinct_real_and_led_by_the_best(seed):
 
 
 @each_seed(30)
-def test_a_fallback_is_no_sooner_than_the_journey_it_rescues(seed):
+def test_a_fallback_leaves_after_the_ride_that_was_missed(seed):
     draw, city = random_city(seed)
     for _ in range(3):
         origin, destination, query = draw.query()
@@ -108,10 +107,7 @@ def test_a_fallback_is_no_sooner_than_the_journey_it_rescues(seed):
         for journey in guarded.journeys:
             assert rides(journey)[0].fallback is None
             for leg in rides(journey):
-                assert (
-                    not leg.fallback
-                    or leg.fallback.arrival >= leg.fallback.departure > leg.departure - timedelta(hours=1)
-                )
+                assert not leg.fallback or leg.fallback.arrival >= leg.fallback.departure > leg.departure
 
 
 @each_seed(20)
