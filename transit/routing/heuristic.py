@@ -9,7 +9,7 @@ from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.graph.walks import WalkTable
 from transit.routing.atlas import ALL_TIMES, Band, Table, View
-from transit.routing.kernels.bounds import BOUND, Bounds, Lanes, Rows, spread_bounds
+from transit.routing.kernels.bounds import BOUND, EXACT_TRANSFERS, Bounds, Spreading, spread_bounds
 from transit.routing.kernels.course import Course
 from transit.routing.kernels.relaxation import RATE_BITS, SECONDS, TRANSFERS, Prices, least_costs, row_count
 from transit.routing.router import Router
@@ -83,6 +83,8 @@ class Heuristic:
             self._transfers = self._to_nearest(table, np.zeros(len(self._cells), np.int32), counted)
         calls, stops = len(timeline.stop), len(course.end_walk)
         bounds = Bounds(np.empty(calls, BOUND), np.empty(stops, BOUND), np.empty(stops, BOUND))
-        rows = Rows(cost, self._transfers, course.end_walk, int(counted))
-        spread_bounds((rows, Lanes(timeline.first_call, timeline.stop, course.access, hop, riding), bounds))
+        exact_below, changes_into = EXACT_TRANSFERS * counted, self._view.changes_into
+        spread_bounds(
+            Spreading(course, changes_into, hop, riding, cost, self._transfers, exact_below, bounds)
+        )
         return bounds

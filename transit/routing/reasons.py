@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -38,17 +39,21 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
     def has_journey(changed: Request) -> bool:
         return bool(list_window(router, changed, window, stats).found)
 
+    @cache
+    def fewest_transfers(filters: Filters) -> int:
+        return Searcher(
+            router, replace(request, filters=filters), router.timeless, stats
+        ).heuristic.fewest_transfers()
+
     def too_many_transfers() -> bool:
-        most = request.max_transfers
-        fewest = Searcher(router, request, router.timeless, stats).heuristic.fewest_transfers()
+        most, fewest = request.max_transfers, fewest_transfers(request.filters)
         return most < fewest < NEVER or (
             fewest <= most < MOST_TRANSFERS and has_journey(replace(request, max_transfers=MOST_TRANSFERS))
         )
 
     def filtered_out() -> bool:
         return request.filters != NO_FILTERS and (
-            Searcher(router, request, router.timeless, stats).heuristic.fewest_transfers() == NEVER
-            or has_journey(unfiltered)
+            fewest_transfers(request.filters) == NEVER or has_journey(unfiltered)
         )
 
     walk = f"{request.query.max_walk:g} m on foot"
@@ -66,7 +71,7 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
         ),
         (
             "not_connected",
-            lambda: timeless.heuristic.fewest_transfers() == NEVER,
+            lambda: fewest_transfers(NO_FILTERS) == NEVER,
             "No service links these places at any time.",
         ),
         (

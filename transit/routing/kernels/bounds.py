@@ -6,14 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transit.graph.arrays import Bytes, Ints
-from transit.graph.timeline import ALIGHT
+from transit.graph.changes import Changes
+from transit.graph.timeline import ALIGHT, BOARD
 from transit.graph.transfer_rules import NEVER
+from transit.routing.kernels.course import Course
 from transit.routing.kernels.relaxation import RATE_BITS
 from transit.search.compiled import inline, kernel, settled
 from transit.search.references import by_reference
 
 BOUND = np.dtype([("cost", np.int32), ("transfers", np.int32)])
 UNREACHABLE = 255  # transfers
+EXACT_TRANSFERS = 2  # bounds of fewer are worked out for each query
 _TILE = 64  # rows
 
 
@@ -55,42 +58,77 @@ def _is_shortest_walk(cells: Ints, walks: Ints, end: int) -> bool:
     return True
 
 
-class Rows(NamedTuple):
-    """The relaxed problem's answers for one query."""
-
-    cost: Ints
-    transfers: Ints
-    end_walk: Ints
-    to_change: int  # what a change adds to `transfers`
-
-
-class Lanes(NamedTuple):
-    first_call: Ints
-    stop: Ints
-    access: Bytes
+class Spreading(NamedTuple):
+    course: Course
+    changes_into: Changes
     hop: Ints
     riding: int  # the rate for `hop`
+    cost: Ints  # the relaxed problem's rows
+    transfers: Ints
+    exact_below: int  # EXACT_TRANSFERS, or 0 to leave `transfers` as they are
+    bounds: Bounds
 
 
 @settled
 @kernel
-def spread_bounds(parts: tuple[Rows, Lanes, Bounds]) -> None:
-    rows, lanes, bounds = by_reference(parts[0]), by_reference(parts[1]), by_reference(parts[2])
-    cost, transfers, end_walk, stops = rows.cost, rows.transfers, rows.end_walk, len(rows.end_walk)
-    aboard, arrived, ready = bounds.aboard, bounds.arrived, bounds.ready
-    for at in range(stops):
-        # A cell's other stops are no end: there the rider has still to change.
-        fewest = max(transfers[at], rows.to_change if end_walk[at] == NEVER else 0)
-        arrived[at].cost, arrived[at].transfers = cost[at], fewest
-        ready[at].cost, ready[at].transfers = cost[stops + at], transfers[stops + at]
-    stop, access, hop, riding = lanes.stop, lanes.access, lanes.hop, lanes.riding
-    for lane in range(len(lanes.first_call) - 1):
-        least, fewest = cost[2 * stops + lane] + 0, transfers[2 * stops + lane]
-        call, first_call = lanes.first_call[lane + 1] - 1, lanes.first_call[lane]
-        while call > first_call:
-            if access[call] & ALIGHT:
-                left = arrived[stop[call]]
-                least, fewest = min(least, left.cost), min(fewest, left.transfers)
-            aboard[call].cost, aboard[call].transfers = min(least, NEVER), fewest
-            call -= 1
-            least += hop[call] * riding >> RATE_BITS
+def spread_bounds(problem: Spreading) -> None:
+    """The rows are for whole cells, so the transfers of the last two rides are counted afresh."""
+    spreading = by_reference(problem)
+    cost, transfers, least = spreading.cost, spreading.transfers, spreading.exact_below
+    arrived, ready, stops = spreading.bounds.arrived, spreading.bounds.ready, len(spreading.course.end_walk)
+    for stop in range(stops):
+        arrived[stop].cost, arrived[stop].transfers = cost[stop], max(transfers[stop], least)
+        ready[stop].cost, ready[stop].transfers = cost[stops + stop], max(transfers[stops + stop], least)
+    if least > 0:
+        _mark_last_rides(spreading)
+    for lane in range(len(spreading.course.timeline.route)):
+        _back_along_lane(spreading, lane)
+
+
+@inline
+def _mark_last_rides(spreading: Spreading) -> None:
+    course, timeline = spreading.course, spreading.course.timeline
+    for stop in course.end_stop:
+        spreading.bounds.arrived[stop].transfers = 0
+        for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
+            if course.access[timeline.visit[visit]] & ALIGHT:
+                _mark_ride_to(spreading, timeline.visit[visit] + 0)
+    for lane in range(len(timeline.route)):
+        if spreading.transfers[2 * len(course.end_walk) + lane] == 0:  # staying seated may lead to the end
+            _mark_ride_to(spreading, timeline.first_call[lane + 1] - 1)
+
+
+@inline
+def _mark_ride_to(spreading: Spreading, last_call: int) -> None:
+    timeline, changes, bounds = spreading.course.timeline, spreading.changes_into, spreading.bounds
+    for call in range(timeline.first_call[timeline.lane[last_call]], last_call):
+        stop = timeline.stop[call]
+        if spreading.course.access[call] & BOARD and bounds.ready[stop].transfers > 0:
+            bounds.ready[stop].transfers = 0
+            for change in range(changes.first[stop], changes.first[stop + 1]):
+                left = bounds.arrived[changes.to_stop[change]]
+                left.transfers = min(left.transfers, 1)
+
+
+@inline
+def _back_along_lane(spreading: Spreading, lane: int) -> None:
+    timeline, access, hop, riding = (
+        spreading.course.timeline,
+        spreading.course.access,
+        spreading.hop,
+        spreading.riding,
+    )
+    stop, aboard, arrived = timeline.stop, spreading.bounds.aboard, spreading.bounds.arrived
+    onward, exact_below = 2 * len(arrived) + lane, spreading.exact_below
+    least, fewest = spreading.cost[onward] + 0, spreading.transfers[onward]
+    call, first_call = timeline.first_call[lane + 1] - 1, timeline.first_call[lane]
+    while call > first_call:
+        if access[call] & ALIGHT:
+            left = arrived[stop[call]]
+            least, fewest = min(least, left.cost), min(fewest, left.transfers)
+        aboard[call].cost, aboard[call].transfers = min(least, NEVER), fewest
+        call -= 1
+        least += hop[call] * riding >> RATE_BITS
+        if fewest < exact_below and access[call] & BOARD:
+            ready = spreading.bounds.ready[stop[call]]
+            ready.transfers = min(ready.transfers, fewest)
