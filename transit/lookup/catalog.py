@@ -16,13 +16,14 @@ from transit.lookup.names import Names
 from transit.lookup.nearby import Nearby
 from transit.models.errors import NotFoundError, QueryError
 from transit.models.modes import MODES
-from transit.models.parts import Agency, Location, Route
+from transit.models.parts import Agency, Location, Route, unchecked
 from transit.models.positions import check_position
 
 _NUMBER = r"\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*"
 _COORDINATE = re.compile(f"{_NUMBER},{_NUMBER}")
 _MOST_CANDIDATES = 20
 _MOST_SUGGESTIONS = 5
+_new_location = unchecked(Location)
 
 
 class Place(NamedTuple):
@@ -141,7 +142,7 @@ class Catalog:
 
 def _location(network: Network, stop: int) -> Location:
     stops = network.stops
-    return Location(
+    return _new_location(
         id=stops.id[stop],
         name=stops.name[stop],
         lat=stops.lat.item(stop),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from sys import intern
 from typing import NamedTuple
 
 from transit.graph.arrays import NONE
@@ -54,7 +53,7 @@ class RideTeller:
         self._trips = trips.pattern.data, trips.offsets.data, trips.notes.data, network.offsets.data
         self._notes = notes.headsign.data, notes.approximate.data
         self._step_free = network.stops.wheelchair.data
-        self._stop, self._line = cache(partial(_stop_facts, network)), cache(partial(_line_of, catalog))
+        self._stops, self._line = _stop_facts(network), cache(partial(_line_of, catalog))
         self._headsign = cache(network.headsigns.__getitem__)
 
     def tell(self, schedule: Schedule, row: RideRow, live: LiveView, left_at: int | None) -> Told:
@@ -73,8 +72,8 @@ class RideTeller:
         ride = _new_ride(
             from_=location(first),
             to=location(last),
-            departure=self._stop(first)[-1][departure],
-            arrival=self._stop(last)[-1][arrival],
+            departure=self._stops[first][-1][departure],
+            arrival=self._stops[last][-1][arrival],
             geometry=path,
             mode=route.mode,
             route=route,
@@ -87,7 +86,7 @@ class RideTeller:
             stops=[
                 Call(stop_id, name, lat, lon, platform, zone, clock[zero + arrives], clock[zero + leaves])
                 for (stop_id, name, lat, lon, platform, zone, clock), arrives, leaves in zip(
-                    map(self._stop, stops[board + 1 : alight]),
+                    map(self._stops.__getitem__, stops[board + 1 : alight]),
                     times[2 * board + 2 : 2 * alight : 2],
                     times[2 * board + 3 : 2 * alight : 2],
                     strict=True,
@@ -149,18 +148,12 @@ class RideTeller:
             ride.stops[position].skipped = is_skipped(self._network, run, board + 1 + position)
 
 
-def _stop_facts(network: Network, stop: int) -> tuple[str, str, float, float, str | None, str, Clock]:
-    stops = network.stops
-    zone, lat, lon = network.zones[stops.zone.item(stop)], stops.lat.item(stop), stops.lon.item(stop)
-    return (
-        stops.id[stop],
-        stops.name[stop],
-        lat,
-        lon,
-        stops.platform[stop] or None,
-        intern(zone),
-        clock_of(zone),
-    )
+def _stop_facts(network: Network) -> list[tuple[str, str, float, float, str | None, str, Clock]]:
+    stops, zone_names = network.stops, network.zones.tolist()
+    zones = [zone_names[zone] for zone in stops.zone.tolist()]
+    platforms = [platform or None for platform in stops.platform.tolist()]
+    columns = stops.id.tolist(), stops.name.tolist(), stops.lat.tolist(), stops.lon.tolist()
+    return list(zip(*columns, platforms, zones, map(clock_of, zones), strict=True))
 
 
 def _line_of(catalog: Catalog, pattern: int) -> _Line:
