@@ -12,9 +12,11 @@ from transit.graph.network import Network
 from transit.lookup import Lookups
 from transit.lookup.catalog import Catalog
 from transit.models import lookup_queries, lookups
+from transit.models.errors import QueryError
 from transit.models.feeds import FeedInfo, Feeds
 from transit.models.journeys import Plan, Reach, Ways
 from transit.models.live import Alerts, Realtime, Vehicles
+from transit.models.positions import spell_numbers
 from transit.models.queries import AnyQuery, BestQuery, PlanQuery, ReachQuery, WaysQuery, read_query
 from transit.realtime import LiveData, LiveSource
 from transit.realtime.view import NO_LIVE, LiveView
@@ -28,6 +30,7 @@ from transit.store.shelf import NO_SHELF, Shelf, shelf_for
 
 DEFAULT_DATABASE = "sqlite:///transit.db"
 Answer = TypeVar("Answer")
+End = str | tuple[float, float] | None
 
 
 class _Edition(NamedTuple):
@@ -108,25 +111,25 @@ class Planner:
         if self._store:
             self._store.close()
 
-    def plan(self, origin: str | None = None, destination: str | None = None, **parameters: Any) -> Plan:
+    def plan(self, origin: End = None, destination: End = None, **parameters: Any) -> Plan:
         """Every journey worth listing."""
         edition, query = self._edition, read_query(PlanQuery, _with_ends(parameters, origin, destination))
         with WORKSPACE:
             return edition.guide.plan(query, self._view(edition))
 
-    def best(self, origin: str | None = None, destination: str | None = None, **parameters: Any) -> Plan:
+    def best(self, origin: End = None, destination: End = None, **parameters: Any) -> Plan:
         """The one journey of least weighted cost."""
         edition, query = self._edition, read_query(BestQuery, _with_ends(parameters, origin, destination))
         with WORKSPACE:
             return edition.guide.best(query, self._view(edition))
 
-    def ways(self, origin: str | None = None, destination: str | None = None, **parameters: Any) -> Ways:
+    def ways(self, origin: End = None, destination: End = None, **parameters: Any) -> Ways:
         """The distinct ways to make the trip, each with its best journey."""
         edition, query = self._edition, read_query(WaysQuery, _with_ends(parameters, origin, destination))
         with WORKSPACE:
             return edition.guide.ways(query, self._view(edition))
 
-    def reach(self, origin: str | None = None, **parameters: Any) -> Reach:
+    def reach(self, origin: End = None, **parameters: Any) -> Reach:
         """The earliest arrival at every stop in reach."""
         edition, query = self._edition, read_query(ReachQuery, _with_ends(parameters, origin, None))
         with WORKSPACE:
@@ -193,9 +196,10 @@ def _shelf_of(loaded: Loaded) -> Shelf:
     return shelf_for(sum(feed.stop_events for feed in loaded.feeds), cache_folder() / "derived", stamp)
 
 
-def _with_ends(parameters: dict[str, Any], origin: str | None, destination: str | None) -> dict[str, Any]:
-    if origin is not None:
-        parameters["from"] = origin
-    if destination is not None:
-        parameters["to"] = destination
+def _with_ends(parameters: dict[str, Any], origin: End, destination: End) -> dict[str, Any]:
+    for name, end in (("from", origin), ("to", destination)):
+        if end is not None:
+            if name in parameters:
+                raise QueryError(f"{name}: given more than once")
+            parameters[name] = spell_numbers(end)
     return parameters

@@ -16,6 +16,12 @@ def test_help_loads_nothing_heavy():
     assert not imported & {"numba", "pandas", "gtfs_kit", "sqlalchemy", "fastapi", "chardet"}
 
 
+@pytest.mark.parametrize("command", [[], ["plan"], ["feeds", "report"]])
+def test_h_is_short_for_help(transit, command):
+    ended = transit(*command, "-h")
+    assert (ended.status, ended.out) == (0, transit(*command, "--help").out)
+
+
 def test_the_version(transit):
     assert transit("--version") == (0, f"transit {version('transit-planner')}\n", "")
 

@@ -77,6 +77,10 @@ def test_the_printed_cursor_leads_to_later_journeys(plan):
         ("Pier Mill --wheelchair strict", "No journey: "),
         ("Pier Mill --exclude-routes night --exclude-routes blue,red", "No journey: "),
         ("Pier -33.9,151.2", "Wed 2026-10-14  08:00 to 08:10"),
+        ("-33.85, 151.2 -33.9, 151.2", "Wed 2026-10-14  08:00 to 08:10"),
+        ("--time 2026-10-20 07:00 Pier Zoo", "Tue 2026-10-20  08:00"),
+        ("Pier Zoo --wheelchair yes", "No journey: "),
+        ("Pier Zoo --wheelchair no", "Wed 2026-10-14"),
     ],
 )
 def test_flags_as_people_type_them(plan, line, start):

@@ -5,7 +5,9 @@ import zipfile
 import pytest
 
 from tests.gtfs.village import VILLAGE, changed, without, write_zip
+from tests.timetables import timetable, write_feed
 from transit.gtfs.reading import read_feed
+from transit.gtfs.sources import fetched
 from transit.models.errors import FeedError
 
 ZONES_ONLY = {"stop_times.txt": "trip_id,location_id,stop_sequence\nearly,north,1\nearly,north,2\n"}
@@ -51,3 +53,9 @@ def test_what_is_no_readable_zip_is_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(FeedError, match=cause):
             read_feed(path)
+
+
+def test_an_empty_path_is_not_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_feed(timetable("red Pier 08:00 Zoo 08:10"), tmp_path))
+    with pytest.raises(FeedError, match="is empty"), fetched(""):
+        pass

@@ -121,3 +121,20 @@ def test_a_replaced_network_is_freed_without_a_collection():
         assert network() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("text", "stop"),
+    [
+        ("Nybo", "t:s0"),
+        ("nybø", "t:s1"),
+        ("Zug,  Post", "t:s2"),
+        ("zug post", "t:s3"),
+        ("Be\u0301lo", "t:s4"),
+    ],
+)
+def test_the_exact_spelling_settles_names_that_fold_alike(text, stop):
+    town = named("Nybo", "Nybø", "Zug, Post", "Zug Post", "Bélo", "Bèlo")
+    assert town.catalog.resolve(text).location.id == stop
+    with pytest.raises(QueryError, match="ambiguous"):
+        town.catalog.resolve("Belo")

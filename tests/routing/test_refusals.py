@@ -67,6 +67,19 @@ def test_outside_the_timetable_the_valid_dates_are_given(planner):
     assert (reason.valid_from, reason.valid_until) == (date(2026, 1, 1), date(2026, 12, 31))
 
 
+@pytest.mark.parametrize(
+    ("time", "code"),
+    [
+        ("2026-10-19T23:00", "outside_timetable"),
+        ("2026-10-21T00:10", "nothing_in_window"),
+        ("2026-10-21T01:10", "outside_timetable"),
+    ],
+)
+def test_the_timetable_lasts_until_the_last_night_bus_has_left(time, code):
+    city = City("night  Pier 25:00  Zoo 25:30", first="20261020", last="20261020")
+    assert city.planner.plan("Pier", "Zoo", time=time, window=600).reason.code == code
+
+
 @pytest.mark.parametrize("arrive_by", [False, True])
 @pytest.mark.parametrize(
     ("query", "code"), [({"window": 600}, "nothing_in_window"), ({"horizon": 3600}, "nothing_in_horizon")]

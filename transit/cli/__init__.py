@@ -22,6 +22,7 @@ app = typer.Typer(
     help="Plan public-transport journeys from GTFS feeds.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )

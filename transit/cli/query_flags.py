@@ -12,6 +12,8 @@ from transit.models.queries import Query
 
 _ANSWERS = {"true", "false", "strict", "yes", "no"}
 _SOUTHERN_POINT = re.compile(r"-[\d.]+\s*,")
+# A point or a time that was pasted without quotes.
+_SPLIT_BY_SHELL = re.compile(r"-?\d+\.\d+, -?\d+\.\d+|(--time=)?\d{4}-\d\d-\d\d \d\d:\d\d\S*")
 
 
 def flag_name(field: str) -> str:
@@ -54,7 +56,7 @@ def spell_out(words: list[str], kind: type[Query]) -> list[str]:
     The point gains a leading space, for the command to strip.
     """
     switches = {flag_name(name) for name, field in kind.model_fields.items() if _is_switch(field)}
-    spelt = []
+    words, spelt = _rejoined(words), []
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in switches and following.lower() not in _ANSWERS:
             word += "=true"
@@ -64,3 +66,13 @@ def spell_out(words: list[str], kind: type[Query]) -> list[str]:
             word = " " + word
         spelt.append(word)
     return spelt
+
+
+def _rejoined(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    for word in words:
+        if joined and _SPLIT_BY_SHELL.fullmatch(f"{joined[-1]} {word}"):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined

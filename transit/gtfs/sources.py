@@ -34,6 +34,8 @@ class Source(NamedTuple):
 @contextmanager
 def fetched(source: str) -> Iterator[Source]:
     """The feed at a path or an http(s) URL. A download is deleted on leaving."""
+    if not source:  # as from an unset shell variable; `Path` would take it for the current folder
+        raise FeedError("The feed's path or URL is empty.")
     if "://" not in source:
         path = Path(source)
         digest = _digest(path, source)

@@ -10,6 +10,7 @@ import numpy as np
 from transit.graph.arrays import NONE
 from transit.graph.days import Clock, clock_of
 from transit.graph.network import BOARDING_AREA, PLATFORM, STATION, Network
+from transit.lookup.folding import spelling
 from transit.lookup.groups import Groups
 from transit.lookup.ids import IdIndex
 from transit.lookup.names import Names
@@ -79,10 +80,9 @@ class Catalog:
         places = self.names.places_named(text)
         if not places:
             raise NotFoundError(f"no stop has the id or name {text!r}{self._suggestions(text)}")
-        if len(places) > 1:
-            raise self._ambiguity(text, places)
-        members = self.members[places[0]]
-        return self._together(places[0], members[self.network.stops.parent[members] == NONE].tolist())
+        place = places[0] if len(places) == 1 else self._spelt_so(text, places)
+        members = self.members[place]
+        return self._together(place, members[self.network.stops.parent[members] == NONE].tolist())
 
     def stop_row(self, id_: str) -> int:
         """The stop with this id. Of a bare id's stops in several feeds, the first, if all are one place."""
@@ -105,6 +105,18 @@ class Catalog:
             return self.place_of_stop(stops[0])
         self._check_one_place(text, stops)
         return self._together(stops[0], stops)
+
+    def _spelt_so(self, text: str, places: list[int]) -> int:
+        """Of places whose names fold alike, as Nybo and Nybø do, the only one that is spelt as `text`."""
+        names, typed = self.network.stops.name, spelling(text)
+        exact = [
+            place
+            for place in places
+            if any(spelling(names[member]) == typed for member in self.members[place].tolist())
+        ]
+        if len(exact) != 1:
+            raise self._ambiguity(text, places)
+        return exact[0]
 
     def _check_one_place(self, text: str, stops: list[int]) -> None:
         # The feeds of one operator often repeat a stop under one id.

@@ -24,3 +24,8 @@ def fold(name: str) -> str:
     letters = unicodedata.normalize("NFC", plain).translate(_LETTERS)
     spaced = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
     return " ".join(spaced.split())
+
+
+def spelling(name: str) -> str:
+    """`name` with its accents and punctuation, apart from case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

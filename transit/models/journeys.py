@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field, SkipValidation
+from pydantic import Field
 
 from transit.models.modes import Mode
 from transit.models.parts import Agency, Alert, Allowed, Arrangement, Call, Location, Result, Route
@@ -50,7 +50,7 @@ class Ride(_Leg):
     service_date: date
     start_time: str = Field(description="When the timetable starts this run; `/v1/trip` takes it.")
     headsign: str | None
-    stops: Annotated[list[Call], SkipValidation] = Field(description="The stops between `from` and `to`.")
+    stops: list[Call] = Field(description="The stops between `from` and `to`.")
     pickup: Arrangement
     drop_off: Arrangement
     wheelchair: Allowed = Field(description="The vehicle and both stops together.")

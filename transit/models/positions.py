@@ -21,7 +21,7 @@ def _numbers(text: str, form: str) -> tuple[float, ...]:
     return numbers
 
 
-def _spell(value: Any) -> Any:
+def spell_numbers(value: Any) -> Any:
     return ",".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
@@ -50,5 +50,5 @@ def _checked_by(read: Callable[[str], object]) -> AfterValidator:
 
 
 # They stay text, so that each is one parameter of an address; Python callers may pass a tuple.
-Position = Annotated[str, Field(max_length=200), BeforeValidator(_spell), _checked_by(read_position)]
-Box = Annotated[str, Field(max_length=200), BeforeValidator(_spell), _checked_by(read_box)]
+Position = Annotated[str, Field(max_length=200), BeforeValidator(spell_numbers), _checked_by(read_position)]
+Box = Annotated[str, Field(max_length=200), BeforeValidator(spell_numbers), _checked_by(read_box)]

@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
@@ -21,7 +22,8 @@ from transit.models.modes import Mode
 DAY = 86_400
 MOST_TRANSFERS = 15
 LONGEST_HORIZON = 31 * DAY
-_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")
+_LOST_PLUS = re.compile(r"([T:]\d+(?:[.,]\d+)?) (\d\d(?::?\d\d)?)$")
+_BOOLEAN = TypeAdapter(bool)
 
 
 def _read_time(value: Any) -> Any:
@@ -29,9 +31,9 @@ def _read_time(value: Any) -> Any:
         return value
     try:
         # An unescaped + in an address reaches us as a space.
-        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.strip()))
+        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.strip().upper()))
     except ValueError:
-        raise ValueError(f"{value!r} is not an ISO 8601 time such as 2026-10-14T08:00") from None
+        raise ValueError(f"{value!r} is not an ISO 8601 time with a date, such as 2026-10-14T08:00") from None
 
 
 def check_year(time: date) -> date:
@@ -48,7 +50,11 @@ def split_commas(value: Any) -> Any:
 
 
 def _read_need(value: Any) -> Any:
-    return str(value).lower() if isinstance(value, bool | str) else value
+    """Yes and no may be spelt as for any other switch."""
+    try:
+        return "true" if _BOOLEAN.validate_python(value) else "false"
+    except ValidationError:
+        return str(value).lower()
 
 
 def _spell_weights(value: Any) -> Any:

@@ -33,7 +33,8 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
     unfiltered = replace(request, filters=NO_FILTERS)
     timeless = Searcher(router, unfiltered, router.timeless, stats)
     starts, ends = (_served(timeless, walks.to_stop) for walks in (timeless.first_walks, timeless.last_walks))
-    if outside := _outside_timetable(router, request, starts, ends):
+    outside = _outside_timetable(router, request, starts, ends)
+    if outside and not _last_day_runs_on(router, unfiltered, outside, stats):
         return outside
 
     def has_journey(changed: Request) -> bool:
@@ -126,6 +127,15 @@ def _outside_timetable(router: Router, request: Request, starts: Ints, ends: Int
                 valid_until=date_of(last),
             )
     return None
+
+
+def _last_day_runs_on(router: Router, request: Request, outside: Reason, stats: Stats) -> bool:
+    """Whether a journey has yet to leave after the last date, as one on a run past 24:00 can."""
+    assert outside.valid_until
+    if clock_of(request.origin.location.timezone or "UTC")[request.time].date() <= outside.valid_until:
+        return False
+    onward = replace(request, arrive_by=False, horizon=router.default_horizon)
+    return bool(list_window(router, onward, 0, stats).found)
 
 
 def _nothing_then(router: Router, request: Request, window: int, stats: Stats) -> Reason:
