@@ -12,7 +12,10 @@ LINE = graph("S>A:2 A>G:2")
 def test_exact_costs_agree_with_another_method():
     for seed in SEEDS:
         problem = random_graph(seed)
-        assert search.costs_to_goal(problem).items() <= true_costs(problem).items()
+        reachable, costs = {problem.start}, true_costs(problem)
+        for _ in problem.edges:
+            reachable |= {target for state in reachable for target in problem.edges[state]}
+        assert search.costs_to_goal(problem) == {state: costs[state] for state in reachable}
 
 
 def test_the_admissibility_check_names_the_state_that_is_overestimated():
