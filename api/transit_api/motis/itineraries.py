@@ -23,7 +23,6 @@ _CURSOR = re.compile(r"(EARLIER|LATER)\|(arrive|depart)\|([^|]+)\|(.+)")
 _COORDINATE = re.compile(r"[-+\d. e]+,[-+\d. e]+")
 _LONGEST_PAGE = 100
 _MOST_EMPTY_PAGES, _PAGE_AFTER_EMPTY = 3, 5
-_DETOUR = 1.3  # a walk's length over the straight line's
 
 
 class Page(NamedTuple):
@@ -93,7 +92,9 @@ def _page(request: PlanRequest) -> Page:
 
 
 def _walk_limits(request: PlanRequest) -> tuple[float, float]:
-    radius = None if request.radius is None else request.radius * _DETOUR
+    from transit.graph.streets import DETOUR  # brings in numba, which must not delay the first probe
+
+    radius = None if request.radius is None else request.radius * DETOUR
     return (
         walk_limit(request, request.pre_transit_modes, request.max_pre_transit_time, radius),
         walk_limit(request, request.post_transit_modes, request.max_post_transit_time, radius),
