@@ -164,3 +164,16 @@ def test_a_run_after_the_bands_end_may_be_quicker_than_any_inside_it(hour, arriv
         *["Pier", "Zoo"][::step], time=time, arrive_by=arrive_by, horizon=9 * HOUR
     )
     assert sorted(trips(answer)) == [" ".join(["red", "quick"][::step]), "slow"]
+
+
+@pytest.mark.parametrize("prefer", ["balanced", "rain"])
+def test_best_does_not_roam_the_town_while_the_only_train_is_hours_away(prefer):
+    ring = [f"Stop{letter}" for letter in "ABCDEFGH"]
+    town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
+    often = [
+        {"trip_id": n, "start_time": "00:00:00", "end_time": "23:00:00", "headway_secs": 600} for n in ring
+    ]
+    city = City("\n".join([*town, "train  StopC 20:00  Zoo 21:00"]), frequencies=often)
+    query = {"time": at("06:00"), "horizon": 16 * HOUR, "prefer": prefer}
+    blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("StopA", "Zoo", **query)
+    assert 5 * city.best("StopA", "Zoo", **query).stats.expanded < blind.stats.expanded

@@ -178,7 +178,7 @@ def test_ways_merge_places_to_change_and_say_how_often_they_run():
 
 
 def ways_of(text):
-    ways = City(text).planner.ways("Pier", "Zoo", time=at("07:55"), horizon=7200).ways
+    ways = City(text).planner.ways("Pier", "Zoo", time=at("07:55"), horizon=50_000).ways
     return [" ".join(route.short_name for route in way.routes) for way in ways]
 
 
@@ -196,3 +196,9 @@ def test_a_detour_that_only_fills_a_wait_is_no_way():
 @pytest.mark.parametrize(("arrival", "ways"), [("08:28", ["red", "red blue"]), ("08:28:01", ["red"])])
 def test_an_added_ride_makes_a_way_if_it_saves_two_minutes(arrival, ways):
     assert ways_of(f"red  Pier 08:00  Mill 08:10  Zoo 08:30\nblue  Mill 08:15  Zoo {arrival}") == ways
+
+
+@pytest.mark.parametrize(("every", "ways"), [(1, ["red"]), (4, ["red", "owl"])])
+def test_a_route_that_runs_hours_later_is_a_way_only_where_the_best_is_rare(every, ways):
+    red = "\n".join(f"red  Pier {hour}:00  Zoo {hour}:30" for hour in range(8, 21, every))
+    assert ways_of(f"{red}\nowl  Pier 15:10  Zoo 15:50") == ways

@@ -156,7 +156,7 @@ def test_comparing_labels_counts_as_work():
     """When waiting at the start is free, no arrival at Mill beats another, and each is compared with all."""
     every_minute = "trip_id,start_time,end_time,headway_secs\nred,00:00:00,23:00:00,60"
     city = City("red  Pier 00:00  Mill 00:10\nblue  Mill 23:30  Zoo 23:40", frequencies=every_minute)
-    query = {"time": at("00:00"), "weights": "initial_wait:0", "horizon": 86_400}
+    query = {"time": at("00:00"), "weights": "initial_wait:0,riding:0", "horizon": 86_400}
     labels = city.planner.best("Pier", "Zoo", **query).stats.generated
     with pytest.raises(QueryError, match="more work"):
         Planner(city.network, tuning=Tuning(most_labels=5 * labels)).best("Pier", "Zoo", **query)

@@ -135,9 +135,13 @@ class Guide:
         longest = min(int((cap + 5) * SECOND // slowest), request.horizon) if slowest else request.horizon
         band = Band(time, time + longest)
         bounds = searcher.heuristic.priced(prices, band if capped else Band(time, time + request.horizon))
-        cheapest = searcher.cheapest(time, time + request.horizon, rates, bounds, int((cap + 5) * SECOND))
+        ends = (searcher.lead(found) + found.arrival - found.departure for found in earliest.found)
+        end = min(ends) if self.router.tuning.time_bound else time
+        cheapest = searcher.cheapest(
+            time, time + request.horizon, rates, bounds, int((cap + 5) * SECOND), earliest_end=end
+        )
         assert cheapest
-        return cheapest, Pricing(rates, prices, bounds)
+        return cheapest, Pricing(rates, prices, bounds, end)
 
     def _answer(self, query: BestQuery, listing: Listing, window: int, stats: Stats) -> Plan:
         searcher, weights = listing.searcher, query.prices

@@ -8,6 +8,7 @@ import numpy as np
 from transit.graph.arrays import NONE, Ints, Longs
 from transit.graph.changes import ChangeSettings
 from transit.graph.schedule import Schedule
+from transit.graph.transfer_rules import NEVER
 from transit.graph.walks import table_of
 from transit.models.errors import QueryError
 from transit.models.journeys import Stats
@@ -119,13 +120,13 @@ class Searcher:
 
     def cheapest(
         self, time: int, deadline: int, rates: Rates, bounds: Bounds, ceiling: int = _HIGHEST_COST,
-        routes: Ints = _NO_ROUTES,
+        routes: Ints = _NO_ROUTES, earliest_end: int = -NEVER,
     ) -> Found | None:  # fmt: skip
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
         def attempt(arena: Arena) -> list[Found] | None:
-            search = _cheapest_search(arena, self.course, rates, bounds, _NO_CORRIDOR, routes)
+            search = _cheapest_search(arena, self.course, rates, bounds, earliest_end, _NO_CORRIDOR, routes)
             count = list_cheapest((search, self._findings(arena)), time, deadline, transfers, ceiling)
             return None if count == NONE else self._read(arena, count, self.course)
 
@@ -168,7 +169,7 @@ class Searcher:
             )  # fmt: skip
             corridor = Corridor(arena.arrived, arena.ready)
             tracer = _cheapest_search(
-                arena, self._course_back, _LEAST_WALKING, arena.no_bounds, corridor, _NO_ROUTES
+                arena, self._course_back, _LEAST_WALKING, arena.no_bounds, -NEVER, corridor, _NO_ROUTES
             )
             searches = search, tracer, self._findings(arena)
             count = list_journeys(searches, departures, deadline, list_first, enough, self._arrived)
@@ -208,8 +209,23 @@ class Searcher:
 
 
 def _cheapest_search(
-    arena: Arena, course: Course, rates: Rates, bounds: Bounds, corridor: Corridor, routes: Ints
+    arena: Arena,
+    course: Course,
+    rates: Rates,
+    bounds: Bounds,
+    earliest_end: int,
+    corridor: Corridor,
+    routes: Ints,
 ) -> CheapestSearch:
     return CheapestSearch(
-        course, rates, bounds, corridor, routes, arena.steps, arena.bags, arena.goals, arena.heap
+        course,
+        rates,
+        bounds,
+        earliest_end,
+        corridor,
+        routes,
+        arena.steps,
+        arena.bags,
+        arena.goals,
+        arena.heap,
     )

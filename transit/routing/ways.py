@@ -19,7 +19,7 @@ from transit.routing.sequences import Sequence, adds_to, promising_sequences
 
 _CANDIDATES_PER_WAY = 2
 _SAMPLES = 4  # journeys that a way's typical figures come from
-_WORTH_A_RIDE = 120  # seconds
+_WORTH_A_RIDE, _LONGEST_WAIT = 120, 3 * 3600  # seconds
 _SOONEST = rates_of(PRESETS["fastest"], arrive_by=False)
 
 
@@ -27,6 +27,7 @@ class Pricing(NamedTuple):
     rates: Rates
     prices: Prices
     bounds: Bounds
+    earliest_end: int
 
 
 class _Candidate(NamedTuple):
@@ -41,11 +42,12 @@ def find_ways(
     """`tell` makes a journey of what was found, or None of one that is not worth listing."""
     time = searcher.search_time(searcher.request.time)
     deadline = time + searcher.request.horizon
-    sequences = (
-        promising_sequences(searcher, pricing.prices, _CANDIDATES_PER_WAY * count) if count > 1 else []
-    )
+    rates, prices, bounds, earliest_end = pricing
+    sequences = promising_sequences(searcher, prices, _CANDIDATES_PER_WAY * count) if count > 1 else []
     timed = (
-        searcher.cheapest(time, deadline, pricing.rates, pricing.bounds, routes=np.array(routes, np.int32))
+        searcher.cheapest(
+            time, deadline, rates, bounds, routes=np.array(routes, np.int32), earliest_end=earliest_end
+        )
         for routes in sequences
         if routes != _sequence_of(searcher, best)
     )
@@ -55,10 +57,21 @@ def find_ways(
         if found and (journey := tell(found))
     ]
     kept: list[_Candidate] = []
+    ways: list[Way] = []
     for candidate in sorted(candidates, key=lambda candidate: candidate.journey.cost.total):
-        if len(kept) < count and not any(_is_needless(candidate, cheaper) for cheaper in kept):
+        if len(kept) == count or any(_is_needless(candidate, cheaper) for cheaper in kept):
+            continue
+        if not kept or _runs_soon_enough(
+            searcher.lead(candidate.found) - searcher.lead(kept[0].found), ways[0]
+        ):
             kept.append(candidate)
-    return [_way(searcher, candidate, time, deadline) for candidate in kept]
+            ways.append(_way(searcher, candidate, time, deadline))
+    return ways
+
+
+def _runs_soon_enough(seconds_later: int, best: Way) -> bool:
+    """A night route is no way by day. Where the best way is rare, a wait of hours is normal."""
+    return best.headway is None or seconds_later <= max(_LONGEST_WAIT, 2 * best.headway)
 
 
 def _is_needless(candidate: _Candidate, cheaper: _Candidate) -> bool:

@@ -64,6 +64,7 @@ class CheapestSearch(NamedTuple):
     course: Course
     rates: Rates
     bounds: Bounds
+    earliest_end: int  # no journey ends before this
     corridor: Corridor
     routes: Ints  # if any: the route to take after each number of transfers
     steps: NDArray[Any]
@@ -158,6 +159,17 @@ def _is_promising(search: CheapestSearch, bound: Any, cost: int, column: int) ->
 
 
 @inline
+def _least_by_the_clock(search: CheapestSearch, bound: Any, time: int) -> int:
+    """The time until `earliest_end` must be spent somehow, which `bounds` knows nothing of.
+
+    It holds between rides only: before the first, time may pass more cheaply.
+    """
+    rates, transfers = search.rates, int(bound.transfers)
+    slowest = min(rates.riding, rates.waiting, rates.walking)
+    return max(search.earliest_end - time, 0) * slowest + transfers * rates.transfer
+
+
+@inline
 def _new_step(
     search: CheapestSearch, kind: int, at: int, time: int, cost: int, column: int, parent: int, run: int
 ) -> int:
@@ -171,7 +183,8 @@ def _new_step(
 @inline
 def _push(search: CheapestSearch, node: int, bound: Any) -> None:
     step = search.steps[node]
-    step.estimate = step.cost + bound.cost * SECOND
+    by_the_clock = _least_by_the_clock(search, bound, step.time) if step.kind in (WAITING, ALIGHTED) else 0
+    step.estimate = step.cost + max(bound.cost * SECOND, by_the_clock)
     search.frontier.push(node, step.estimate)
 
 
@@ -314,6 +327,8 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
         return
     if not _is_promising(search, bound, cost, column):
         return
+    if cost + _least_by_the_clock(search, bound, time) >= goal.cost:
+        return
     walk, transfers = course.end_walk[stop], search.course.transfers_in(column)
     at_end = walk < NEVER and column < course.width and transfers + 1 >= len(search.routes)
     cheapest = at_end and time + walk <= goal.deadline and cost + walk * search.rates.walking < goal.cost
@@ -356,6 +371,8 @@ def _offer_waiting(search: CheapestSearch, left: int, change: int, seconds: int)
     if time > _latest(search, search.corridor.arrived, stop, column):
         return
     cost = step.cost + _price_of_change(search, change, seconds)
+    if cost + _least_by_the_clock(search, bound, time) >= search.goals[0].cost:
+        return
     if _is_promising(search, bound, cost, column) and not _is_beaten(search, stop, time, cost, column):
         node = _new_step(search, WAITING, stop, time, cost, column, left, NONE)
         _put_in(search, stop, node)
