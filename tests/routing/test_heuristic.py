@@ -22,6 +22,7 @@ from transit.routing.request import resolve
 from transit.routing.router import Router
 from transit.routing.searcher import Searcher
 from transit.routing.tuning import Tuning
+from transit.store.shelf import NO_SHELF
 
 HOUR = 3600
 IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride", "bands")
@@ -85,8 +86,8 @@ def searcher_for(router, catalog, origin, destination, query):
 
 def check_bounds(city, tuning, origin, destination, query):
     """Hold the bounds against what a search with none finds from every stop. Returns how many were met."""
-    catalog, unguided = Catalog(city.network), Router(city.network, BLIND)
-    guided = searcher_for(Router(city.network, tuning), catalog, origin, destination, query)
+    catalog, unguided = Catalog(city.network), Router(city.network, BLIND, NO_SHELF)
+    guided = searcher_for(Router(city.network, tuning, NO_SHELF), catalog, origin, destination, query)
     time, weights = guided.search_time(guided.request.time), guided.request.query.prices
     deadline, met = time + guided.request.horizon, 0
     timed, band = guided.heuristic.for_departures(time, time)

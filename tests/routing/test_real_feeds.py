@@ -21,13 +21,8 @@ COMPARED = {
     "sf-bart-2023": 7200, "nyc-mta-lirr": 14_400, "kingston-transit": 5400,
     "zug-switzerland": 5400, "usa-amtrak": 2 * DAY, "sao-paulo-sptrans": 3600,
 }  # fmt: skip
-# The New York buses are left to the benchmarks. All of C-TRAN's trips are on demand, with no timetable.
-LEFT_OUT = ("nyc-mta-bus", "vancouver-wa-ctran-flex")
-OTHERS = [
-    path.stem
-    for path in sorted(SHARED.glob("feeds/*.zip"))
-    if path.stem not in COMPARED and not path.stem.startswith(LEFT_OUT)
-]
+ON_DEMAND = "vancouver-wa-ctran-flex"  # it has no timetable, and the import says so
+OTHERS = [path.stem for path in sorted(SHARED.glob("feeds/*.zip")) if path.stem not in (*COMPARED, ON_DEMAND)]
 
 
 def busy_day(feed):
