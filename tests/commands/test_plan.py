@@ -113,3 +113,11 @@ def test_a_mistake_gets_its_cause_and_status(plan, line, status, cause):
     ended = plan(line)
     assert (ended.status, ended.out) == (status, "")
     assert cause in ended.err
+
+
+def test_a_database_whose_last_feed_was_removed_is_named_as_the_cause(transit, tmp_path):
+    transit("import", str(write_feed(TOWN, tmp_path / "town")))
+    transit("feeds", "remove", "town")
+    ended = transit("plan", "Pier", "Zoo")
+    assert (ended.status, ended.out) == (1, "")
+    assert "has no feeds" in ended.err

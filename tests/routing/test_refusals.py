@@ -5,6 +5,8 @@ from datetime import date
 import pytest
 
 from tests.routing.cities import City, at, trips, walk_of
+from tests.timetables import network_of, timetable
+from transit.graph.joining import join_networks
 from transit.models.errors import NotFoundError, QueryError
 from transit.planner import Planner
 from transit.routing.tuning import Tuning
@@ -65,6 +67,14 @@ def test_the_filters_to_blame_are_named(planner, query, said):
 def test_outside_the_timetable_the_valid_dates_are_given(planner):
     reason = planner.plan("Pier", "Zoo", time="2030-01-01T08:00").reason
     assert (reason.valid_from, reason.valid_until) == (date(2026, 1, 1), date(2026, 12, 31))
+
+
+def test_of_several_feeds_the_one_that_has_run_out_is_named():
+    bus = timetable("red Pier 08:00 Mill 08:10", stops={"Pier": (40, 10), "Mill": (41, 10)})
+    rail = timetable("blue Halt 08:20 Zoo 08:30", stops={"Halt": (41, 10)}, last="20251231")
+    planner = Planner(join_networks([network_of(bus, "bus"), network_of(rail, "rail")]))
+    reason = planner.plan("Pier", "Zoo", time=at("07:00")).reason
+    assert reason.message == "The timetable of rail runs from 2020-01-01 to 2025-12-31, not on 2026-10-14."
 
 
 @pytest.mark.parametrize(

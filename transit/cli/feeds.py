@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from transit.models.findings import Finding, Report
     from transit.store import Store
 
+NO_FEEDS = "The database has no feeds. Add one with `transit import FEED`."
+
 app = typer.Typer(help="List the imported feeds, or report on, roll back or remove one.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The feed's name, as `transit feeds` lists it.")]
@@ -46,7 +48,7 @@ def list_feeds(context: typer.Context, db: Database = DEFAULT_DATABASE, as_json:
     if _option(context, "as_json"):
         print_json(Feeds(feeds=listed))
     elif not listed:
-        say("The database has no feeds. Add one with `transit import FEED`.")
+        say(NO_FEEDS)
     else:
         print_table(
             ("Feed", "Version", "Imported (UTC)", "From", "To", "Stops", "Trips"),

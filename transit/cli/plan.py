@@ -7,8 +7,10 @@ from typing import Annotated, Any, cast
 import typer
 from typer.core import TyperCommand
 
+from transit.cli.feeds import NO_FEEDS
 from transit.cli.options import DEFAULT_DATABASE, AsJson, Database, print_json, progress_bar, say
 from transit.cli.query_flags import flag_name, flags_for, spell_out
+from transit.models.errors import StoreError
 from transit.models.queries import BestQuery, PlanQuery, Query, WaysQuery, read_query
 
 _PLACE = "A name, a stop id, or lat,lon."
@@ -48,6 +50,8 @@ def plan(
         from transit.planner import Planner
 
         with closing(Planner.open(db)) as planner:
+            if not planner.feeds().feeds:
+                raise StoreError(NO_FEEDS)
             if ways:
                 result: Any = planner.ways(origin, destination, **parameters)
             else:

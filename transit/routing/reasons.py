@@ -119,10 +119,12 @@ def _outside_timetable(router: Router, request: Request, starts: Ints, ends: Int
             return None
         first, last = int(network.feeds.first_day[feeds].min()), int(network.feeds.last_day[feeds].max())
         if not first <= day <= last:
-            message = f"The timetable runs from {date_of(first)} to {date_of(last)}, not on {date_of(day)}."
+            names = [network.feeds.name[feed] for feed in np.unique(feeds).tolist()]
+            whose = f" of {' and '.join(names)}" if len(names) < len(network.feeds.name) else ""
+            dates = f"from {date_of(first)} to {date_of(last)}, not on {date_of(day)}"
             return Reason(
                 code="outside_timetable",
-                message=message,
+                message=f"The timetable{whose} runs {dates}.",
                 valid_from=date_of(first),
                 valid_until=date_of(last),
             )
