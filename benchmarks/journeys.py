@@ -26,12 +26,12 @@ from benchmarks import new_york, restart
 from benchmarks.chart import draw_race
 from benchmarks.costs import print_markdown
 from benchmarks.peer import Peer, quiet
+from benchmarks.workload import MORNING, use_empty_cache
 from tests.needs import SHARED
 from tests.servers import TRANSIT
 from transit import Planner
 from transit.routing.tuning import Tuning
 
-_MORNING = datetime.fromisoformat("2026-10-14T06:00-04:00")
 _FLAT = {"max_walk": 0, "max_transfer_walk": 0, "horizon": 86_400}
 _TURN = 25  # queries that one side answers before the other takes over
 _WINDOWS = {"one departure": 0, "one hour": 3600}
@@ -73,7 +73,7 @@ class Town:
         self.planner.warm()
         network, chance = self.planner.network, random.Random(seed)
         self.stops = [network.stops.id[stop] for stop in np.unique(network.calls.stop).tolist()]
-        times = [_MORNING + timedelta(minutes=chance.randrange(960)) for _ in range(count + 60)]
+        times = [MORNING + timedelta(minutes=chance.randrange(960)) for _ in range(count + 60)]
         trips = [Trip(*chance.sample(self.stops, 2), when) for when in times]
         self.trips, self._rehearsal = trips[:count], trips[count:]
 
@@ -113,7 +113,7 @@ def race(town: Town, peer: Peer, window: int) -> tuple[list[float], list[float]]
                 and not window
                 and arrivals != sorted((j.dest_time, j.transfers) for j in journeys)
             ):
-                print(f"pynigiri answers {trip} otherwise", file=sys.stderr)
+                sys.exit(f"pynigiri answers {trip} otherwise.")
     return ours, theirs
 
 
@@ -219,6 +219,7 @@ def main() -> None:
     print(f"Seed {chosen.seed}; {chosen.queries} queries on each network.")
     zips = {name: [SHARED / "bench" / f"{name}.zip"] for name in ("nyc-flat", "subway-flat")}
     with TemporaryDirectory() as scratch:
+        use_empty_cache(Path(scratch))
         flat, subway, city = towns = [
             Town(name, own, chosen.keep or Path(scratch), chosen.queries, chosen.seed)
             for name, own in (zips | {"nyc": new_york.zips()}).items()

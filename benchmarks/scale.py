@@ -7,7 +7,6 @@ Importing and each start are processes of their own. Times are CPU times. It tak
 """
 
 import argparse
-import os
 import random
 import time
 from functools import partial
@@ -19,8 +18,8 @@ import numpy as np
 from benchmarks.costs import Figures, apart, cost_of, megabytes, print_growth
 from benchmarks.importing import import_figures
 from benchmarks.new_york import city_of, side_by_side
+from benchmarks.workload import use_empty_cache
 from transit import Planner
-from transit.search.compiled import cache_folder
 from transit.store import Store
 
 
@@ -76,14 +75,6 @@ def measure(folder: Path, cities: int, queries: int) -> Figures:
     with TemporaryDirectory() as feeds:
         imported = import_figures(file, side_by_side(Path(feeds), cities))
     return imported | apart(first_start, url) | apart(restart, url, queries)
-
-
-def use_empty_cache(folder: Path) -> None:
-    """No network from an earlier run is in it, but compiled code is."""
-    kernels = cache_folder() / "kernels"
-    kernels.mkdir(parents=True, exist_ok=True)
-    (folder / "kernels").symlink_to(kernels.resolve())
-    os.environ["TRANSIT_CACHE"] = str(folder)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """What a benchmark runs on: a database, and random trips between its stops."""
 
+import os
 import random
 import subprocess
 import sys
@@ -13,11 +14,12 @@ import numpy as np
 
 from tests.servers import TRANSIT
 from transit.graph.network import PLATFORM
+from transit.search.cache import cache_folder
 from transit.store import Store
 
 Trip = tuple[str, str, int]  # origin, destination, moment
 
-_MORNING = int(datetime.fromisoformat("2026-10-14T06:00-04:00").timestamp())
+MORNING = datetime.fromisoformat("2026-10-14T06:00-04:00")
 
 
 @contextmanager
@@ -32,13 +34,21 @@ def database(given: str | None, feeds: Sequence[Path]) -> Iterator[str]:
         yield url
 
 
+def use_empty_cache(folder: Path) -> None:
+    """No network or table from an earlier run is in it, but compiled code is."""
+    kernels = cache_folder() / "kernels"
+    kernels.mkdir(parents=True, exist_ok=True)
+    (folder / "kernels").symlink_to(kernels.resolve())
+    os.environ["TRANSIT_CACHE"] = str(folder)
+
+
 def random_trips(db: str, count: int) -> list[Trip]:
     with closing(Store(db)) as store:
         stops = store.load().network.stops
     ids = [stops.id[row] for row in np.flatnonzero(stops.location_type == PLATFORM).tolist()]
-    chance = random.Random(8)
+    chance, morning = random.Random(8), int(MORNING.timestamp())
     ends = (chance.sample(ids, 2) for _ in range(count))
-    return [(origin, destination, _MORNING + 60 * chance.randrange(960)) for origin, destination in ends]
+    return [(origin, destination, morning + 60 * chance.randrange(960)) for origin, destination in ends]
 
 
 def as_parameters(trip: Trip) -> dict[str, object]:

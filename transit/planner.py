@@ -23,7 +23,7 @@ from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.guide import Guide
 from transit.routing.tuning import DEFAULT_TUNING, Tuning
 from transit.routing.workspace import WORKSPACE
-from transit.search.compiled import cache_folder, source_digest
+from transit.search.cache import cache_folder, source_digest
 from transit.store import Store
 from transit.store.loading import Loaded
 from transit.store.shelf import NO_SHELF, Shelf, shelf_for

@@ -126,3 +126,14 @@ def typed_fields(value):
     if isinstance(value, BaseModel):  # a ride's `stops` are never validated
         return type(value), {name: typed_fields(part) for name, part in value if name != "stops"}
     return [typed_fields(item) for item in value] if isinstance(value, list) else (type(value), value)
+
+
+@each_seed(40)
+def test_warming_up_changes_no_answer(seed):
+    draw, city = random_city(seed)
+    origin, destination, query = draw.query()
+    warmed = Planner(city.planner.network)
+    warmed.warm()
+    assert lines(warmed.plan(origin, destination, **query)) == lines(
+        city.planner.plan(origin, destination, **query)
+    )

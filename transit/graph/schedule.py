@@ -146,8 +146,11 @@ class Scheduler:
         # A day either side makes room for any zone.
         return range((first - self._latest_end) // DAY - 1, last // DAY + 2)
 
-    def timeless(self) -> Schedule:
-        """One run of each pattern, whatever its days: enough to tell what is connected to what."""
+    def timeless(self, linked: bool = True) -> Schedule:
+        """One run of each pattern, whatever its days: enough to tell what is connected to what.
+
+        All start at time zero, so its links lead back in time: a search with a clock needs it without them.
+        """
         runs, trips = self._network.runs, self._network.trips
         pattern = trips.pattern[runs.trip]
         patterns, run = np.unique(pattern, return_index=True)
@@ -157,6 +160,8 @@ class Scheduler:
         rows = _Rows(zero, run.astype(np.int32), zero + NONE, patterns, zero, trips.offsets[runs.trip[run]])
         links = self._links.on_some_day()
         sampled = _LinkRows(sample[pattern[links.from_run]], sample[pattern[links.to_run]], links.seated)
+        if not linked:
+            sampled = _LinkRows(sample[:0], sample[:0], links.seated[:0])
         return Schedule(self._network, self._rules, 0, pattern_table(self._network, []), rows, sampled)
 
     def _on_day(self, day: int, first: int, last: int, replaced: Ints) -> _Rows:

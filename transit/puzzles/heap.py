@@ -6,6 +6,7 @@ import numpy as np
 
 from transit.graph.arrays import Ints, Longs
 from transit.search.compiled import compiled_methods, inline
+from transit.search.heap import heap_pop, heap_push
 
 
 @compiled_methods
@@ -18,32 +19,15 @@ class Heap(NamedTuple):
         return bool(self.filled[0] == 0)
 
     def pop(self) -> int:
-        keys, nodes = self.keys, self.nodes
-        least: int = nodes[0]
-        last = self.filled[0] = self.filled[0] - 1
-        hole, child = 0, 1
-        while child < last:
-            child += keys[child + 1] < keys[child]
-            if keys[last] <= keys[child]:
-                break
-            keys[hole], nodes[hole] = keys[child], nodes[child]
-            hole, child = child, 2 * child + 1
-        keys[hole], nodes[hole] = keys[last], nodes[last]
-        return least
+        self.filled[0] -= 1
+        return heap_pop(self.keys, self.nodes, self.filled[0] + 1)
 
 
 @inline
 def push(heap: Heap, key: int, node: int) -> None:
     """The caller sees to it that there is room."""
-    hole = heap.filled[0]
+    heap_push(heap.keys, heap.nodes, heap.filled[0], key, node)
     heap.filled[0] += 1
-    while hole > 0:
-        parent = (hole - 1) >> 1
-        if heap.keys[parent] < key:
-            break
-        heap.keys[hole], heap.nodes[hole] = heap.keys[parent], heap.nodes[parent]
-        hole = parent
-    heap.keys[hole], heap.nodes[hole] = key, node
 
 
 def heap_of(node: int, capacity: int) -> Heap:

@@ -95,7 +95,7 @@ class Atlas:
     def _fetch(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
         self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
         usual = view.schedule.key and view.settings == DEFAULT_SETTINGS and view.filters == NO_FILTERS
-        key = view.schedule.key, view.backward, band, prices
+        key = view.schedule.key, view.backward, band, prices, int(self.cell_of.max(initial=0))
         return (self._shelf if usual else NO_SHELF).get(
             key, lambda: self._make(view, band, prices, unit_bits)
         )

@@ -6,7 +6,7 @@ from time import time as now
 
 import numpy as np
 
-from transit.graph.changes import DEFAULT_SETTINGS, ChangeSettings
+from transit.graph.changes import ChangeSettings
 from transit.graph.geometry import line_polyline
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.lookup.catalog import Catalog
@@ -45,7 +45,6 @@ class Guide:
 
     def warm(self) -> None:
         self.prepare(NO_LIVE)
-        self.router.changes(DEFAULT_SETTINGS)
         _ = self.router.timeless
         self._rehearse()
 
@@ -94,12 +93,9 @@ class Guide:
 
     def _rehearse(self) -> None:
         """Ride one hop of the network through every kernel, so that all of them are compiled or loaded."""
-        network = self.router.network
-        timeline = self.router.timeless.timelines[0]
-        calls = np.flatnonzero(
-            (self.router.timeless.access[0][:-1] & BOARD > 0)
-            & (self.router.timeless.access[0][1:] & ALIGHT > 0)
-        )
+        network, schedule = self.router.network, self.router.rehearsal()
+        timeline, access = schedule.timelines[0], schedule.access[0]
+        calls = np.flatnonzero((access[:-1] & BOARD > 0) & (access[1:] & ALIGHT > 0))
         if not len(calls):
             return
         ends = {
@@ -109,7 +105,7 @@ class Guide:
         query = WaysQuery.model_validate({**ends, "max_walk": 0, "max_transfers": 0, "count": 2})
         request = resolve(query, self._catalog, NO_LIVE, self.router.default_horizon)
         request.time = 0
-        searcher = Searcher(self.router, request, self.router.timeless, Stats())
+        searcher = Searcher(self.router, request, schedule, Stats())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon), 0)
         best, pricing = self._cheapest(query, earliest, False)
         find_ways(

@@ -32,7 +32,7 @@ class Narrator:
         riding = walking = left_at = 0
         stop, kept_times = NONE, False
         for row in found.rides:
-            joined, walk, metres = row[3], row[5], row[6]
+            _, _, _, joined, _, walk, metres, _ = row
             changed_from = left_at if kept_times and joined != SEATED else None
             ride, first, last, departure, arrival, kept_times = self._rides.tell(
                 searcher.schedule, row, request.live, changed_from

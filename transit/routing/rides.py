@@ -127,7 +127,8 @@ class RideTeller:
 
     def _live(self, run: DatedRun, board: int, alight: int) -> _Facts:
         network, catalog, planned = self._network, self._catalog, run.trip != NONE
-        marks = self._line(network.trips.pattern.item(run.trip))[3:5] if planned else (UNKNOWN, UNKNOWN)
+        usual = self._line(network.trips.pattern.item(run.trip)) if planned else None
+        marks = (usual.wheelchair, usual.bikes) if usual else (UNKNOWN, UNKNOWN)
         calls = run.stops.tolist(), run.pickup.tolist(), run.drop_off.tolist()
         line = _Line(catalog.route(run.route), catalog.agency_of(run.route), "", *marks, *calls)
         return (

@@ -36,6 +36,7 @@ class _Dates:
 
     def __init__(self, live: LiveRuns) -> None:
         self.schedules: Memo[Schedule] = Memo(_DAYS_KEPT)
+        self.long_schedules: Memo[Schedule] = Memo(_DAYS_KEPT)
         runs = (*live.changed.values(), *live.added)
         times = [own for run in runs for own in (run.times, run.scheduled) if own is not None]
         self.first = min((own.item(0) for own in times), default=0)
@@ -72,9 +73,9 @@ class Router:
         dates = self._planned if live is NO_LIVE_RUNS else self._dates_with(live)
         if dates.last < first or last < dates.first:
             live, dates = NO_LIVE_RUNS, self._planned
-        return dates.schedules.get(
-            (first, last), lambda: self._make_schedule(first, last, live), (last - first) // DAY
-        )
+        # A long horizon is rare, and must not push out the schedules that most riders use.
+        kept = dates.long_schedules if last - first > 2 * self._usual_margin + 2 * DAY else dates.schedules
+        return kept.get((first, last), lambda: self._make_schedule(first, last, live), (last - first) // DAY)
 
     def prepare(self, time: int, live: LiveRuns) -> None:
         """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
@@ -105,6 +106,10 @@ class Router:
     @cached_property
     def timeless(self) -> Schedule:
         return self._shelved("timeless", self._scheduler.timeless)
+
+    def rehearsal(self) -> Schedule:
+        """A schedule on which every pattern runs."""
+        return self._shelved("rehearsal", partial(self._scheduler.timeless, linked=False))
 
     def walks(self, settings: ChangeSettings) -> Walks:
         key = settings.walk_speed, settings.wheelchair
@@ -137,7 +142,9 @@ class Router:
 
     def _make_schedule(self, first: int, last: int, live: LiveRuns) -> Schedule:
         make = partial(self._scheduler.between, first, last, live)
-        if live is not NO_LIVE_RUNS or last - first > DAY + 2 * self._usual_margin:
+        feeds, usual = self.network.feeds, last - first == DAY + 2 * self._usual_margin
+        timetabled = ((feeds.first_day <= last // DAY) & (first // DAY <= feeds.last_day)).any()
+        if live is not NO_LIVE_RUNS or not usual or not timetabled:
             return make()
         return self._shelved(self._scheduler.key(first, last), make)
 

@@ -189,7 +189,8 @@ class Searcher:
             if generated > left:
                 WORKSPACE.reset()
                 raise QueryError(TOO_MUCH_WORK)
-            if result is not None and not full:
+            if not full:
+                assert result is not None, "a journey was found that cannot be traced"
                 stats.expanded += expanded
                 stats.generated += generated
                 return result

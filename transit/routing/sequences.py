@@ -13,7 +13,7 @@ from transit.routing.kernels.sequences import Clockless, estimate_routes, ride_r
 from transit.routing.searcher import Searcher
 from transit.search.loop import best_first
 
-Sequence = tuple[int, ...]
+RouteSequence = tuple[int, ...]
 
 _BEHIND, _AHEAD = 3600, 3 * 3600  # the seconds around the query's time that count as typical
 _EXPANSIONS_PER_SEQUENCE = 12
@@ -23,10 +23,10 @@ _WIDEST_BRANCHING = 24
 class _Node(NamedTuple):
     estimate: int
     unfinished: bool
-    routes: Sequence
+    routes: RouteSequence
 
 
-def promising_sequences(searcher: Searcher, prices: Prices, wanted: int) -> list[Sequence]:
+def promising_sequences(searcher: Searcher, prices: Prices, wanted: int) -> list[RouteSequence]:
     """Up to `wanted` distinct sequences, cheapest first, and some that only add to one of those."""
     hop, headway = _typical(searcher.course.timeline, searcher.search_time(searcher.request.time))
     lane_wait = np.minimum(headway * prices.waiting >> RATE_BITS + 1, NEVER).astype(np.int32)
@@ -66,9 +66,9 @@ class _SequenceSearch:
         self._problem, self._wanted = problem, wanted
         self._route_count = int(problem.course.timeline.route.max(initial=0)) + 1
         self._waiting: list[_Node] = []
-        self._ready: dict[Sequence, tuple[Longs, Ints]] = {}  # the stops in reach, and the cost of each
-        self.distinct: list[Sequence] = []
-        self.longer: list[Sequence] = []
+        self._ready: dict[RouteSequence, tuple[Longs, Ints]] = {}  # the stops in reach, and the cost of each
+        self.distinct: list[RouteSequence] = []
+        self.longer: list[RouteSequence] = []
         course, ready = problem.course, self._nowhere()
         ready[course.start_stop] = course.start_walk.astype(np.int64) * problem.prices.walking >> RATE_BITS
         self._branch((), ready)
@@ -98,7 +98,7 @@ class _SequenceSearch:
         if len(node.routes) < self._problem.course.width:
             self._branch(node.routes, ready_next)
 
-    def _branch(self, routes: Sequence, ready: Ints) -> None:
+    def _branch(self, routes: RouteSequence, ready: Ints) -> None:
         stops = np.flatnonzero(ready < NEVER)
         self._ready[routes] = stops, ready[stops]
         by_route = np.full(self._route_count, NEVER, np.int32)
@@ -107,7 +107,7 @@ class _SequenceSearch:
             if by_route[route] < NEVER:
                 heappush(self._waiting, _Node(by_route.item(route), True, (*routes, route)))
 
-    def _only_adds(self, routes: Sequence) -> bool:
+    def _only_adds(self, routes: RouteSequence) -> bool:
         return any(adds_to(routes, other) for other in self.distinct)
 
     def _nowhere(self) -> Ints:

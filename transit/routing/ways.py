@@ -15,7 +15,7 @@ from transit.routing.kernels.cheapest import SEATED, Rates
 from transit.routing.kernels.relaxation import Prices
 from transit.routing.pricing import rates_of
 from transit.routing.searcher import Found, Searcher
-from transit.routing.sequences import Sequence, adds_to, promising_sequences
+from transit.routing.sequences import RouteSequence, adds_to, promising_sequences
 
 _CANDIDATES_PER_WAY = 2
 _SAMPLES = 4  # journeys that a way's typical figures come from
@@ -85,7 +85,7 @@ def _is_needless(candidate: _Candidate, cheaper: _Candidate) -> bool:
     return own == other or (only_longer and not saves_time and not saves_walking)
 
 
-def _sequence_of(searcher: Searcher, found: Found) -> Sequence:
+def _sequence_of(searcher: Searcher, found: Found) -> RouteSequence:
     """The route after each transfer, in the order that the search meets them."""
     timeline, rides = searcher.schedule.timelines[0], found.rides
     routes = [timeline.route.item(timeline.run_lane.item(run)) for run, *_ in rides]

@@ -23,7 +23,10 @@ TOO_MUCH_WORK = (
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
 _USUAL_COLUMNS = 8
-_TALLIES = Struct(f"{2 * TALLY.itemsize // 8}q")
+# Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
+_FIELDS = TALLY.names or ()
+_EXPANDED, _GENERATED, _ALLOWANCE, _FULL = map(_FIELDS.index, ("expanded", "generated", "allowance", "full"))
+_TALLIES, _NO_COUNTS = Struct(f"{2 * len(_FIELDS)}q"), [0] * len(_FIELDS)
 
 
 class Arena:
@@ -48,13 +51,16 @@ class Arena:
 
     def allow(self, labels: int) -> None:
         """Zero both tallies for a search that may generate so many labels."""
-        _TALLIES.pack_into(self._tally_bytes, 0, *(0, 0, 0, 0, 0, labels, 0) * 2)
+        counts = _NO_COUNTS.copy()
+        counts[_ALLOWANCE] = labels
+        _TALLIES.pack_into(self._tally_bytes, 0, *counts, *counts)
 
     def work(self) -> tuple[int, int, int, bool]:
         """The labels expanded and generated, the allowance less any charges, and whether the room ran out."""
         counts = _TALLIES.unpack(self._tally_bytes)
-        _, _, _, expanded, generated, _, full, _, _, _, more, traced, allowance, also_full = counts
-        return expanded + more, generated + traced, allowance, bool(full or also_full)
+        search, tracer = counts[: len(_FIELDS)], counts[len(_FIELDS) :]
+        expanded, generated = search[_EXPANDED] + tracer[_EXPANDED], search[_GENERATED] + tracer[_GENERATED]
+        return expanded, generated, tracer[_ALLOWANCE], bool(search[_FULL] or tracer[_FULL])
 
 
 def _records(count: int, columns: int) -> Records:
@@ -90,8 +96,8 @@ class Workspace(local):
         """Around one query."""
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        """Give back the memory of an unusually large search."""
-        if self._room > 4 * FIRST_ROOM:
+        """Give back the memory of an unusually large search, and trust none that a fault has left."""
+        if self._room > 4 * FIRST_ROOM or (error and not issubclass(error, QueryError)):
             self.reset()
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from transit.graph.joining import join_networks
 from transit.graph.network import Network
 from transit.models.feeds import FeedInfo
+from transit.search.cache import cache_folder
 from transit.store.blobs import network_of
 from transit.store.packing import FORMAT
 from transit.store.sharing import shared_network
@@ -22,8 +23,6 @@ class Loaded(NamedTuple):
 
 
 def load(connection: Connection) -> Loaded:
-    from transit.search.compiled import cache_folder  # brings in numba, which listing feeds does without
-
     versions = current_versions(connection).values()
     content = [FORMAT, *((version.source_digest, version.arrays_digest) for version in versions)]
     digest = hashlib.sha256(repr(content).encode()).hexdigest()[:32]

@@ -17,7 +17,7 @@ from transit.puzzles.tiles.boards import BLANK, Board, cells_of
 from transit.puzzles.tiles.lookups import Group, Lookup, View, join_tables
 from transit.puzzles.tiles.packed import CELL_BITS
 from transit.puzzles.tiles.pattern_search import fill_table
-from transit.search.compiled import cache_folder
+from transit.search.cache import cache_folder
 
 Progress: TypeAlias = Callable[[str, int, int], None]  # what is being made, how much is done, and of how much
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from transit.graph.arrays import NONE, Ints, Longs
 from transit.search.compiled import compiled_methods, inline
+from transit.search.heap import heap_pop, heap_push
 
 TALLY = np.dtype(
     [
@@ -83,28 +84,11 @@ class Heap(NamedTuple):
         return empty
 
     def pop(self) -> int:
-        label: int = self.queued[0]
-        size = self.tallies[0].waiting = self.tallies[0].waiting - 1
-        rank, slot = self.ranks[size], 0
-        while 2 * slot + 1 < size:
-            child = 2 * slot + 1
-            child += self.ranks[child + 1] < self.ranks[child]
-            if rank <= self.ranks[child]:
-                break
-            self.ranks[slot], self.queued[slot] = self.ranks[child], self.queued[child]
-            slot = child
-        self.ranks[slot], self.queued[slot] = rank, self.queued[size]
-        return label
+        self.tallies[0].waiting -= 1
+        return heap_pop(self.ranks, self.queued, self.tallies[0].waiting + 1)
 
     def push(self, label: int, rank: int) -> None:
         tally = self.tallies[0]
         if tally.full == 0:
-            slot = tally.waiting
+            heap_push(self.ranks, self.queued, tally.waiting, rank, label)
             tally.waiting += 1
-            while slot > 0:
-                parent = (slot - 1) >> 1
-                if self.ranks[parent] <= rank:
-                    break
-                self.ranks[slot], self.queued[slot] = self.ranks[parent], self.queued[parent]
-                slot = parent
-            self.ranks[slot], self.queued[slot] = rank, label

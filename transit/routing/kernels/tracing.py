@@ -53,6 +53,7 @@ def trace(search: CheapestSearch, last_step: int, findings: Findings, row: int) 
     first = findings.journeys[row - 1].end_ride if row > 0 else 0
     end = first + _count_rides(search, last_step)
     if row == len(findings.journeys) or end > len(findings.rides):
+        search.frontier.tallies[0].full = 1
         return False
     rides = findings.rides[first:end]
     _read_rides(search, last_step, rides)

@@ -1,0 +1,39 @@
+"""Where things that can be made again are kept, and how stale ones are told."""
+
+import hashlib
+import inspect
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TRANSIT_CACHE") or user_cache_path("transit-planner"))
+
+
+@cache
+def source_digest(module_name: str) -> str:
+    """A hash of a module and of every module of its project, or of this one, that it reaches through its globals."""
+    projects = {name.partition(".")[0] for name in (module_name, __name__)}
+    modules, waiting = {module_name}, [module_name]
+    while waiting:
+        for value in list(vars(sys.modules[waiting.pop()]).values()):
+            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+            if (
+                isinstance(home, str)
+                and home.partition(".")[0] in projects
+                and home not in modules
+            ):
+                modules.add(home)
+                waiting.append(home)
+    sources = [inspect.getsource(sys.modules[name]) for name in sorted(modules)]
+    constants = sorted(
+        (name, key, value)
+        for name in modules
+        for key, value in vars(sys.modules[name]).items()
+        if key.isupper() and isinstance(value, int | float)
+    )
+    return hashlib.sha256(repr((sources, constants)).encode()).hexdigest()[:16]
