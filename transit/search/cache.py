@@ -16,17 +16,13 @@ def cache_folder() -> Path:
 
 @cache
 def source_digest(module_name: str) -> str:
-    """A hash of a module and of every module of its project, or of this one, that it reaches through its globals."""
+    """A hash of a module and all that it reaches through its globals, in its own project or this one."""
     projects = {name.partition(".")[0] for name in (module_name, __name__)}
     modules, waiting = {module_name}, [module_name]
     while waiting:
         for value in list(vars(sys.modules[waiting.pop()]).values()):
             home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
-            if (
-                isinstance(home, str)
-                and home.partition(".")[0] in projects
-                and home not in modules
-            ):
+            if isinstance(home, str) and home.partition(".")[0] in projects and home not in modules:
                 modules.add(home)
                 waiting.append(home)
     sources = [inspect.getsource(sys.modules[name]) for name in sorted(modules)]
