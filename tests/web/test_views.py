@@ -20,6 +20,7 @@ def test_choose_both_ends_on_the_map_and_drag_one(town):
     click_near("Zoo", 3)
     town.press("To here", "link")
     expect(town.field("To")).to_have_value("Zoo")
+    expect(page.locator(".leaflet-popup")).to_have_count(0)  # it fades out
     click_near("Pier", 25)
     town.press("From here", "link")
     expect(page.locator("#map path.ride")).to_have_count(2)

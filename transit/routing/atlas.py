@@ -22,8 +22,10 @@ from transit.routing.request import NO_FILTERS, Filters
 from transit.store.shelf import NO_SHELF, Shelf
 
 _TABLE_BYTES = 16_000_000
-_TABLE_WORK = 70_000_000  # cells times calls and changes; where most stops are a walk apart, few cells do
-_MEGABYTES_KEPT, _TABLES_KEPT = 256, 32
+_TABLE_WORK = 140_000_000  # cells times calls and changes
+_CALLS_PER_CHANGE = 6  # changes weigh more: where most stops are a walk apart, finer cells tell little
+_COARSER = 4  # live data, filters and other walks need tables again and again, so theirs merge cells
+_BYTES_KEPT, _TABLES_KEPT = 256_000_000, 64
 _CELLS_AT_ONCE = 64
 BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
 
@@ -63,9 +65,12 @@ class Table(NamedTuple):
     by_cell: Bytes  # for each cell, the relaxed problem's rows
     unit_bits: int
     hop: Ints
+    merged: int  # cells to a row
 
     def to_nearest(self, cells: Ints, walks: Ints, least: Ints) -> Ints:
-        nearest_cell(self.by_cell, self.unit_bits, cells, walks, least)
+        nearest_cell(
+            self.by_cell, self.unit_bits, cells if self.merged == 1 else cells // self.merged, walks, least
+        )
         return least
 
 
@@ -75,12 +80,13 @@ class Atlas:
     def __init__(self, network: Network, changes: Changes, most_cells: int, shelf: Shelf) -> None:
         self._shelf = shelf
         rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
-        edges = len(network.calls.stop) + 2 * len(changes.to_stop) + 1
+        edges = len(network.calls.stop) + _CALLS_PER_CHANGE * len(changes.to_stop) + 1
         blocks = max(1, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / _CELLS_AT_ONCE))
         self.cell_of = _cells(network.stops, min(blocks * _CELLS_AT_ONCE, most_cells))
         self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
-        megabytes = rows * (int(self.cell_of.max(initial=0)) + 1) // 10**6
-        self._tables: Memo[Table] = Memo(max(4, min(_TABLES_KEPT, _MEGABYTES_KEPT // max(megabytes, 1))))
+        self._cell_count = int(self.cell_of.max(initial=0)) + 1
+        self._table_bytes = min(rows * self._cell_count, _BYTES_KEPT // 4)
+        self._tables: Memo[Table] = Memo(_BYTES_KEPT)
 
     def seconds(self, view: View, band: Band) -> Table:
         return self._table(view, band, SECONDS, 8 if band == ALL_TIMES else 6)
@@ -90,25 +96,26 @@ class Atlas:
 
     def _table(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
         key = ref(view.schedule), view.backward, view.settings, view.filters, band, prices
-        return self._tables.get(key, lambda: self._fetch(view, band, prices, unit_bits))
-
-    def _fetch(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
-        self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
         usual = view.schedule.key and view.settings == DEFAULT_SETTINGS and view.filters == NO_FILTERS
-        key = view.schedule.key, view.backward, band, prices, int(self.cell_of.max(initial=0))
-        return (self._shelf if usual else NO_SHELF).get(
-            key, lambda: self._make(view, band, prices, unit_bits)
-        )
+        merged = 1 if usual else min(_COARSER, -(-self._cell_count // _CELLS_AT_ONCE))
 
-    def _make(self, view: View, band: Band, prices: Prices, unit_bits: int) -> Table:
-        timeline = view.schedule.timelines[view.backward]
-        relaxed, cells = view.relaxed(prices, least_hops(timeline, *band)), self.cell_of[self._platforms]
+        def fetch() -> Table:
+            self._tables.forget(lambda key: key[0]() is None)  # those of outdated live data
+            name = view.schedule.key, view.backward, band, prices, self._cell_count
+            shelf = self._shelf if usual else NO_SHELF
+            return shelf.get(name, lambda: self._make(view, band, prices, unit_bits, merged))
+
+        return self._tables.get(key, fetch, max(self._table_bytes // merged, _BYTES_KEPT // _TABLES_KEPT))
+
+    def _make(self, view: View, band: Band, prices: Prices, unit_bits: int, merged: int) -> Table:
+        timeline, cells = view.schedule.timelines[view.backward], self.cell_of[self._platforms] // merged
+        relaxed = view.relaxed(prices, least_hops(timeline, *band))
         by_cell = np.empty((cells.max(initial=0) + 1, row_count(timeline)), np.uint8)
         for first in range(0, len(by_cell), _CELLS_AT_ONCE):
             own = (first <= cells) & (cells < first + _CELLS_AT_ONCE)
             costs = least_costs(relaxed, self._platforms[own], cells[own] - first, 0, np.uint16)
             store_columns(costs, unit_bits, by_cell[first : first + _CELLS_AT_ONCE])
-        return Table(by_cell, unit_bits, relaxed.hop)
+        return Table(by_cell, unit_bits, relaxed.hop, merged)
 
 
 def _cells(stops: Stops, count: int) -> Ints:

@@ -152,17 +152,18 @@ def _board_all(search: EarliestSearch, stop: int, time: int, column: int) -> Non
         if (
             search.course.access[call] & BOARD
             and _is_promising(search, search.bounds.aboard[call + 1], time, column)
-            and not (search.eliminating and _only_goes_back(search, call, time, column))
+            and not _could_be_ahead(search, call, time, column)
         ):
             _board(search, call, time, column)
 
 
 @inline
-def _only_goes_back(search: EarliestSearch, call: int, time: int, column: int) -> bool:
-    """Whether the rider could be at the next stop already, free to go on from it or to board this lane."""
+def _could_be_ahead(search: EarliestSearch, call: int, time: int, column: int) -> bool:
+    """Whether the rider could be at the next stop by `time`, free to go on from it or to board this lane."""
     course, ahead = search.course, search.course.timeline.stop[call + 1]
     return (
-        search.arrived.least(ahead, column) <= time
+        search.eliminating
+        and search.arrived.least(ahead, column) <= time
         and search.ready.least(ahead, column) <= time
         and course.access[call + 1] & BOARD != 0
         and not course.changes.has_rules[ahead]
@@ -172,14 +173,18 @@ def _only_goes_back(search: EarliestSearch, call: int, time: int, column: int) -
 @inline
 def _board(search: EarliestSearch, call: int, time: int, column: int) -> None:
     timeline, lane = search.course.timeline, search.course.timeline.lane[call]
-    first, end = timeline.first_run[lane], timeline.first_run[lane + 1]
+    first, end, position = (
+        timeline.first_run[lane],
+        timeline.first_run[lane + 1],
+        call - timeline.first_call[lane],
+    )
     # Equivalent-transfer elimination: only a run earlier than those already ridden here is news.
     if search.covered.least(call + 1, column) < end:
         end = search.covered.least(call + 1, column)
-        if end == first or timeline.departure(end - 1, call - timeline.first_call[lane]) < time:
+        if end == first or timeline.departure(end - 1, position) < time:
             return
     run = timeline.first_leaving(call, time, first, end)
-    if run < end:
+    if run < end and not _could_be_ahead(search, call, timeline.arrival(run, position + 1), column):
         _offer_run(search, BOARDING, call, run, NONE, column)
 
 
