@@ -82,8 +82,8 @@ class Atlas:
         rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
         edges = len(network.calls.stop) + _CALLS_PER_CHANGE * len(changes.to_stop) + 1
         blocks = max(1, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / _CELLS_AT_ONCE))
-        self.cell_of = _cells(network.stops, min(blocks * _CELLS_AT_ONCE, most_cells))
         self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
+        self.cell_of = _cells(network.stops, self._platforms, min(blocks * _CELLS_AT_ONCE, most_cells))
         self._cell_count = int(self.cell_of.max(initial=0)) + 1
         self._table_bytes = min(rows * self._cell_count, _BYTES_KEPT // 4)
         self._tables: Memo[Table] = Memo(_BYTES_KEPT)
@@ -118,11 +118,10 @@ class Atlas:
         return Table(by_cell, unit_bits, relaxed.hop, merged)
 
 
-def _cells(stops: Stops, count: int) -> Ints:
+def _cells(stops: Stops, platforms: Ints, count: int) -> Ints:
     """Halve the platforms across their longer side, again and again. Near cells get near numbers."""
     cell_of, numbered = np.zeros(len(stops.lat), np.int32), 0
     sides = np.stack((stops.lat, stops.lon * np.cos(np.radians(stops.lat))))
-    platforms = np.flatnonzero(stops.location_type == PLATFORM)
     parts = [(platforms, min(count, len(platforms)))]
     while parts:
         members, share = parts.pop()

@@ -126,16 +126,15 @@ class Guide:
         )
         rates = rates_of(weights, query.arrive_by)
         prices = prices_of(rates, self.router.tuning)
-        time, slowest = searcher.search_time(request.time), min(rates[:4])
-        # Even if spent in the cheapest way, more time than this would cost more than the cap.
-        longest = min(int((cap + 5) * SECOND // slowest), request.horizon) if slowest else request.horizon
-        band = Band(time, time + longest)
-        bounds = searcher.heuristic.priced(prices, band if capped else Band(time, time + request.horizon))
+        time, ceiling = searcher.search_time(request.time), int((cap + 5) * SECOND)
+        longest, least_rate = request.horizon, min(rates[:4])
+        if capped and least_rate:
+            # Even if spent in the cheapest way, more time than this would cost more than the cap.
+            longest = min(ceiling // least_rate, longest)
+        bounds = searcher.heuristic.priced(prices, Band(time, time + longest))
         ends = (searcher.lead(found) + found.arrival - found.departure for found in earliest.found)
         end = min(ends) if self.router.tuning.time_bound else time
-        cheapest = searcher.cheapest(
-            time, time + request.horizon, rates, bounds, int((cap + 5) * SECOND), earliest_end=end
-        )
+        cheapest = searcher.cheapest(time, time + request.horizon, rates, bounds, ceiling, earliest_end=end)
         assert cheapest
         return cheapest, Pricing(rates, prices, bounds, end)
 

@@ -31,8 +31,13 @@ def is_same_place(request: Request) -> bool:
 def explain(router: Router, request: Request, window: int, walkable: bool, stats: Stats) -> Reason:
     """The first reason that fits."""
     unfiltered = replace(request, filters=NO_FILTERS)
-    timeless = Searcher(router, unfiltered, router.timeless, stats)
-    starts, ends = (_served(timeless, walks.to_stop) for walks in (timeless.first_walks, timeless.last_walks))
+
+    @cache
+    def timeless(filters: Filters) -> Searcher:
+        return Searcher(router, replace(request, filters=filters), router.timeless, stats)
+
+    anyhow = timeless(NO_FILTERS)
+    starts, ends = (_served(anyhow, walks.to_stop) for walks in (anyhow.first_walks, anyhow.last_walks))
     outside = _outside_timetable(router, request, starts, ends)
     if outside and not _last_day_runs_on(router, unfiltered, outside, stats):
         return outside
@@ -42,9 +47,7 @@ def explain(router: Router, request: Request, window: int, walkable: bool, stats
 
     @cache
     def fewest_transfers(filters: Filters) -> int:
-        return Searcher(
-            router, replace(request, filters=filters), router.timeless, stats
-        ).heuristic.fewest_transfers()
+        return timeless(filters).heuristic.fewest_transfers()
 
     def too_many_transfers() -> bool:
         most, fewest = request.max_transfers, fewest_transfers(request.filters)

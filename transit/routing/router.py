@@ -70,7 +70,7 @@ class Router:
         """
         today = time - (time - self._midnight) % DAY
         first, last = today - self._margin(before), today + DAY + self._margin(after)
-        dates = self._planned if live is NO_LIVE_RUNS else self._dates_with(live)
+        dates = self._dates_with(live)
         if dates.last < first or last < dates.first:
             live, dates = NO_LIVE_RUNS, self._planned
         # A long horizon is rare, and must not push out the schedules that most riders use.
@@ -79,7 +79,7 @@ class Router:
 
     def prepare(self, time: int, live: LiveRuns) -> None:
         """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
-        dates = self._planned if live is NO_LIVE_RUNS else self._dates_with(live)
+        dates = self._dates_with(live)
         if dates.last:
             time = min(max(time, dates.first), dates.last)
         schedule = self.schedule(time, 0, 0, live)
@@ -165,6 +165,8 @@ class Router:
         return usual if span <= usual else usual - (usual - span) // DAY * DAY
 
     def _dates_with(self, live: LiveRuns) -> _Dates:
+        if live is NO_LIVE_RUNS:
+            return self._planned
         with self._dates_lock:
             if live not in self._dates:
                 self._dates[live] = _Dates(live)
@@ -177,4 +179,4 @@ def _no_walks(count: int) -> tuple[Ints, Floats]:
 
 
 def _weight(walk_limit: float) -> int:
-    return 1 if walk_limit <= _USUAL_WALK else max(1, round((walk_limit / _USUAL_WALK) ** 2 / 2))
+    return max(1, round((walk_limit / _USUAL_WALK) ** 2 / 2))

@@ -71,7 +71,6 @@ class Searcher:
         if filters.via:
             self._via = self._via.copy()
             self._via[list(filters.via)] = True
-        self._arrived = _NO_RECORDS.rows
         self._most_labels = router.tuning.most_labels
         self._sign = -1 if backward else 1
         self.course, self._course_back = self._course(backward), self._course(not backward)
@@ -113,10 +112,10 @@ class Searcher:
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
-        self._arrived = np.empty((len(self._via), self.course.width), np.int32)
+        arrivals = np.empty((len(self._via), self.course.width), np.int32)
         unguided = Timed(WORKSPACE.arena(self.course).no_bounds, ALL_TIMES)
-        self._list(self._all_starts(time), deadline, unguided, True, _ALL)
-        return self._arrived
+        self._list(self._all_starts(time), deadline, unguided, True, _ALL, arrivals)
+        return arrivals
 
     def cheapest(
         self, time: int, deadline: int, rates: Rates, bounds: Bounds, ceiling: int = _HIGHEST_COST,
@@ -156,7 +155,13 @@ class Searcher:
         return np.arange(time << 32, (time << 32) + len(self.course.start_stop), dtype=np.int64)
 
     def _list(
-        self, departures: Longs, deadline: int, timed: Timed, list_first: bool, enough: int
+        self,
+        departures: Longs,
+        deadline: int,
+        timed: Timed,
+        list_first: bool,
+        enough: int,
+        arrivals: Ints = _NO_RECORDS.rows,
     ) -> list[Found]:
         tuning, course = self._router.tuning, self.course
 
@@ -165,14 +170,14 @@ class Searcher:
                 course, timed.bounds, timed.band.last, arena.covered, arena.arrived, arena.ready,
                 arena.boarded_alone, arena.latest, arena.earliest, arena.buckets,
                 departures.item(-1) >> 32 if len(departures) else 0,
-                tuning.elimination, tuning.last_ride and not len(self._arrived),
+                tuning.elimination, tuning.last_ride and not len(arrivals),
             )  # fmt: skip
             corridor = Corridor(arena.arrived, arena.ready)
             tracer = _cheapest_search(
                 arena, self._course_back, _LEAST_WALKING, arena.no_bounds, -NEVER, corridor, _NO_ROUTES
             )
             searches = search, tracer, self._findings(arena)
-            count = list_journeys(searches, departures, deadline, list_first, enough, self._arrived)
+            count = list_journeys(searches, departures, deadline, list_first, enough, arrivals)
             return None if count == NONE else self._read(arena, count, self._course_back)
 
         return self._with_room(attempt)

@@ -44,12 +44,13 @@ def find_ways(
     deadline = time + searcher.request.horizon
     rates, prices, bounds, earliest_end = pricing
     sequences = promising_sequences(searcher, prices, _CANDIDATES_PER_WAY * count) if count > 1 else []
+    best_routes = _sequence_of(searcher, best)
     timed = (
         searcher.cheapest(
             time, deadline, rates, bounds, routes=np.array(routes, np.int32), earliest_end=earliest_end
         )
         for routes in sequences
-        if routes != _sequence_of(searcher, best)
+        if routes != best_routes
     )
     candidates = [
         _Candidate(tuple(leg.route.id for leg in journey.legs if isinstance(leg, Ride)), journey, found)
