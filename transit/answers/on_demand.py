@@ -1,11 +1,12 @@
-"""An on-demand ride, and how to book it."""
+"""An on-demand ride, with all that an app shows of it."""
 
 import numpy as np
 
+from transit.answers.booking import BookingTerms, build_booking
 from transit.answers.display import Display
 from transit.answers.live import describe_alerts
 from transit.base.arrays import NONE, Ints
-from transit.models.journeys import BOOKING_TYPES, Booking, Ride
+from transit.models.journeys import Booking, Ride
 from transit.models.parts import ALLOWED, ARRANGEMENTS, Arrangement, Call, Location
 from transit.network.calendar import clock_of, date_of, day_start, spell_time
 from transit.network.geometry import encode_polyline, in_units, trip_path
@@ -94,36 +95,16 @@ def _arrangement(network: Network, call: int, code: int) -> Arrangement:
 
 
 def _booking(display: Display, raw: RawOnDemandRide, start: Location) -> Booking:
-    network, clock = display.network, clock_of(start.timezone or "UTC")
-    calls, table = network.on_demand_calls, network.booking_rules
+    network, calls = display.network, display.network.on_demand_calls
     rules = calls.pickup_rule.item(raw.board), calls.drop_off_rule.item(raw.alight)
-    known = sorted({*rules} - {NONE}, key=lambda rule: (-table.booking_type.item(rule), rule != rules[0]))
-    opens, closes = notice_for(network, raw.route, rules, raw.day).bookings(raw.departure)
-    one_end = calls.timed[raw.board] or calls.timed[raw.alight]
-    messages = []
-    for call, rule, own in zip(
-        (raw.board, raw.alight), rules, (table.pickup_message, table.drop_off_message), strict=True
-    ):
-        if rule != NONE:
-            # A rule may have its own words for a ride of which only one end is on demand.
-            texts = ("" if calls.timed[call] else own[rule]), table.message[rule]
-            messages.append(texts[0] or texts[1] if one_end else texts[1] or texts[0])
-    phone, url, info_url = (
-        next(filter(None, (texts[rule] for rule in known)), None)
-        for texts in (table.phone, table.booking_url, table.info_url)
+    terms = BookingTerms(
+        rules,
+        (not calls.timed[raw.board], not calls.timed[raw.alight]),
+        *notice_for(network, raw.route, rules, raw.day).bookings(raw.departure),
+        raw.earliest,
+        raw.latest,
     )
-    agency = display.agency_of(raw.route)
-    return Booking(
-        type=BOOKING_TYPES[table.booking_type.item(known[0])] if known else None,
-        phone=phone or (None if url else agency.phone),
-        url=url,
-        info_url=info_url or (None if url else agency.url),
-        message=" ".join(dict.fromkeys(filter(None, messages))) or None,
-        opens=clock[opens] if opens else None,
-        deadline=clock[closes] if known else None,
-        earliest_pickup=clock[raw.earliest],
-        latest_pickup=clock[raw.latest],
-    )
+    return build_booking(display, raw.route, terms, clock_of(start.timezone or "UTC"))
 
 
 def _call(display: Display, raw: RawOnDemandRide, call: int) -> Call:

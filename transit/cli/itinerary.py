@@ -113,13 +113,15 @@ def _ride_lines(leg: Ride, day: date) -> Iterator[str]:
     span = _length(leg)
     heading = towards(leg.headsign, leg.destination)
     vehicle = f"{leg.mode.replace('_', ' ').capitalize()} {route_name(leg.route)}"
-    if leg.booking:
+    if leg.on_demand and leg.booking:
         yield f"{vehicle} on demand, about {span}{' (estimated)' * leg.estimated}"
         yield from _booking_lines(leg, leg.booking, day)
         return
     yield f"{vehicle} towards {heading}, {_counted(len(leg.stops) + 1, 'stop')}, {span}"
     if remarks := "; ".join(_remarks(leg, day)):
         yield f"({remarks})"
+    if leg.booking:
+        yield from _booking_lines(leg, leg.booking, day)
     for alert in leg.alerts:
         yield f"Alert: {alert.header}"
 
@@ -138,7 +140,7 @@ def _booking_lines(ride: Ride, booking: Booking, day: date) -> Iterator[str]:
     if booking.earliest_pickup < booking.latest_pickup:
         first, last = spell_clock(booking.earliest_pickup, day), spell_clock(booking.latest_pickup, day)
         yield f"(runs on request from {first} to {last})"
-    if ride.fallback:
+    if ride.on_demand and ride.fallback:
         yield f"(if missed, arrive {spell_clock(ride.fallback.arrival, day)})"
     yield from wrap(booking.message or "", _MESSAGE_WIDTH)
 
@@ -163,7 +165,7 @@ def _remarks(ride: Ride, day: date) -> Iterator[str]:
     if ride.approximate:
         yield f"about every {spell_duration(ride.headway)}" if ride.headway else "times are approximate"
     for arrangement, action in ((ride.pickup, "board"), (ride.drop_off, "get off")):
-        if arrangement in _ARRANGEMENTS:
+        if arrangement in _ARRANGEMENTS and not ride.booking:
             yield f"{_ARRANGEMENTS[arrangement]} to {action}"
 
 

@@ -23,6 +23,7 @@ from transit.graph.timeline import (
     timeline_of,
 )
 from transit.graph.transfer_rules import TransferRules
+from transit.network.booked_calls import BookedCalls
 from transit.network.calendar import day_start, day_starts, service_days, services_on
 from transit.network.closures import Closures
 from transit.network.runs import DatedRun, LiveRuns, latest_end, planned_run
@@ -30,6 +31,7 @@ from transit.network.tables import NOT_SERVED, Network
 
 _LINK_DAYS_KEPT = 6
 _FREQUENCY_RUNS_PER_WEIGHT = 200_000
+_NO_RUNS = np.empty(0, np.int32)
 
 
 class _Rows(NamedTuple):
@@ -66,6 +68,7 @@ class Schedule:
         rows: _Rows,
         links: RunLinks,
         closures: Closures | None = None,
+        booked_runs: Ints = _NO_RUNS,
     ) -> None:
         self.epoch = epoch
         self.key: Hashable = None
@@ -79,11 +82,14 @@ class Schedule:
             )
             rows = _Rows._make(map(np.concatenate, zip(rows, cut, strict=True)))
         call_counts = np.diff(table.patterns.first_call)
-        order, lane = _lane_order(rows, 2 * call_counts, table.offsets)
+        booked = np.flatnonzero(np.isin(rows.run, booked_runs))
+        order, lane = _lane_order(rows, 2 * call_counts, table.offsets, booked)
         for column in rows:  # in place, since a second copy may take hundreds of megabytes
             column[:] = column[order]
         number = np.empty_like(order)
         number[order] = np.arange(len(order), dtype=np.int32)
+        self.booked_runs: Ints = number[booked]
+        """The runs that have a booking rule, by their numbers in the forward timeline."""
         self._first_position: dict[int, int] = dict(
             zip(number[whole_runs:].tolist(), portions.first_position.tolist(), strict=True)
         )
@@ -145,6 +151,7 @@ class Scheduler:
         self._network, self._rules, self._links = network, rules, LinkFinder(network)
         self._links_by_day: Memo[_LinkRows] = Memo(_LINK_DAYS_KEPT)  # each live message needs them again
         runs = network.runs
+        self._booked_runs = np.flatnonzero(np.isin(runs.trip, BookedCalls(network).trips)).astype(np.int32)
         self.day_weight = 1 + int(np.count_nonzero(runs.headway)) // _FREQUENCY_RUNS_PER_WEIGHT
         """The weight of one day's schedule in a `Memo`. A short frequencies.txt can make it huge."""
         self.longest_trip = int(self._links.duration.max(initial=0))
@@ -166,7 +173,9 @@ class Scheduler:
         all_links = _LinkRows(*(np.concatenate(column) for column in zip(*links, strict=True)))
         del parts  # they take as much memory as `rows`
         placed = _in_time(_placed(all_links, rows, table), rows, table)
-        return Schedule(self._network, self._rules, first, table, rows, placed, live.closures)
+        return Schedule(
+            self._network, self._rules, first, table, rows, placed, live.closures, self._booked_runs
+        )
 
     def key(self, first: int, last: int) -> Hashable:
         """The cache key of a span's schedule. It covers the time zones' rules, since those can change."""
@@ -240,11 +249,18 @@ def _live_rows(table: PatternTable, first: int, last: int) -> _Rows:
     return rows.rows((start <= last) & (end >= first))
 
 
-def _lane_order(rows: _Rows, widths: Ints, offsets: Ints) -> tuple[Ints, Ints]:
-    """The rows by lane and then start, and their lanes. `widths` counts the offsets of each pattern."""
-    order = np.argsort(pair_keys(rows.pattern, rows.start), kind="stable").astype(np.int32)
-    pattern = rows.pattern[order]
-    lane = split_into_lanes(pattern, rows.start[order], rows.first_offset[order], widths[pattern], offsets)
+def _lane_order(rows: _Rows, widths: Ints, offsets: Ints, alone: Longs) -> tuple[Ints, Ints]:
+    """The rows by lane and then start, and their lanes. Those of `alone` share no lane.
+
+    `widths` counts the offsets of each pattern.
+    """
+    group = rows.pattern
+    if len(alone):
+        group = group.copy()
+        group[alone] = len(widths) + np.arange(len(alone))
+    order = np.argsort(pair_keys(group, rows.start), kind="stable").astype(np.int32)
+    width = widths[rows.pattern[order]]
+    lane = split_into_lanes(group[order], rows.start[order], rows.first_offset[order], width, offsets)
     return order[np.argsort(lane, kind="stable")], lane
 
 

@@ -92,7 +92,7 @@ BOOKING_TYPES: tuple[BookingType, ...] = ("real_time", "same_day", "prior_day") 
 
 
 class Booking(Result):
-    """How and when to ask for an on-demand ride."""
+    """How and when to ask for a ride."""
 
     type: BookingType | None = Field(description="Null if the feed gives no rule.")
     phone: str | None
@@ -137,7 +137,7 @@ class Ride(_Leg):
     scheduled_to: Location | None = None
     alerts: list[Alert]
     on_demand: bool = Field(False, description="The ride must be asked for (GTFS-Flex); see `booking`.")
-    booking: Booking | None = None
+    booking: Booking | None = Field(None, description="Also on a timetabled ride that has a booking rule.")
     estimated: bool = Field(False, description="On demand: no map shows the drive, so it is an estimate.")
 
 

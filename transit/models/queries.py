@@ -204,7 +204,7 @@ class BestQuery(TravelQuery):
         "", max_length=500, description="Single weights to override: `transfer_wait:3,transfer:600`."
     )
     fallbacks: bool = Field(False, description="Say at each change when the rider arrives after missing it.")
-    on_demand: bool = Field(True, description="`false`: no rides that must be booked (GTFS-Flex).")
+    on_demand: bool = Field(True, description="`false`: only rides on a timetable, and no GTFS-Flex.")
     now: Time | None = Field(
         None, description="When the rider books an on-demand ride. Default: the present."
     )

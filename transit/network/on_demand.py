@@ -15,7 +15,7 @@ class OnDemandService:
 
     def __init__(self, network: Network) -> None:
         self.network, calls, points = network, network.on_demand_calls, network.location_points
-        self.exists = len(calls.trip) > 0
+        self.exists = not calls.timed.all()  # A trip with no window is planned as part of the timetable.
         self.first_call = first_rows(calls.trip, len(network.on_demand_trips.route))
         first, end = self.first_call[calls.trip], self.first_call[calls.trip + 1]
         rows = np.arange(len(calls.trip), dtype=np.int32)

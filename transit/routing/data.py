@@ -12,10 +12,14 @@ from transit.graph.building_changes import DEFAULT_SETTINGS, build_changes
 from transit.graph.changes import Changes, ChangeSettings
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER, TransferRules
+from transit.models.queries import BestQuery
+from transit.network.booked_calls import BookedCalls
 from transit.network.runs import LiveRuns
 from transit.network.tables import Network
 from transit.routing.allowed import allowed_calls
 from transit.routing.bounds.tables import Band, BoundsKey, BoundTables, rider_class
+from transit.routing.on_demand.booked_runs import BookingPeriods
+from transit.routing.on_demand.booking import booker_of
 from transit.routing.request import NO_FILTERS, Filters, Request
 from transit.routing.schedules import Schedules
 from transit.routing.tuning import Tuning
@@ -39,6 +43,8 @@ class RoutingData:
         self.walks, self._rules = WalksByProfile(network, streets), TransferRules(network)
         self._changes: Memo[tuple[Changes, Changes]] = Memo(_SETTINGS_KEPT)
         self._allowed: Memo[tuple[Bytes, Bytes]] = Memo(_FILTERS_KEPT)
+        self._booked_calls = BookedCalls(network)
+        self._booking_periods: Memo[BookingPeriods] = Memo(_FILTERS_KEPT)
         self._modes = set(network.routes.mode.tolist())
         self._final_walks: Memo[Footpaths] = Memo(_SETTINGS_KEPT)
         self.bound_tables = BoundTables(
@@ -86,6 +92,19 @@ class RoutingData:
             return schedule.allowed
         key = ref(schedule), filters._replace(via=(), modes=self._modes_among(filters.modes))
         return self._allowed.get(key, lambda: allowed_calls(self.network, schedule, filters))
+
+    def bookable(self, schedule: Schedule, request: Request) -> tuple[Bytes, Bytes]:
+        """As `allowed`, without the calls whose notice has passed. Only a query for journeys checks that."""
+        allowed = self.allowed(schedule, request.filters)
+        if not len(schedule.booked_runs) or not isinstance(request.query, BestQuery):
+            return allowed
+        if (booker := booker_of(request)) is None:
+            return allowed
+        periods = self._booking_periods.get(
+            ref(schedule), lambda: BookingPeriods(self.network, self._booked_calls, schedule)
+        )
+        key = ref(schedule), request.filters, periods.missed_by(booker)
+        return self._allowed.get(key, lambda: periods.left_for(booker, allowed[0]))
 
     def _modes_among(self, modes: tuple[int, ...]) -> tuple[int, ...]:
         """Those that the network has, so that filters with the same effect are equal."""

@@ -67,7 +67,7 @@ class Searcher:
         self.tuning, self._data, self._work = data.tuning, data, work
         self.reader = JourneyReader(data.network, schedule, request, access, egress)
         backward, filters, settings = request.arrive_by, request.filters, request.settings
-        self._allowed = data.allowed(schedule, filters)
+        self._allowed = data.bookable(schedule, request)
         self._changes = data.changes(settings, filters.wheelchair != "false")
         self._via = data.no_stops
         if filters.via:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from transit.models.journeys import Journey, Ride
+from transit.models.journeys import Booking, Journey, Ride
 from transit_api.motis.parts import Json, compact, utc
 from transit_api.motis.requests import FLEX, PlanRequest
 
@@ -45,7 +45,7 @@ def direct_rides(planner: "Planner", request: PlanRequest, parameters: dict[str,
 
 
 def as_flex(leg: Json, ride: Ride) -> Json:
-    """An on-demand ride's leg. MOTIS has no fields for booking, so that is told in an alert."""
+    """An on-demand ride's leg."""
     booking = ride.booking
     assert booking
     for end, later in (("from", ride.departure), ("to", ride.arrival)):
@@ -53,10 +53,15 @@ def as_flex(leg: Json, ride: Ride) -> Json:
             later + (pickup - ride.departure) for pickup in (booking.earliest_pickup, booking.latest_pickup)
         )
         leg[end] |= {"flexStartPickupDropOffWindow": utc(first), "flexEndPickupDropOffWindow": utc(last)}
+    return with_booking(leg, booking) | {"mode": FLEX}
+
+
+def with_booking(leg: Json, booking: Booking) -> Json:
+    """MOTIS has no fields for booking, so that is told in an alert."""
     deadline = f" by {booking.deadline:%H:%M on %Y-%m-%d}" if booking.deadline else ""
     how = compact(
         headerText=f"Book this ride{deadline}{f': {booking.phone}' if booking.phone else ''}",
         descriptionText=booking.message or "",
         url=booking.url or booking.info_url,
     )
-    return leg | {"mode": FLEX, "alerts": [how, *leg.get("alerts", [])]}
+    return leg | {"alerts": [how, *leg.get("alerts", [])]}

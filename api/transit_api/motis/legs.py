@@ -12,7 +12,7 @@ from transit.models.journeys import Journey, Ride, VehicleLeg, Walk
 from transit.models.lookups import Trip
 from transit.models.parts import Call, Location, towards
 from transit_api.motis.fares import fare_transfers
-from transit_api.motis.flex import as_flex
+from transit_api.motis.flex import as_flex, with_booking
 from transit_api.motis.parts import (
     Json,
     alerts,
@@ -167,7 +167,9 @@ def _ride(planner: "Planner", ride: Ride, options: LegOptions) -> Json:
         ],
         alerts=alerts(ride.alerts),
     )
-    return as_flex(leg, ride) if ride.on_demand else leg
+    if ride.on_demand:
+        return as_flex(leg, ride)
+    return with_booking(leg, ride.booking) if ride.booking else leg
 
 
 def _live_run(planner: "Planner", ride: Ride, lang: str) -> Trip | None:

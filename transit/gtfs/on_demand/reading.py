@@ -1,4 +1,4 @@
-"""The trips that have a time window, with all their calls."""
+"""The trips that have a time window or a booking rule, with all their calls."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,10 @@ from transit.gtfs.tables import Tables
 from transit.gtfs.trips import END_OF_NIGHT, Trips
 
 _START, _END = "start_pickup_drop_off_window", "end_pickup_drop_off_window"
+_PICKUP_RULE, _DROP_OFF_RULE = (
+    ("pickup_booking_rule_id",),
+    ("drop_off_booking_rule_id", "dropoff_booking_rule_id"),
+)
 _LARGEST_FACTOR = 100
 _MINUTE = 60
 
@@ -33,17 +37,20 @@ class Timetable(NamedTuple):
 
 
 def read_on_demand(tables: Tables, stop_times: Table, timetable: Timetable) -> dict[str, pd.DataFrame]:
-    """The tables of `CleanFeed` by their names; none for a feed without on-demand calls."""
+    """The tables of `CleanFeed` by their names; none for a feed without such trips."""
     on_demand, trips = on_demand_calls(stop_times), timetable.trips
-    if not on_demand.any():
+    has_rule = _has_rule(stop_times)
+    if not (on_demand.any() or has_rule.any()):
         return {}
     trip = stop_times.find("trip_id", trips.ids)
-    wanted = np.zeros(len(trips.rows), bool)
-    wanted[trip[on_demand & (trip >= 0)]] = True
+    wanted, booked = np.zeros((2, len(trips.rows)), bool)
+    wanted[trip[on_demand & (trip >= 0)]] = booked[trip[has_rule & (trip >= 0)]] = True
     wanted &= ((trips.rows.route >= 0) & (trips.rows.service >= 0)).to_numpy()
     repeated = wanted & np.isin(np.arange(len(wanted)), timetable.repeated)
     wanted &= ~trips.table.report(repeated, "trip_id", Fault.REPEATED_WINDOW, Action.WINDOWS_LEFT_OUT)
-    rows = np.isin(trip, np.flatnonzero(wanted))
+    booked &= trips.usable
+    rows = np.isin(trip, np.flatnonzero(wanted | booked))
+    rows &= ~on_demand | wanted[trip]
     table, trip, on_demand = stop_times.take(rows), trip[rows], on_demand[rows]
 
     locations = read_locations(tables, table.take(on_demand), timetable.stops, timetable.stop_ids)
@@ -63,8 +70,8 @@ def read_on_demand(tables: Tables, stop_times: Table, timetable: Timetable) -> d
         timed=~on_demand,
         pickup=table.choice("pickup_type", 4),
         drop_off=table.choice("drop_off_type", 4),
-        pickup_rule=_rule(table, rule_ids, "pickup_booking_rule_id"),
-        drop_off_rule=_rule(table, rule_ids, "drop_off_booking_rule_id", "dropoff_booking_rule_id"),
+        pickup_rule=_rule(table, rule_ids, *_PICKUP_RULE),
+        drop_off_rule=_rule(table, rule_ids, *_DROP_OFF_RULE),
         duration_factor=factor,
         duration_offset=offset,
     )
@@ -76,6 +83,14 @@ def read_on_demand(tables: Tables, stop_times: Table, timetable: Timetable) -> d
         "on_demand_trips": trips.rows[columns].assign(timetabled=timetabled)[kept].reset_index(drop=True),
         "on_demand_calls": calls,
     }
+
+
+def _has_rule(table: Table) -> Mask:
+    has_rule = np.zeros(len(table), bool)
+    for field in (*_PICKUP_RULE, *_DROP_OFF_RULE):
+        if field in table.columns:
+            has_rule |= ~table.blank(field)
+    return has_rule
 
 
 def _windows(table: Table, timetable: Timetable, location_ids: Ids) -> pd.DataFrame:
@@ -168,7 +183,7 @@ def _durations(calls: Table, trips: Table, trip: Ints) -> tuple[Floats, Ints]:
 
 
 def _in_order(table: Table, calls: pd.DataFrame, trips: Trips, wanted: Mask) -> tuple[pd.DataFrame, Mask]:
-    """The usable calls of the trips that have a window and a second call, and which trips those are."""
+    """The usable calls of the trips with a window or a rule and a second call, and which trips those are."""
     order = order_by(calls.trip.to_numpy(), calls.stop_sequence.to_numpy())
     order = order[calls.usable.to_numpy()[order]]
     calls = calls.iloc[order].drop(columns="usable")
@@ -179,7 +194,8 @@ def _in_order(table: Table, calls: pd.DataFrame, trips: Trips, wanted: Mask) -> 
     calls = calls[~repeats]
     trip = calls.trip.to_numpy()
     kept = np.bincount(trip, minlength=len(wanted)) >= 2
-    kept &= np.bincount(trip[~calls.timed.to_numpy()], minlength=len(wanted)) > 0
+    is_asked_for = (~calls.timed | (calls.pickup_rule != NONE) | (calls.drop_off_rule != NONE)).to_numpy()
+    kept &= np.bincount(trip[is_asked_for], minlength=len(wanted)) > 0
     trips.table.report(wanted & ~kept & ~trips.usable, "trip_id", Fault.TOO_FEW_STOPS, Action.TRIP_LEFT_OUT)
     calls = calls.assign(trip=(np.cumsum(kept) - 1).astype(np.int32)[trip])[kept[trip]]
     return calls.reset_index(drop=True), kept

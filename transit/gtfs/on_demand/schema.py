@@ -68,7 +68,7 @@ class BookingRules(FeedTable):
 
 @dataclass(frozen=True)
 class OnDemandTrips(FeedTable):
-    """The trips that have a time window. Each has two calls or more."""
+    """The trips that have a time window or a booking rule. Each has two calls or more."""
 
     trip_id: Texts
     route: Annotated[Ints, RowOf("routes")]

@@ -1,11 +1,11 @@
-// How and by when to book a ride on demand.
+// How and by when to book a ride.
 
 import { link } from "../address.js";
 import { html, outsideLink } from "../dom.js";
 import { icon } from "../icons.js";
 import { clockOf, dateOf, spellDay } from "../times.js";
 
-export function bookingNote({ booking, departure, agency }) {
+export function bookingNote({ booking, departure, agency, on_demand: onDemand }) {
   const when = (time) => (dateOf(time) === dateOf(departure) ? clockOf(time) : `${clockOf(time)} on ${spellDay(time)}`);
   const phone = booking.phone ?? agency.phone;
   const digits = phone?.match(/\+?\d[\d\s().-]*\d/)?.[0].replace(/[^+\d]/g, "");
@@ -22,5 +22,5 @@ export function bookingNote({ booking, departure, agency }) {
       hasChoice && html("p", {}, `Pickup from ${when(booking.earliest_pickup)} to ${when(booking.latest_pickup)}.`),
       booking.message && html("p", { dir: "auto" }, booking.message),
       html("p", { class: "ways-to-book" }, ways.map((way) => html("span", {}, way, " ")),
-        link({ on_demand: "false" }, {}, "Plan without booking"))));
+        onDemand && link({ on_demand: "false" }, {}, "Plan without booking"))));
 }

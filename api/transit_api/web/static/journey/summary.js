@@ -32,7 +32,7 @@ export const price = ({ fare }) => fare && html("strong", { class: "price" }, sp
 export function journeyTags({ legs, warnings }) {
   const rides = legs.filter(isRide);
   return [
-    rides.some((ride) => ride.on_demand) && html("span", { class: "tag booking" }, icon("phone"), "Must be booked"),
+    rides.some((ride) => ride.booking) && html("span", { class: "tag booking" }, icon("phone"), "Must be booked"),
     punctualityTags(rides),
     rides.some((ride) => ride.scheduled_from || ride.scheduled_to) && html("span", { class: "tag bad" }, "Platform changed"),
     [...new Set(warnings.map(({ code }) => WARNINGS[code]))].map((text) => html("span", { class: "tag warning" }, text)),
