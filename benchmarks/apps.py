@@ -12,9 +12,9 @@ from time import process_time
 from unittest.mock import patch
 
 from transit import Planner
+from transit.answers.journey_ids import JourneyIds
 from transit.gtfs.reading import read_feed
 from transit.network.building import build_network
-from transit.routing.journey_ids import JourneyIds
 from transit_api.rest import as_json
 
 _PAIRS, _ROUNDS = 100, 7

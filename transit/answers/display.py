@@ -3,17 +3,27 @@
 from collections.abc import Callable
 from functools import cache, partial
 from math import isnan
+from typing import Any, NamedTuple, cast
 
 from transit.answers.notices import Notices
 from transit.base.arrays import NONE
 from transit.lookup.catalog import Catalog, Place
 from transit.lookup.translations import Translation
-from transit.models.modes import MODES
-from transit.models.parts import Agency, Location, Route, unchecked
+from transit.models.modes import MODES, Mode
+from transit.models.parts import Agency, Location, Route, drafts, unchecked
 from transit.network.calendar import Clock, clock_of
 from transit.network.tables import Network
 
-_new_location = unchecked(Location)
+_draft_location, _new_location = drafts(Location), unchecked(Location)
+_new_route, _new_agency = unchecked(Route), unchecked(Agency)
+
+
+class Line(NamedTuple):
+    """What a ride shows of its route."""
+
+    route: Route
+    mode: Mode
+    agency: Agency
 
 
 class Display:
@@ -29,9 +39,15 @@ class Display:
         # None of these holds `self`, so a replaced network is freed at once, not by the next collection.
         self.location: Callable[[int], Location] = cache(partial(_location, self.network))
         self.stop_id: Callable[[int], str] = cache(self.network.stops.id.__getitem__)
-        self.route: Callable[[int], Route] = cache(partial(_route, self.network))
-        self.agency_of: Callable[[int], Agency] = cache(partial(_agency_of, self.network))
+        agency = cache(partial(_agency, self.network))
+        self.line: Callable[[int], Line] = cache(partial(_line, self.network, agency))
         self.clock: Callable[[int], Clock] = cache(partial(_clock, self.network))
+
+    def route(self, route: int) -> Route:
+        return self.line(route).route
+
+    def agency_of(self, route: int) -> Agency:
+        return self.line(route).agency
 
     def place(self, place: Place, name_of_point: str) -> Location:
         if place.by_place_id:
@@ -53,20 +69,19 @@ def position_of(network: Network, stop: int) -> tuple[float | None, float | None
 
 
 def _location(network: Network, stop: int) -> Location:
-    stops, (lat, lon) = network.stops, position_of(network, stop)
-    return _new_location(
-        id=stops.id[stop],
-        name=stops.name[stop],
-        lat=lat,
-        lon=lon,
-        platform=stops.platform[stop] or None,
-        timezone=network.timezones[stops.timezone.item(stop)],
-    )
+    stops = network.stops
+    location: Any = _draft_location()
+    location.id, location.name = stops.id[stop], stops.name[stop]
+    location.lat, location.lon = position_of(network, stop)
+    location.platform = stops.platform[stop] or None
+    location.timezone = network.timezones[stops.timezone.item(stop)]
+    location.__class__ = Location
+    return cast(Location, location)
 
 
-def _route(network: Network, route: int) -> Route:
+def _line(network: Network, agency: Callable[[int], Agency], route: int) -> Line:
     routes = network.routes
-    return Route(
+    shown = _new_route(
         id=routes.id[route],
         short_name=routes.short_name[route] or None,
         long_name=routes.long_name[route] or None,
@@ -76,11 +91,12 @@ def _route(network: Network, route: int) -> Route:
         text_color=routes.text_color[route] or None,
         url=routes.url[route] or None,
     )
+    return Line(shown, shown.mode, agency(routes.agency.item(route)))
 
 
-def _agency_of(network: Network, route: int) -> Agency:
-    agencies, agency = network.agencies, network.routes.agency.item(route)
-    return Agency(
+def _agency(network: Network, agency: int) -> Agency:
+    agencies = network.agencies
+    return _new_agency(
         id=agencies.id[agency],
         name=agencies.name[agency],
         url=agencies.url[agency] or None,

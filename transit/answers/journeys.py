@@ -1,9 +1,12 @@
 """From raw journeys to the plans and ways that a rider reads."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from transit.answers.display import Display
 from transit.answers.fares import FareBuilder
+from transit.answers.journey_ids import JourneyIds
 from transit.answers.on_demand import build_on_demand_ride
 from transit.answers.reach import build_reach
 from transit.answers.reasons import build_reason
@@ -24,15 +27,14 @@ from transit.models.journeys import (
     Way,
     Ways,
 )
-from transit.models.parts import unchecked
+from transit.models.parts import drafts
 from transit.network.calendar import clock_of
 from transit.network.geometry import encode_polyline, line_polyline
-from transit.realtime.view import LiveView
-from transit.routing.journey_ids import JourneyIds
-from transit.routing.raw import RawJourney, RawOnDemandRide, RawPlan, RawReach, RawRide, RawWays
+from transit.realtime.view import NO_LIVE, LiveView
+from transit.routing.raw import RawJourney, RawOnDemandRide, RawPlan, RawReach, RawRide, RawWalk, RawWays
 from transit.routing.request import Request
 
-_new_plan, _new_journey, _new_cost = unchecked(Plan), unchecked(Journey), unchecked(Cost)
+_draft_plan, _draft_journey, _draft_cost = drafts(Plan), drafts(Journey), drafts(Cost)
 
 
 class JourneyBuilder:
@@ -41,18 +43,24 @@ class JourneyBuilder:
         self._display, self._rides = display, RideBuilder(display)
 
     def plan(self, request: Request, raw: RawPlan, live: LiveView) -> Plan:
-        priced = zip(raw.journeys, self._fares.fares(raw.journeys, request.query), strict=True)
-        ids = JourneyIds(request, self._display.stop_id)
-        return _new_plan(
-            journeys=[self._journey(request, raw, journey, live, fare, ids) for journey, fare in priced],
-            direct=raw.direct and self._journey(request, raw, raw.direct, live, None, ids),
-            next=str(raw.later) if raw.later else None,
-            previous=str(raw.earlier) if raw.earlier else None,
-            reason=build_reason(self._display, request, raw.reason) if raw.reason else None,
-            notices=self._display.notices.on_plan(request, raw, live),
-            attribution=request.walks.outdoors.attribution,
-            stats=Stats(raw.work.expanded, raw.work.generated),
-        )
+        display, plan = self._display, _draft_plan()
+        raw_rides = [leg for journey in raw.journeys for leg in journey.legs if isinstance(leg, RawRide)]
+        rides, ids = iter(self._rides.build(raw_rides, live)), JourneyIds(request, display)
+        plan.journeys = [
+            self._journey(request, raw, journey, rides, live, fare, ids)
+            for journey, fare in zip(
+                raw.journeys, self._fares.fares(raw.journeys, request.query), strict=True
+            )
+        ]
+        plan.direct = self._journey(request, raw, raw.direct, rides, live, None, ids) if raw.direct else None
+        plan.next = str(raw.later) if raw.later else None
+        plan.previous = str(raw.earlier) if raw.earlier else None
+        plan.reason = build_reason(display, request, raw.reason) if raw.reason else None
+        plan.notices = display.notices.on_plan(request, raw, live)
+        plan.attribution = request.walks.outdoors.attribution
+        plan.stats = Stats(raw.work.expanded, raw.work.generated)
+        plan.__class__ = Plan
+        return plan
 
     def ways(self, request: Request, raw: RawWays, live: LiveView) -> Ways:
         plan = self.plan(request, raw.plan, live)
@@ -81,7 +89,8 @@ class JourneyBuilder:
         return build_reach(self._display, request, raw, live)
 
     def warm(self) -> None:
-        """Compile the encoding of lines, so that no query has to."""
+        """Compile the reading of rides and the encoding of lines, so that no query has to."""
+        self._rides.build([], NO_LIVE)
         line_polyline(0, 0, 0, 0)
         encode_polyline(*np.zeros((2, 1), np.int32))
 
@@ -90,45 +99,36 @@ class JourneyBuilder:
         request: Request,
         plan: RawPlan,
         raw: RawJourney,
+        rides: Iterator[Ride],
         live: LiveView,
         fare: Fare | None,
         ids: JourneyIds,
     ) -> Journey:
+        """`rides` are the timetabled ones, which have been built already."""
         legs: list[Ride | Walk | VehicleLeg] = []
-        before: RawRide | None = None
         for leg in raw.legs:
-            if isinstance(leg, RawRide):
-                legs.append(ride := self._rides.build(leg, before, live))
-                if leg.fallback:
-                    ride.fallback = self._fallback(request, leg, leg.fallback)
-                before = leg
-            elif isinstance(leg, RawOnDemandRide):
-                legs.append(ride := build_on_demand_ride(self._display, request, leg, live))
-                if leg.fallback:
-                    ride.fallback = self._fallback(request, leg, leg.fallback)
-            else:
+            if isinstance(leg, RawWalk):
                 legs.append(build_walk(self._display, request, leg))
-        return _new_journey(
-            id=ids.of(raw),
-            departure=legs[0].departure,
-            arrival=legs[-1].arrival,
-            duration=raw.duration,
-            transfers=raw.transfers,
-            recommended=raw is plan.recommended,
-            warnings=build_warnings(self._display, raw),
-            cost=_new_cost(
-                initial_wait=0 if request.arrive_by else raw.departure - plan.time,
-                final_wait=plan.time - raw.arrival if request.arrive_by else 0,
-                transfer_wait=raw.transfer_wait,
-                riding=raw.riding,
-                walking=raw.walking,
-                cycling=raw.cycling,
-                driving=raw.driving,
-                total=raw.total(request.weights, plan.time, request.arrive_by),
-            ),
-            fare=fare,
-            legs=legs,
-        )
+                continue
+            legs.append(
+                ride := next(rides)
+                if isinstance(leg, RawRide)
+                else build_on_demand_ride(self._display, request, leg, live)
+            )
+            if leg.fallback:
+                ride.fallback = self._fallback(request, leg, leg.fallback)
+        journey = _draft_journey()
+        journey.id = ids.of(raw, legs)
+        journey.departure, journey.arrival = legs[0].departure, legs[-1].arrival
+        journey.duration = raw.arrival - raw.departure
+        journey.transfers = raw.transfers
+        journey.recommended = raw is plan.recommended
+        journey.warnings = build_warnings(self._display, raw) if raw.transfers else []
+        journey.cost = _cost(request, plan.time, raw)
+        journey.fare = fare
+        journey.legs = legs
+        journey.__class__ = Journey
+        return journey
 
     def _fallback(self, request: Request, missed: RawRide | RawOnDemandRide, way_on: RawJourney) -> Fallback:
         assert request.destination
@@ -137,3 +137,15 @@ class JourneyBuilder:
             arrival=clock_of(request.destination.timezone)[way_on.arrival],
             transfers=way_on.transfers,
         )
+
+
+def _cost(request: Request, time: int, raw: RawJourney) -> Cost:
+    cost = _draft_cost()
+    cost.initial_wait = 0 if request.arrive_by else raw.departure - time
+    cost.final_wait = time - raw.arrival if request.arrive_by else 0
+    cost.transfer_wait = raw.transfer_wait
+    cost.riding, cost.walking = raw.riding, raw.walking
+    cost.cycling, cost.driving = raw.cycling, raw.driving
+    cost.total = raw.total(request.weights, time, request.arrive_by)
+    cost.__class__ = Cost
+    return cost

@@ -1,125 +1,130 @@
-"""One ride of a journey, with all that an app shows of it."""
+"""The rides of an answer, with all that an app shows of them."""
 
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from transit.answers.display import Display, position_of
+from transit.answers.display import Display
 from transit.answers.live import describe_alerts
+from transit.answers.ride_facts import RideFactReader
 from transit.answers.run_details import former_platform, headsign_at, is_interpolated, is_skipped
 from transit.base.arrays import NONE
 from transit.models.journeys import Ride
-from transit.models.parts import ALLOWED, ARRANGEMENTS, Call, unchecked
-from transit.network.calendar import Clock, clock_of, date_of, spell_time
+from transit.models.parts import ALLOWED, ARRANGEMENTS, Alert, Call, drafts
+from transit.network.calendar import SECONDS, QuarterHours, date_of, spell_time
 from transit.network.geometry import ride_polyline
-from transit.network.runs import DatedRun, wheelchair_of
-from transit.network.tables import ALLOWED as MARKED_ALLOWED
-from transit.network.tables import BARRED, NOT_SERVED, UNKNOWN, Network
+from transit.network.runs import DatedRun
 from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.raw import RawRide
 from transit.routing.risks import keeps_its_times
 
-_new_ride = unchecked(Ride)
-
-
-class _StopFacts(NamedTuple):
-    id: str
-    name: str
-    lat: float | None
-    lon: float | None
-    platform: str | None
-    timezone: str
-    clock: Clock
+_draft_ride = drafts(
+    Ride, realtime=False, realtime_arrival=False, scheduled_departure=None, scheduled_arrival=None
+)
 
 
 class RideBuilder:
+    """Safe to share between threads."""
+
     def __init__(self, display: Display) -> None:
-        self._display, self._network = display, display.network
-        self._stop_facts = cache(partial(_stop_facts, display.network))
+        self._display, self._facts = display, RideFactReader(display.network)
+        self._timezones = display.network.timezones.tolist()
+        self._quarter_hours = QuarterHours(self._timezones)
 
-    def build(self, raw: RawRide, before: RawRide | None, live: LiveView) -> Ride:
-        """`before` is the journey's previous ride."""
-        display, network, run = self._display, self._network, raw.run
-        route, planned = display.route(run.route), run.trip != NONE
-        pattern = network.trips.pattern.item(run.trip) if planned else NONE
-        marks = (
-            wheelchair_of(network, run),
-            network.stops.wheelchair.item(raw.from_stop),
-            network.stops.wheelchair.item(raw.to_stop),
-        )
-        exact = keeps_its_times(network, run)
-        ride = _new_ride(
-            from_=display.location(raw.from_stop),
-            to=display.location(raw.to_stop),
-            departure=display.clock(raw.from_stop)[raw.departure],
-            arrival=display.clock(raw.to_stop)[raw.arrival],
-            geometry=ride_polyline(network, run, raw.board, raw.alight),
-            mode=route.mode,
-            route=route,
-            agency=display.agency_of(run.route),
-            trip_id=run.trip_id,
-            trip_short_name=(network.trips.short_name[run.trip] or None) if planned else None,
-            service_date=date_of(run.day),
-            start_time=spell_time(run.start),
-            headsign=headsign_at(display, run, raw.board),
-            destination=display.location(run.stops.item(run.last_served)),
-            stops=self._calls_between(run, raw.board, raw.alight),
-            pickup=ARRANGEMENTS[run.pickup.item(raw.board)],
-            drop_off=ARRANGEMENTS[run.drop_off.item(raw.alight)],
-            wheelchair=ALLOWED[
-                BARRED if BARRED in marks else UNKNOWN if UNKNOWN in marks else MARKED_ALLOWED
-            ],
-            bikes=ALLOWED[network.patterns.bikes.item(pattern) if planned else UNKNOWN],
-            approximate=not exact
-            or is_interpolated(network, run, 2 * raw.board + 1)
-            or is_interpolated(network, run, 2 * raw.alight),
-            headway=None if run.run == NONE else network.runs.headway.item(run.run) or None,
-            stay_seated=raw.stay_seated,
-            same_vehicle=raw.same_vehicle,
-            timed=raw.timed,
-            slack=raw.slack if exact and before and keeps_its_times(network, before.run) else None,
-            realtime=False,
-            realtime_arrival=False,
-            scheduled_departure=None,
-            scheduled_arrival=None,
-            alerts=[],
-        )
-        if live is not NO_LIVE:
-            ride.alerts = describe_alerts(
-                live, live.alerts_for(run, (raw.from_stop, raw.to_stop), raw.departure, raw.arrival)
+    def build(self, raws: Sequence[RawRide], live: LiveView) -> list[Ride]:
+        """`raws` are the timetabled rides of some journeys, one journey after another."""
+        call_facts, ride_facts, texts = self._facts.read(raws)
+        display, calls, quarter_hours = self._display, self._calls(call_facts, texts), self._quarter_hours
+        location, rides, end_call, was_exact = display.location, [], 0, True
+        for raw, facts, trip_id, short_name, headsign, polyline in zip(
+            raws, ride_facts, texts, texts, texts, texts, strict=False
+        ):
+            (
+                departure_key, arrival_key, departure_seconds, arrival_seconds, destination, start, headway,
+                pickup, drop_off, wheelchair, bikes, exact, interpolated,
+            ) = facts  # fmt: skip
+            ride, run = _draft_ride(), raw.source
+            ride.from_ = location(raw.from_stop)
+            ride.to = location(raw.to_stop)
+            ride.departure = quarter_hours[departure_key] + SECONDS[departure_seconds]
+            ride.arrival = quarter_hours[arrival_key] + SECONDS[arrival_seconds]
+            ride.geometry = polyline
+            ride.route, ride.mode, ride.agency = display.line(run.route)
+            ride.trip_id = trip_id
+            ride.trip_short_name = short_name or None
+            ride.service_date = date_of(run.day)
+            ride.start_time = spell_time(start)
+            ride.headsign = (
+                headsign_at(display, raw.run, raw.board) if display.translation else headsign or None
             )
-        if run.live:
-            self._mark_changes(ride, run, raw.board, raw.alight)
-        return ride
+            ride.destination = location(destination)
+            first_call, end_call = end_call, end_call + raw.alight - raw.board - 1
+            ride.stops = calls[first_call:end_call]
+            ride.pickup = ARRANGEMENTS[pickup]
+            ride.drop_off = ARRANGEMENTS[drop_off]
+            ride.wheelchair = ALLOWED[wheelchair]
+            ride.bikes = ALLOWED[bikes]
+            ride.approximate = interpolated or not exact
+            ride.headway = headway or None
+            ride.stay_seated = raw.stay_seated
+            ride.same_vehicle = raw.same_vehicle
+            ride.timed = raw.timed
+            if isinstance(run, DatedRun) and run.live:
+                exact = keeps_its_times(display.network, run)
+                self._mark_changes(ride, run, raw.board, raw.alight, exact)
+            ride.slack = raw.slack if exact and was_exact else None
+            ride.alerts = [] if live is NO_LIVE else _alerts_on(raw, live)
+            ride.__class__, was_exact = Ride, exact
+            rides.append(ride)
+        return rides
 
-    def _calls_between(self, run: DatedRun, board: int, alight: int) -> list[Call]:
-        times = iter(run.times[2 * board + 2 : 2 * alight].tolist())
-        stops = map(self._stop_facts, run.stops[board + 1 : alight].tolist())
-        calls = [
-            Call(stop_id, name, lat, lon, platform, timezone, clock[arrival], clock[departure])
-            for (stop_id, name, lat, lon, platform, timezone, clock), arrival, departure in zip(
-                stops, times, times, strict=True
+    def _calls(self, facts: Iterator[tuple[Any, ...]], texts: Iterator[str]) -> list[Call]:
+        quarter_hours, timezones, calls = self._quarter_hours, self._timezones, []
+        for row, stop_id, name, platform in zip(facts, texts, texts, texts, strict=False):
+            lat, lon, arrival_key, departure_key, arrival_seconds, departure_seconds, zone, passing = row
+            if lat != lat:  # NaN
+                lat = lon = None
+            departure = arrival = quarter_hours[arrival_key] + SECONDS[arrival_seconds]
+            if departure_seconds != arrival_seconds or departure_key != arrival_key:
+                departure = quarter_hours[departure_key] + SECONDS[departure_seconds]
+            calls.append(
+                Call(
+                    stop_id,
+                    name,
+                    lat,
+                    lon,
+                    platform or None,
+                    timezones[zone],
+                    arrival,
+                    departure,
+                    False,
+                    passing,
+                )
             )
-        ]
-        if NOT_SERVED in run.pickup[board + 1 : alight].tolist():
-            for position, call in enumerate(calls, board + 1):
-                closed = run.pickup[position] == run.drop_off[position] == NOT_SERVED
-                call.passing = bool(closed) and not is_skipped(self._network, run, position)
         return calls
 
-    def _mark_changes(self, ride: Ride, run: DatedRun, board: int, alight: int) -> None:
-        display = self._display
-        ride.realtime, ride.realtime_arrival = run.is_predicted(2 * board + 1), run.is_predicted(2 * alight)
+    def _mark_changes(self, ride: Ride, run: DatedRun, board: int, alight: int, exact: bool) -> None:
+        """Put what live data says in the place of what the timetable says."""
+        display, network = self._display, self._display.network
+        departure, arrival = 2 * board + 1, 2 * alight
+        ride.trip_id, ride.start_time = run.trip_id, spell_time(run.start)
+        ride.headsign = headsign_at(display, run, board)
+        if run.notes == NONE:
+            ride.geometry = ride_polyline(network, run, board, alight)
+        ride.approximate = not exact or (
+            ride.approximate
+            and (is_interpolated(network, run, departure) or is_interpolated(network, run, arrival))
+        )
+        ride.realtime, ride.realtime_arrival = run.is_predicted(departure), run.is_predicted(arrival)
         if run.scheduled is not None:
-            ride.scheduled_departure = display.clock(run.stops.item(board))[run.scheduled.item(2 * board + 1)]
-            ride.scheduled_arrival = display.clock(run.stops.item(alight))[run.scheduled.item(2 * alight)]
+            ride.scheduled_departure = display.clock(run.stops.item(board))[run.scheduled.item(departure)]
+            ride.scheduled_arrival = display.clock(run.stops.item(alight))[run.scheduled.item(arrival)]
         ride.scheduled_from = former_platform(display, run, board)
         ride.scheduled_to = former_platform(display, run, alight)
-        for position in (run.pickup[board + 1 : alight] == NOT_SERVED).nonzero()[0].tolist():
-            ride.stops[position].skipped = is_skipped(self._network, run, board + 1 + position)
+        for position, call in enumerate(ride.stops, board + 1):
+            if call.passing and is_skipped(network, run, position):
+                call.skipped, call.passing = True, False
 
 
-def _stop_facts(network: Network, stop: int) -> _StopFacts:
-    stops = network.stops
-    timezone = network.timezones[stops.timezone.item(stop)]
-    (lat, lon), platform = position_of(network, stop), stops.platform[stop] or None
-    return _StopFacts(stops.id[stop], stops.name[stop], lat, lon, platform, timezone, clock_of(timezone))
+def _alerts_on(ride: RawRide, live: LiveView) -> list[Alert]:
+    stops = ride.from_stop, ride.to_stop
+    return describe_alerts(live, live.alerts_for(ride.run, stops, ride.departure, ride.arrival))

@@ -26,7 +26,7 @@ from transit.graph.transfer_rules import TransferRules
 from transit.network.booked_calls import BookedCalls
 from transit.network.calendar import day_start, day_starts, service_days, services_on
 from transit.network.closures import Closures
-from transit.network.runs import DatedRun, LiveRuns, latest_end, planned_run
+from transit.network.runs import DatedRun, LiveRuns, PlannedRun, latest_end, planned_run
 from transit.network.tables import NOT_SERVED, Network
 
 _LINK_DAYS_KEPT = 6
@@ -142,6 +142,12 @@ class Schedule:
         if live != NONE:
             return self._live_runs[live]
         return planned_run(network, *self.day_and_run(run), self._closures)
+
+    def run_source(self, network: Network, run: int, route: int) -> DatedRun | PlannedRun:
+        """Like `dated_run`, but far quicker for a run that nothing has changed."""
+        if self._closures or self._live.item(run) != NONE:
+            return self.dated_run(network, run)
+        return PlannedRun(network, self._day.item(run), self._run.item(run), route)
 
 
 class Scheduler:

@@ -34,22 +34,39 @@ class Result(BaseModel):
         return repr(self)
 
 
-def unchecked(model: Callable[Fields, Made]) -> Callable[Fields, Made]:
-    """`model`'s constructor without validation, for the planner's own values; it takes a third as long."""
+class _Draft(Result):
+    """Has the memory layout of every `Result`, and sets attributes as quickly as a plain object does."""
+
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
+
+
+def drafts(model: type[Made], **defaults: Any) -> Callable[[], Made]:
+    """Makes objects that hold `model`'s defaults, for the planner to fill in without validation.
+
+    Setting a draft's `__class__` to `model` finishes it. This takes a tenth as long as `model`'s constructor.
+    """
     kind: Any = model
-    template = {name: field.default for name, field in kind.model_fields.items()}
-    names, slots = (
-        set(template),
-        ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"),
-    )
-    set_values, set_names, set_extra, set_private = (vars(BaseModel)[slot].__set__ for slot in slots)
+    template = {name: field.default for name, field in kind.model_fields.items()} | defaults
+    names, new = set(template), object.__new__
+
+    def draft() -> Any:
+        made = new(_Draft)
+        made.__dict__, made.__pydantic_fields_set__ = template.copy(), names
+        made.__pydantic_extra__ = made.__pydantic_private__ = None
+        return made
+
+    return draft
+
+
+def unchecked(model: Callable[Fields, Made]) -> Callable[Fields, Made]:
+    """`model`'s constructor without validation. It takes twice as long as filling in one of its `drafts`."""
+    kind: Any = model
+    draft = drafts(kind)
 
     def make(*_: Fields.args, **fields: Fields.kwargs) -> Made:
-        made: Made = kind.__new__(kind)
-        set_values(made, template | fields)
-        set_names(made, names)
-        set_extra(made, None)
-        set_private(made, None)
+        made: Made = draft()
+        made.__dict__.update(fields)
+        made.__class__ = kind
         return made
 
     return make

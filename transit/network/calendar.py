@@ -1,5 +1,6 @@
 """Service days and clocks. A day counts from 1970-01-01; a moment is seconds of Unix time."""
 
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from datetime import timezone as fixed_offset
 from functools import cache, lru_cache
@@ -12,11 +13,13 @@ from transit.base.days import DAY as DAY
 from transit.base.days import date_of as date_of
 from transit.base.days import day_of as day_of
 from transit.base.days import runs_weekly
+from transit.compiled.decorators import inline
 from transit.network.tables import Network
 
 _YEAR = 366
-_QUARTER_HOUR = 900  # clocks change only on these
-_SECONDS = [timedelta(seconds=seconds) for seconds in range(_QUARTER_HOUR)]
+QUARTER_HOUR = 900  # Clocks change only on these.
+SECONDS = [timedelta(seconds=seconds) for seconds in range(QUARTER_HOUR)]
+_TIMEZONE_BITS = 10  # There are about 600 time zones.
 _MOST_REMEMBERED = 4000
 
 
@@ -90,28 +93,43 @@ def days_left(network: Network, now: float) -> dict[str, int]:
     }
 
 
-class Clock(dict[int, datetime]):
-    """`clock[moment]` is the local time in one zone.
+@inline
+def quarter_hour_key(timezone: int, moment: int) -> int:
+    return (moment // QUARTER_HOUR << _TIMEZONE_BITS) + timezone
+
+
+class QuarterHours(dict[int, datetime]):
+    """By `quarter_hour_key`, the local time at which a quarter of an hour begins in one of some zones.
 
     It carries a fixed offset, because Python subtracts and compares two times of one `ZoneInfo` by the wall
     clock, which is wrong on the nights when clocks change.
     """
 
+    def __init__(self, timezones: Sequence[str]) -> None:
+        self._timezones = timezones
+
+    def __missing__(self, key: int) -> datetime:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        quarter_hour, timezone = divmod(key, 1 << _TIMEZONE_BITS)
+        local = datetime.fromtimestamp(quarter_hour * QUARTER_HOUR, ZoneInfo(self._timezones[timezone]))
+        local = self[key] = local.replace(tzinfo=fixed_offset(local.utcoffset() or timedelta()), fold=0)
+        return local
+
+
+class Clock(dict[int, datetime]):
+    """`clock[moment]` is the local time in one zone, with a fixed offset."""
+
     def __init__(self, timezone: str) -> None:
-        self._timezone = timezone
+        self._quarter_hours = QuarterHours([timezone])
 
     def __missing__(self, moment: int) -> datetime:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        quarter_hour, seconds = divmod(moment, _QUARTER_HOUR)
-        local = self[moment] = _local(self._timezone, quarter_hour) + _SECONDS[seconds]
+        local = self[moment] = (
+            self._quarter_hours[quarter_hour_key(0, moment)] + SECONDS[moment % QUARTER_HOUR]
+        )
         return local
-
-
-@lru_cache(maxsize=4096)
-def _local(timezone: str, quarter_hour: int) -> datetime:
-    local = datetime.fromtimestamp(quarter_hour * _QUARTER_HOUR, ZoneInfo(timezone))
-    return local.replace(tzinfo=fixed_offset(local.utcoffset() or timedelta()), fold=0)
 
 
 @cache

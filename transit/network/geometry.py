@@ -8,7 +8,7 @@ from transit.network.runs import DatedRun
 from transit.network.tables import Network
 
 UNITS_PER_DEGREE = 100_000
-_LONGEST_POINT = 12  # characters: a step of 360 degrees takes 27 bits, at 5 a character
+LONGEST_POINT = 12  # characters: a step of 360 degrees takes 27 bits, at 5 a character
 
 
 def ride_polyline(network: Network, run: DatedRun, board: int, alight: int) -> str:
@@ -66,20 +66,30 @@ def _write_step(step: int, characters: Bytes, length: int) -> int:
     return length + 1
 
 
+@inline
+def write_polyline(lat: Ints, lon: Ints, first: int, last: int, count: int, text: Bytes, length: int) -> int:
+    """Add `count` points from `first` on to the `length` characters of `text`, and return the new length.
+
+    The point `last` is repeated if there are too few up to it.
+    """
+    last_lat = last_lon = 0
+    for row in range(first, first + count):
+        point = min(row, last)
+        length = _write_step(lat[point] - last_lat, text, length)
+        length = _write_step(lon[point] - last_lon, text, length)
+        last_lat, last_lon = lat[point], lon[point]
+    return length
+
+
 @allocating_kernel
 def _encode(lat: Ints, lon: Ints) -> Bytes:
-    characters = np.empty(len(lat) * _LONGEST_POINT, np.uint8)
-    length = last_lat = last_lon = 0
-    for point in range(len(lat)):
-        length = _write_step(lat[point] - last_lat, characters, length)
-        length = _write_step(lon[point] - last_lon, characters, length)
-        last_lat, last_lon = lat[point], lon[point]
-    return characters[:length]
+    characters = np.empty(len(lat) * LONGEST_POINT, np.uint8)
+    return characters[: write_polyline(lat, lon, 0, len(lat) - 1, len(lat), characters, 0)]
 
 
 @allocating_kernel
 def _encode_line(from_lat: float, from_lon: float, to_lat: float, to_lon: float) -> Bytes:
-    characters = np.empty(2 * _LONGEST_POINT, np.uint8)
+    characters = np.empty(2 * LONGEST_POINT, np.uint8)
     lat, lon = round(from_lat * UNITS_PER_DEGREE), round(from_lon * UNITS_PER_DEGREE)
     length = _write_step(lat, characters, 0)
     length = _write_step(lon, characters, length)

@@ -6,9 +6,19 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
+from transit.compiled.decorators import inline
 from transit.network.calendar import day_start
 from transit.network.closures import AlikeRuns, Closures
 from transit.network.tables import NOT_SERVED, UNKNOWN, Network
+
+
+@inline
+def last_served_call(pickup: Bytes, drop_off: Bytes, first: int, end: int) -> int:
+    """Of a run's calls from `first` up to `end`, the last at which riders can get on or off."""
+    call = end - 1
+    while call > first and drop_off[call] == NOT_SERVED and pickup[call] == NOT_SERVED:
+        call -= 1
+    return call if call > first else end - 1
 
 
 @dataclass(slots=True)
@@ -38,11 +48,8 @@ class DatedRun:
 
     @property
     def last_served(self) -> int:
-        """The position of its destination: the last call at which riders can get on or off."""
-        position = last = len(self.stops) - 1
-        while position and self.drop_off.item(position) == self.pickup.item(position) == NOT_SERVED:
-            position -= 1
-        return position or last
+        """The position of its destination."""
+        return last_served_call(self.pickup, self.drop_off, 0, len(self.stops))
 
     def without_calls(self, closed: Bools) -> "DatedRun":
         """The run when it passes these calls by. With fewer than two calls left, it is cancelled."""
@@ -56,6 +63,22 @@ class DatedRun:
                 np.where(closed, np.uint8(NOT_SERVED), own) for own in (self.pickup, self.drop_off)
             )
         return run
+
+
+@dataclass(slots=True)
+class PlannedRun:
+    """Names a run that goes as the timetable has it. Most journeys need none of a `DatedRun`'s arrays."""
+
+    network: Network = field(repr=False)
+    day: int
+    run: int
+    route: int
+    _dated: DatedRun | None = field(default=None, compare=False)
+
+    def dated(self) -> DatedRun:
+        if self._dated is None:
+            self._dated = scheduled_run(self.network, self.day, self.run)
+        return self._dated
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ def without_copies(catalog: Catalog, journeys: list[RawJourney]) -> list[RawJour
     taken: dict[Hashable, Hashable] = {}
     kept = []
     for journey in sorted(journeys, key=attrgetter("duration")):
-        runs = tuple((ride.run.day, ride.run.run) for ride in journey.rides)
+        runs = tuple((ride.source.day, ride.source.run) for ride in journey.rides)
         if taken.setdefault(tuple(duplicates.original(*run) for run in runs), runs) == runs:
             kept.append(journey)
     return kept

@@ -7,28 +7,23 @@ kind, so a new kind of leg needs no new prefix.
 """
 
 import binascii
-from base64 import b64decode, urlsafe_b64encode
-from collections.abc import Callable
+from base64 import b64decode
 from typing import Annotated, Any, Literal, NamedTuple
 from zlib import crc32
 
 from pydantic import Field, TypeAdapter, ValidationError
-from pydantic_core import to_json
 
-from transit.base.arrays import NONE
-from transit.lookup.catalog import WHOLE_PLACE, Place
 from transit.models.errors import QueryError
-from transit.models.queries import DAY, BestQuery
-from transit.routing.raw import RawJourney, RawOnDemandRide, RawRide
-from transit.routing.request import Request
+from transit.models.queries import DAY
 
 _PREFIX = "j1-"
 _CHECKSUM_BYTES = 4
+_URL_SAFE = bytes.maketrans(b"+/", b"-_")
 _MOST_LEGS = 1000
 _UNREADABLE = "it holds no journey that this release can read"
 _LAST_DAY = 84_500  # in the year 2201, past any date that a query or a feed can have
 # These choose among journeys or word them, and a journey keeps its id whatever they are.
-_NOT_SAVED = frozenset(
+NOT_SAVED = frozenset(
     {
         "from_",
         "to",
@@ -88,46 +83,9 @@ class Saved(NamedTuple):
 _SAVED = TypeAdapter(Saved)
 
 
-class JourneyIds:
-    """Makes the ids of one request's journeys. Every answer pays for this, so it uses plain tuples."""
-
-    def __init__(self, request: Request, stop_id: Callable[[int], str]) -> None:
-        query, self._stop_id = request.query, stop_id
-        assert request.destination and isinstance(query, BestQuery)
-        self._parameters: dict[str, Any] = {
-            "from": self._end(request.origin, query.from_),
-            "to": self._end(request.destination, query.to),
-        }
-        for name in sorted(query.model_fields_set - _NOT_SAVED):
-            self._parameters[name] = getattr(query, name)
-
-    def of(self, journey: RawJourney) -> str:
-        stop_id = self._stop_id
-        rides: list[tuple[object, ...]] = [
-            (
-                "r", leg.run.trip_id, leg.run.day, leg.run.start,
-                stop_id(leg.from_stop), leg.board, stop_id(leg.to_stop), leg.alight,
-                STAYS_SEATED if leg.stay_seated else SAME_VEHICLE if leg.same_vehicle else BOARDS,
-            )
-            for leg in journey.legs
-            if isinstance(leg, RawRide)
-        ]  # fmt: skip
-        for at, ride in enumerate(journey.all_rides if journey.on_demand else ()):
-            if isinstance(ride, RawOnDemandRide):
-                stops = ("" if stop == NONE else stop_id(stop) for stop in (ride.from_stop, ride.to_stop))
-                rides.insert(at, ("o", ride.trip_id, ride.day, *stops, ride.departure, ride.arrival))
-        return spell_id(to_json((self._parameters, rides or [("d", journey.departure)])))
-
-    def _end(self, place: Place, asked: str) -> str:
-        """A place is saved by its id, since its name may change or come to fit another."""
-        if place.shown == NONE:
-            return place.on_map.id if place.on_map else asked
-        return self._stop_id(place.shown) + WHOLE_PLACE * (len(place.anchors) > 1)
-
-
 def spell_id(content: bytes) -> str:
     checked = crc32(content).to_bytes(_CHECKSUM_BYTES) + content
-    return _PREFIX + urlsafe_b64encode(checked).rstrip(b"=").decode()
+    return _PREFIX + binascii.b2a_base64(checked).translate(_URL_SAFE).rstrip(b"=\n").decode()
 
 
 def read_id(text: str) -> Saved:
@@ -145,7 +103,7 @@ def read_id(text: str) -> Saved:
     except ValidationError:
         raise damaged(_UNREADABLE) from None
     first = saved.legs[0]
-    if saved.parameters.keys() & _NOT_SAVED - {"to"} or (
+    if saved.parameters.keys() & NOT_SAVED - {"to"} or (
         isinstance(first, SavedRide) and first.joined != BOARDS
     ):
         raise damaged(_UNREADABLE)

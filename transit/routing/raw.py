@@ -8,7 +8,7 @@ from transit.base.arrays import NONE, Ints, Longs
 from transit.models.costs import Weights
 from transit.models.modes import Vehicle
 from transit.models.reasons import ReasonCode
-from transit.network.runs import DatedRun
+from transit.network.runs import DatedRun, PlannedRun
 from transit.routing.cursors import Cursor
 from transit.streets.map.vehicle_router import VehicleWay
 from transit.streets.single_walks import SingleWalk
@@ -35,7 +35,7 @@ class RawWalk(NamedTuple):
 
 @dataclass(slots=True)
 class RawRide:
-    run: DatedRun
+    source: DatedRun | PlannedRun
     number: int  # the run's row in the schedule's forward timeline
     board: int  # positions among the run's calls
     alight: int
@@ -50,12 +50,18 @@ class RawRide:
     fallback: "RawJourney | None" = None
 
     @property
+    def run(self) -> DatedRun:
+        source = self.source
+        return source if isinstance(source, DatedRun) else source.dated()
+
+    @property
     def route(self) -> int:
-        return self.run.route
+        return self.source.route
 
     @property
     def run_id(self) -> tuple[str, int, int]:
-        return self.run.trip_id, self.run.day, self.run.start
+        run = self.run
+        return run.trip_id, run.day, run.start
 
 
 @dataclass(slots=True)

@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+from transit.base.records import Records, struct_of
 from transit.graph.schedule import Schedule
 from transit.network.tables import Network
 from transit.routing.end_legs import access_legs, egress_legs
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
-from transit.routing.kernels.tracing import JourneyBuffers
+from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW, JourneyBuffers
 from transit.routing.raw import RawJourney, RawRide, RawWalk
 from transit.routing.request import Request
 from transit.streets.ends import Ends
+
+_JOURNEY, _RIDE = struct_of(JOURNEY_ROW), struct_of(RIDE_ROW)
 
 
 class JourneyReader(NamedTuple):
@@ -22,34 +25,48 @@ class JourneyReader(NamedTuple):
     def read(self, buffers: JourneyBuffers, count: int, last_ride_first: bool) -> list[RawJourney]:
         """The first `count` journeys of `buffers`, whose rows are `JOURNEY_ROW`s and `RIDE_ROW`s."""
         epoch, step, journeys = self.schedule.epoch, -1 if last_ride_first else 1, []
-        for departure, arrival, transfers, slow, first_ride, end_ride in buffers.journeys[:count].tolist():
-            journey = RawJourney(epoch + departure, epoch + arrival, transfers, 0, 0, [], bool(slow))
-            self._add_legs(journey, buffers.rides[first_ride:end_ride].tolist()[::step])
+        for row in range(count):
+            departure, arrival, transfers, slow, first_ride, end_ride = _JOURNEY.unpack_from(
+                buffers.journeys, row * _JOURNEY.size
+            )
+            journey = RawJourney(epoch + departure, epoch + arrival, transfers, 0, 0, [], slow != 0)
+            self._add_legs(journey, buffers.rides, range(first_ride, end_ride)[::step])
             journeys.append(journey)
         return journeys
 
-    def _add_legs(self, journey: RawJourney, ride_rows: list[list[int]]) -> None:
-        before: RawRide | None = None
-        for number, board, alight, joined, change_seconds, walk_seconds, metres, timed in ride_rows:
-            run, seated = self.schedule.dated_run(self.network, number), joined == SEATED
-            if skipped := self.schedule.first_position(number):
-                board, alight = board + skipped, alight + skipped
-            from_stop, to_stop = run.stops.item(board), run.stops.item(alight)
-            departure, arrival = run.times.item(2 * board + 1), run.times.item(2 * alight)
-            slack = None if before is None or seated else departure - before.arrival - change_seconds
-            if before and joined == BOARDING and before.to_stop != from_stop:
-                journey.legs.append(RawWalk(before.to_stop, from_stop, before.arrival, walk_seconds, metres))
-            journey.riding += arrival - (before.arrival if before and seated else departure)
-            before = RawRide(
-                run, number, board, alight, from_stop, to_stop, departure, arrival,
-                seated, joined == SAME_VEHICLE, timed != 0, slack,
+    def _add_legs(self, journey: RawJourney, rides: Records, rows: range) -> None:
+        # The search has just read these parts of the timeline, so they are in the processor's cache.
+        network, schedule, legs = self.network, self.schedule, journey.legs
+        timeline, before = schedule.timelines[0], None
+        for row in rows:
+            number, board, alight, joined, change_seconds, walk_seconds, metres, timed = _RIDE.unpack_from(
+                rides, row * _RIDE.size
+            )
+            lane, start = timeline.run_lane.item(number), schedule.epoch + timeline.start.item(number)
+            first_call, first_offset = timeline.first_call.item(lane), timeline.first_offset.item(number)
+            from_stop, to_stop = (
+                timeline.stop.item(first_call + board),
+                timeline.stop.item(first_call + alight),
+            )
+            departure = start + timeline.offsets.item(first_offset + 2 * board + 1)
+            arrival = start + timeline.offsets.item(first_offset + 2 * alight)
+            skipped, seated = schedule.first_position(number), joined == SEATED
+            ride = RawRide(
+                schedule.run_source(network, number, timeline.route.item(lane)), number,
+                board + skipped, alight + skipped, from_stop, to_stop, departure, arrival,
+                seated, joined == SAME_VEHICLE, timed != 0,
+                None if before is None or seated else departure - before.arrival - change_seconds,
             )  # fmt: skip
-            if not journey.legs:
-                journey.legs += self.legs_before(before)
-            journey.legs.append(before)
+            if before is None:
+                legs += self.legs_before(ride)
+            elif joined == BOARDING and before.to_stop != from_stop:
+                legs.append(RawWalk(before.to_stop, from_stop, before.arrival, walk_seconds, metres))
+            journey.riding += arrival - (before.arrival if before and seated else departure)
+            legs.append(before := ride)
         assert before
-        journey.legs += self.legs_after(before)
-        journey.count_street_seconds()
+        legs += self.legs_after(before)
+        if len(legs) > len(rows):
+            journey.count_street_seconds()
 
     def legs_before(self, first: RawRide) -> list[RawWalk]:
         if first.from_stop in self.request.origin.stops:

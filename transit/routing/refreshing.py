@@ -93,7 +93,7 @@ def _ride(catalog: Catalog, live: LiveRuns, saved: SavedRide) -> RawRide:
     board = _position(network, run, saved.from_stop, saved.board, range(len(run.stops) - 1))
     alight = _position(network, run, saved.to_stop, saved.alight, range(board + 1, len(run.stops)))
     return RawRide(
-        run=run,
+        source=run,
         number=NONE,
         board=board,
         alight=alight,

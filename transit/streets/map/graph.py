@@ -5,17 +5,16 @@ a `first_x` field has one more row, which closes the last.
 """
 
 from math import pi
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from transit.base.arrays import Bytes, Ints, Longs
 from transit.base.earth import EARTH_RADIUS
+from transit.base.records import Records as Records
+from transit.base.records import record as record
 from transit.streets.map.extract import UNITS_PER_DEGREE
 from transit.streets.map.profiles import PROFILES
-
-Records: TypeAlias = NDArray[Any]
 
 RADIANS_PER_UNIT = pi / 180 / UNITS_PER_DEGREE
 METRES_PER_UNIT = EARTH_RADIUS * RADIANS_PER_UNIT  # northward
@@ -23,11 +22,6 @@ METRES_PER_UNIT = EARTH_RADIUS * RADIANS_PER_UNIT  # northward
 CELL_BITS = 13  # a cell of the grid is 91 m high
 LONGEST_PIECE = 40.0  # metres; a segment is listed in the cell of the middle of each piece of it
 NO_JOIN = 255  # as a handicap: no point joins the street here
-
-
-def record(**fields: Any) -> np.dtype[Any]:
-    return np.dtype(list(fields.items()), align=True)
-
 
 JUNCTION = record(first_arc=np.int32, lat=np.int32, lon=np.int32, closed=np.uint8, lift=np.bool_)
 # `side` is twice the edge, plus one if the arc runs from the edge's head to its tail.
