@@ -148,6 +148,15 @@ def test_a_kernel_is_compiled_once_and_again_after_a_change(load):
     assert run(*load()) == (1155, False)
 
 
+def test_other_code_can_call_a_loaded_kernel_and_the_helpers_of_a_compiled_one(load):
+    run(*load())
+    stepped = sys.modules["helpers"].stepped
+    assert numba.njit(lambda value: stepped(value))(4) == 1019
+    total, arguments = load()
+    assert run(total, arguments) == (1155, False)
+    assert numba.njit(lambda pair, rows: total(pair, rows) + 1)(*arguments) == 1156
+
+
 def test_a_damaged_kernel_is_compiled_again(load, tmp_path):
     run(*load())
     [file] = (tmp_path / "kernels").iterdir()

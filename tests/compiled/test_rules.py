@@ -54,6 +54,22 @@ def first_of(values):
     return values[0]
 
 
+class Mixed(NamedTuple):
+    flag: bool
+    grid: np.ndarray
+    narrow: np.int16
+    counter: Counter
+    scale: float
+
+
+@kernel
+def copy_through_reference(given):
+    mixed = by_reference(given)
+    for row in range(len(mixed.grid)):
+        mixed.grid[row, 2] = mixed.grid[row, 0] * mixed.scale + mixed.narrow + mixed.flag
+        mixed.counter.counts[row] = mixed.grid[row][1] + mixed.grid[row, 1:][1]
+
+
 def zeros(size):
     return np.zeros(size).sum()
 
@@ -62,6 +78,13 @@ def test_methods_of_one_name_are_told_apart_and_a_reference_writes_through():
     counts = np.zeros(2, np.int64)
     count_on_both(Counter(counts), DoubleCounter(Counter(counts)))
     assert counts.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_reference_finds_fields_of_any_size_and_cells_in_any_layout(order):
+    grid, counts = np.array([[1, 2, 0], [3, 4, 0]], np.int32, order=order), np.zeros(2, np.int64)
+    copy_through_reference(Mixed(True, grid, np.int16(100), Counter(counts), 10.0))
+    assert (grid.tolist(), counts.tolist()) == ([[1, 2, 111], [3, 4, 131]], [113, 135])
 
 
 @pytest.mark.skipif(bool(numba.config.BOUNDSCHECK), reason="the checks refuse this index")

@@ -21,7 +21,6 @@ from numba.core.types.containers import BaseNamedTuple
 from numba.extending import overload_method, register_jitable
 
 from transit.compiled.fingerprint import COMPILED_AS
-from transit.compiled.inner_functions import InnerCompiler
 from transit.compiled.interpreted import interpreted
 from transit.compiled.kernel_cache import KernelCache
 from transit.compiled.references import Reference
@@ -32,7 +31,7 @@ Record = TypeVar("Record", bound=type)
 
 # Without numba's runtime no array is reference-counted, which would cost more than the search itself.
 _BARE = {"_nrt": False, "error_model": "numpy"}
-_INNER = {**_BARE, "pipeline_class": InnerCompiler, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER = {**_BARE, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _methods: dict[str, dict[type, Callable[..., Any]]] = {}
 
 

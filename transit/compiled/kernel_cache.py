@@ -9,8 +9,10 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
 from transit.base.cache_folder import cache_folder
+from transit.base.collector import collector_paused
 from transit.base.disk_cache import DiskCache
 from transit.compiled.fingerprint import fingerprint
+from transit.compiled.libraries import kernel_libraries
 
 _MOST_FILES = 1024  # Several versions of every kernel fit, so that two installations can share a folder.
 
@@ -26,30 +28,31 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         """Stands in for the dispatcher's `compile`. Processes that need one kernel compile it once."""
         dispatcher, types = self._dispatcher, _argument_types(signature)
         with global_compiler_lock:
-            if types not in dispatcher.overloads:
-                name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
-                caching._cache_log("[cache] %s", name)  # `NUMBA_DEBUG_CACHE=1` shows this.
-                processor = dispatcher.targetctx.codegen().magic_tuple()
-                kernels = DiskCache(cache_folder() / "kernels", repr(processor), _MOST_FILES)
+            if types in dispatcher.overloads:
+                return dispatcher.overloads[types].entry_point
+            name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
+            caching._cache_log("[cache] %s", name)  # `NUMBA_DEBUG_CACHE=1` shows this.
+            rtsys.initialize(dispatcher.targetctx)
+            codegen = dispatcher.targetctx.codegen()
+            kernels = DiskCache(cache_folder() / "kernels", repr(codegen.magic_tuple()), _MOST_FILES)
+            with kernel_libraries(codegen):
                 key = fingerprint(dispatcher.py_func, types)
                 self._fetched[types] = kernels.get(key, lambda: self._machine_code(signature))
-            try:
-                return self._compile(signature)
-            finally:
-                self._fetched.pop(types, None)
+                try:
+                    return self._compile(signature)
+                finally:
+                    del self._fetched[types]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba asks this before it compiles, and compiles if the answer is None."""
         code = self._fetched.get(_argument_types(signature))
-        if code is None:
-            return None
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        return None if code is None else CompileResult._rebuild(context, *pickle.loads(code))
 
     def _machine_code(self, signature: Any) -> bytes | None:
         """Compile the kernel. Code that holds addresses of this process is of no use to another."""
-        self._compile(signature)
-        compiled = self._dispatcher.overloads[_argument_types(signature)]
+        with collector_paused():
+            self._compile(signature)
+        compiled = self._dispatcher.overloads[_argument_types(signature)]._replace(type_annotation="")
         return None if compiled.library.has_dynamic_globals else serialize.dumps(compiled._reduce())
 
 

@@ -6,12 +6,16 @@ each small function slow to compile. `by_reference` leaves the tuple where it is
 
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
+from llvmlite import binding as llvm
+from llvmlite import ir
 from numba.core import cgutils
 from numba.core.datamodel.models import ArrayModel, PrimitiveModel
 from numba.core.imputils import impl_ret_borrowed, lower_getattr_generic
 from numba.core.types import Any as Anything
+from numba.core.types import uintp
 from numba.core.types.abstract import Type
 from numba.core.types.containers import BaseNamedTuple, BaseTuple
 from numba.core.types.npytypes import Array
@@ -39,7 +43,7 @@ class Reference(Type):
 
     @property
     def key(self) -> Any:
-        return self.record
+        return id(self.record)  # numba keeps one object for each type, and hashing a big tuple's is slow.
 
     def field(self, name: str) -> Any:
         kind = self.record[self.record.fields.index(name)]
@@ -60,19 +64,45 @@ register_model(_Field)(ArrayModel)
 
 
 @_lowers(operator.getitem, _Field, Integer)
-def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return arrayobj.getitem_arraynd_intp(context, builder, _unsigned(signature), arguments)
-
-
 @_lowers(operator.getitem, _Field, BaseTuple)
-def _get_cell(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return arrayobj.getitem_array_tuple(context, builder, _unsigned(signature), arguments)
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _item_address(context, builder, signature, arguments)
+    if address is not None:
+        return arrayobj.load_item(context, builder, signature.args[0], address)
+    by_tuple = isinstance(signature.args[1], BaseTuple)
+    get = arrayobj.getitem_array_tuple if by_tuple else arrayobj.getitem_arraynd_intp
+    return get(context, builder, _unsigned(signature), arguments)
 
 
 @_lowers(operator.setitem, _Field, Integer, Anything)
 @_lowers(operator.setitem, _Field, BaseTuple, Anything)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return arrayobj.setitem_array(context, builder, _unsigned(signature), arguments)
+    address = _item_address(context, builder, signature, arguments)
+    if address is None:
+        return arrayobj.setitem_array(context, builder, _unsigned(signature), arguments)
+    array, _, given = signature.args
+    value = context.cast(builder, arguments[2], given, array.dtype)
+    return arrayobj.store_item(context, builder, array, value, address)
+
+
+def _item_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The address of one item of a contiguous array, or None for other indexing, which is left to numba.
+
+    numba's own way takes thirty instructions, which LLVM then needs time to remove.
+    """
+    array, index = _unsigned(signature).args[:2]
+    by_tuple = isinstance(index, BaseTuple)
+    kinds = list(index) if by_tuple else [index]
+    is_one_item = len(kinds) == array.ndim and all(isinstance(kind, Integer) for kind in kinds)
+    if not is_one_item or array.layout != "C" or context.enable_boundscheck:
+        return None
+    model = context.data_model_manager[array]
+    indices = cgutils.unpack_tuple(builder, arguments[1]) if by_tuple else [arguments[1]]
+    offset, *rest = (context.cast(builder, *each, uintp) for each in zip(indices, kinds, strict=True))
+    for axis, own in enumerate(rest, 1):
+        length = builder.extract_value(arguments[0], [model.get_field_position("shape"), axis])
+        offset = builder.add(builder.mul(offset, length), own)
+    return builder.gep(model.get(builder, arguments[0], "data"), [offset])
 
 
 def _unsigned(signature: Any) -> Any:
@@ -88,7 +118,8 @@ def _unsigned(signature: Any) -> Any:
 @register_model(Reference)
 class _Pointer(PrimitiveModel):  # type: ignore[misc]
     def __init__(self, models: Any, reference: Reference) -> None:
-        super().__init__(models, reference, models.lookup(reference.record).get_value_type().as_pointer())
+        # It points to bytes, since a pointer to the tuple would spell out all its fields at every use.
+        super().__init__(models, reference, cgutils.voidptr_t)
 
 
 @infer_getattr
@@ -101,12 +132,22 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 @_lowers_fields_of(Reference)
 def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, name: str) -> Any:
-    address = cgutils.gep_inbounds(builder, pointer, 0, reference.record.fields.index(name))
+    offset = _field_offsets(context.get_value_type(reference.record), context.target_data)
+    address = cgutils.gep_inbounds(builder, pointer, offset[reference.record.fields.index(name)])
     kind = reference.field(name)
     if isinstance(kind, Reference):
         return address
-    field = builder.load(address)
+    field = builder.load(builder.bitcast(address, context.get_value_type(kind).as_pointer()))
     return impl_ret_borrowed(context, builder, kind, field) if context.enable_nrt else field
+
+
+@cache
+def _field_offsets(layout: Any, target_data: Any) -> list[int]:
+    """In bytes. A tuple whose fields have one type is laid out as an array, and any other as a structure."""
+    struct = ir.LiteralStructType(layout.elements)
+    parsed = llvm.parse_assembly(f"@tuple = external global {struct}")
+    measured = parsed.get_global_variable("tuple").global_value_type
+    return [target_data.get_element_offset(measured, field) for field in range(len(struct.elements))]
 
 
 @_types_call_of(by_reference)
@@ -116,4 +157,4 @@ def _type_of_reference(context: Any) -> Any:
 
 @_lowers(by_reference, BaseNamedTuple)
 def _address_of(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return cgutils.alloca_once_value(builder, arguments[0])
+    return builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), cgutils.voidptr_t)
