@@ -49,6 +49,7 @@ class Settings(BaseSettings):
     # What `transit serve` tells its workers.
     run_folder: Path | None = None
     ready_message: str = "Ready."
+    is_first_start: bool = False  # Another process is compiling.
 
     @field_validator("port", mode="before")
     @classmethod

@@ -64,14 +64,17 @@ class Snapshot:
         return self._translated(choice) if any(choice) else self.wording
 
     def warm(self) -> None:
+        self.wording.lookups.warm()
+        if self.streets:
+            self.streets.warm()
+        self.warm_journeys()
+
+    def warm_journeys(self) -> None:
         # The walks between points have kernels of their own, wherever the points are.
         stroll = self.router.resolve(read_query(BestQuery, {"from": "0,0", "to": "0,0.001"}), NO_LIVE.runs)
         direct_walk(self.router.data, stroll)
         self.wording.journeys.warm()
-        self.wording.lookups.warm()
         self.fares.warm()
-        if self.streets:
-            self.streets.warm()
         self.catalog.languages.warm()
         self.router.warm()  # This comes last, since another process may be compiling it meanwhile.
 

@@ -15,6 +15,16 @@ from transit.cli.options import progress_bar, say
 if TYPE_CHECKING:
     from transit.planner import Planner
 
+_ONE_HOP = {
+    "agency": "agency_name,agency_url,agency_timezone\nHop,https://example.org,UTC",
+    "stops": "stop_id,stop_name,stop_lat,stop_lon\nA,A,10,10\nB,B,10,10.1",
+    "routes": "route_id,route_short_name,route_type\nR,R,3",
+    "calendar_dates": "service_id,date,exception_type\nS,20260101,1",
+    "trips": "route_id,service_id,trip_id\nR,S,T",
+    "stop_times": "trip_id,stop_id,stop_sequence,arrival_time,departure_time\n"
+    "T,A,1,08:00:00,08:00:00\nT,B,2,08:10:00,08:10:00",
+}
+
 
 def compile_kernels() -> None:
     """Compile the search now, so that no later start has to. For images and deployments."""
@@ -41,18 +51,18 @@ def compile_kernels() -> None:
 
 
 @contextmanager
-def compiling_ahead() -> Iterator[None]:
-    """At a release's first start, another process compiles too, so that a server is ready sooner.
+def compiling_ahead() -> Iterator[bool]:
+    """At a release's first start, another process compiles too. It yields whether that is so.
 
     It begins with the journey search, and goes on to what only later requests need, such as reach.
     """
     if not claim_first_start():
-        yield
+        yield False
         return
     command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.compile_journeys_first()"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as compiler:
         try:
-            yield
+            yield True
         finally:
             compiler.terminate()
 
@@ -73,19 +83,26 @@ def claim_first_start() -> bool:
 
 
 def compile_journeys_first() -> None:
+    from transit.compiled.kernel_cache import compile_largest_first
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary folders are removed
+    compile_largest_first(_route_on_one_hop)
+    compile_kernels()
+
+
+def _route_on_one_hop() -> None:
     from transit.base.disk_cache import NO_DISK_CACHE
     from transit.gtfs.reading import read_feed
     from transit.lookup.catalog import Catalog
     from transit.network.building import build_network
     from transit.routing.router import Router
     from transit.routing.tuning import DEFAULT_TUNING
-    from transit_data.demo_city import write_demo_city
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary folders are removed
     with TemporaryDirectory() as folder:
-        feed, _ = read_feed(write_demo_city(Path(folder)))
-    Router(Catalog(build_network("demo", feed)), DEFAULT_TUNING, NO_DISK_CACHE, None).warm()
-    compile_kernels()
+        for name, text in _ONE_HOP.items():
+            Path(folder, f"{name}.txt").write_text(text)
+        feed, _ = read_feed(Path(folder))
+    Router(Catalog(build_network("hop", feed)), DEFAULT_TUNING, NO_DISK_CACHE, None).warm()
 
 
 def _apply_live_data(planner: "Planner", file: Path) -> None:

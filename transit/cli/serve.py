@@ -74,13 +74,13 @@ def serve(
     with (
         suppress(KeyboardInterrupt),
         _bind(settings) as listener,
-        compiling_ahead(),
+        compiling_ahead() as is_first_start,
         tempfile.TemporaryDirectory(prefix="transit-serve-") as folder,
     ):
         settings = _prepare(settings, feeds or [], streets, Path(folder), _address_of(listener))
         with _explaining_refusal(settings):
             listener.listen()
-        _run(settings, listener)
+        _run(settings.model_copy(update={"is_first_start": is_first_start}), listener)
 
 
 @contextmanager

@@ -87,10 +87,12 @@ def settled(compiled: Function) -> Function:
     entry_points: list[Callable[..., Any]] = []
 
     def call(*arguments: Any) -> Any:
-        if checking or not entry_points:
-            entry_points[:] = [dispatcher.compile(tuple(map(numba.typeof, arguments)))]
-            assert len(dispatcher.signatures) == 1
-        return entry_points[0](*arguments)
+        if entry_points and not checking:
+            return entry_points[0](*arguments)
+        entry_point = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        entry_points[:] = [version.entry_point for version in dispatcher.overloads.values()]
+        assert len(entry_points) <= 1
+        return entry_point(*arguments)
 
     return cast(Function, call)
 

@@ -23,6 +23,10 @@ _CONVENTIONS = ("decorators.py", "references.py", "instructions.py", "libraries.
 
 
 def fingerprint(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> str:
+    return hashlib.sha256(description(kernel, argument_types).encode()).hexdigest()[:32]
+
+
+def description(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> str:
     """Named tuples reach a kernel through its arguments, so their methods are found by `argument_types`."""
     facts: list[object] = [_compiler(), numba.config.BOUNDSCHECK, str(argument_types)]
     waiting: list[Any] = [kernel, *_records_in(argument_types)]
@@ -39,7 +43,7 @@ def fingerprint(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> 
         else:
             facts.append(_constant(value))
             waiting += [type(value)] if _is_record(type(value)) else []
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+    return repr(facts)
 
 
 @cache

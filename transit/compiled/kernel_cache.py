@@ -1,6 +1,8 @@
 """Compiled code in the disk cache. numba's own cache watches only the kernel's file, and writes beside it."""
 
 import pickle
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 from numba.core import caching, serialize, sigutils
@@ -11,10 +13,29 @@ from numba.core.runtime import rtsys
 from transit.base.cache_folder import cache_folder
 from transit.base.collector import collector_paused
 from transit.base.disk_cache import DiskCache
-from transit.compiled.fingerprint import fingerprint
+from transit.compiled.fingerprint import description, fingerprint
+from transit.compiled.interpreted import interpreted
 from transit.compiled.libraries import kernel_libraries
 
 _MOST_FILES = 1024  # Several versions of every kernel fit, so that two installations can share a folder.
+_Version = tuple[Any, tuple[Any, ...]]  # a kernel's dispatcher, and the types of its arguments
+_rehearsed: ContextVar[set[_Version] | None] = ContextVar("rehearsed", default=None)
+
+
+def compile_largest_first(work: Callable[[], object]) -> None:
+    """Compile the kernels that `work` calls. It is run as plain Python to find them, so it must be tiny.
+
+    Another process that compiles them as it needs them then has the small ones to do meanwhile.
+    """
+    called: set[_Version] = set()
+    token = _rehearsed.set(called)
+    try:
+        work()
+    finally:
+        _rehearsed.reset(token)
+    sizes = {(kernel, types): len(description(kernel.py_func, types)) for kernel, types in called}
+    for kernel, types in sorted(called, key=lambda version: -sizes[version]):
+        kernel.compile(types)
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -27,6 +48,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def compile(self, signature: Any) -> Any:
         """Stands in for the dispatcher's `compile`. Processes that need one kernel compile it once."""
         dispatcher, types = self._dispatcher, _argument_types(signature)
+        if (called := _rehearsed.get()) is not None:
+            called.add((dispatcher, types))
+            return interpreted(dispatcher.py_func)
         with global_compiler_lock:
             if types in dispatcher.overloads:
                 return dispatcher.overloads[types].entry_point

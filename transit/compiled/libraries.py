@@ -37,6 +37,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
     _is_entry_point = False
     _packed_bitcode = b""
     _final_module: Any
+    _linking_libraries: list[Any]
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -64,7 +65,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         """Copy in all that this library calls, directly or not. LLVM drops the copies that it inlines."""
         module = self._final_module
         own, seen, finished = set(_defined(module.functions)), set[Any](), []
-        waiting, self._linking_libraries = list(self._linking_libraries), list[Any]()
+        waiting, self._linking_libraries = self._linking_libraries, []
         while waiting:
             library = waiting.pop()
             if library in seen:
