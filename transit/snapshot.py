@@ -63,13 +63,12 @@ class Snapshot:
         choice = self.catalog.languages.choose(query.languages) if query.lang else ()
         return self._translated(choice) if any(choice) else self.wording
 
-    def warm(self) -> None:
-        self.wording.lookups.warm()
-        if self.streets:
-            self.streets.warm()
-        self.warm_journeys()
-
-    def warm_journeys(self) -> None:
+    def warm(self, journeys_only: bool = False) -> None:
+        """With `journeys_only`, boards, bikes and cars are left to the first query that needs them."""
+        if not journeys_only:
+            self.wording.lookups.warm()
+            if self.streets:
+                self.streets.warm()
         # The walks between points have kernels of their own, wherever the points are.
         stroll = self.router.resolve(read_query(BestQuery, {"from": "0,0", "to": "0,0.001"}), NO_LIVE.runs)
         direct_walk(self.router.data, stroll)

@@ -1,5 +1,6 @@
 """Compiled code is used again exactly when nothing that went into it has changed."""
 
+import re
 import sys
 from types import ModuleType
 
@@ -7,7 +8,9 @@ import numba
 import numpy as np
 import pytest
 
+from transit.compiled.decorators import kernel, settled
 from transit.compiled.fingerprint import fingerprint
+from transit.compiled.kernel_cache import compile_largest_first
 
 HELPERS = '''
 from enum import IntEnum
@@ -170,3 +173,18 @@ def test_a_damaged_kernel_is_compiled_again(load, tmp_path):
 def test_with_nowhere_to_write_a_kernel_still_runs(load, tmp_path):
     (tmp_path / "kernels").touch()
     assert run(*load()) == (1155, True)
+
+
+def test_kernels_are_found_as_plain_python_and_then_compiled_the_largest_first(load, capsys, monkeypatch):
+    total, arguments = load()
+    small, results = settled(kernel(negated)), []
+    monkeypatch.setattr(numba.config, "DEBUG_CACHE", 1)
+    compile_largest_first(lambda: results.extend([small(3), total(*arguments), bool(total.signatures)]))
+    assert results == [-3, 1155, False]
+    assert re.findall(r"\w+$", capsys.readouterr().out, re.MULTILINE) == ["total", "negated"]
+    assert small(4) == -4
+    assert run(*load()) == (1155, False)
+
+
+def negated(value):
+    return -value
