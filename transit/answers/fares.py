@@ -17,6 +17,7 @@ from transit.routing.raw import RawJourney
 
 _new_fare, _new_ticket = unchecked(Fare), unchecked(Ticket)
 _DEFAULT_RIDER = Rider()
+_FEW_JOURNEYS = 2  # So few are seldom alike, and quicker to price than to compare.
 _MOST_SUGGESTED = 20
 
 
@@ -60,7 +61,8 @@ class FareBuilder:
             return [None] * len(journeys)
         fares, by_likeness = [], dict[Hashable, Fare | None]()
         for rides in map(rides_of, journeys):
-            if (likeness := pricer.likeness(rides)) not in by_likeness:
+            likeness = pricer.likeness(rides) if len(journeys) > _FEW_JOURNEYS else len(fares)
+            if likeness not in by_likeness:
                 raw = pricer.price(rides, rider)
                 by_likeness[likeness] = self._fare(raw) if raw else None
             fares.append(by_likeness[likeness])

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from transit.answers.display import Display
 from transit.answers.fares import FareBuilder
 from transit.answers.journey_ids import JourneyIds
@@ -29,7 +27,7 @@ from transit.models.journeys import (
 )
 from transit.models.parts import drafts
 from transit.network.calendar import clock_of
-from transit.network.geometry import encode_polyline, line_polyline
+from transit.network.geometry import line_polyline
 from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.raw import RawJourney, RawOnDemandRide, RawPlan, RawReach, RawRide, RawWalk, RawWays
 from transit.routing.request import Request
@@ -92,7 +90,6 @@ class JourneyBuilder:
         """Compile the reading of rides and the encoding of lines, so that no query has to."""
         self._rides.build([], NO_LIVE)
         line_polyline(0, 0, 0, 0)
-        encode_polyline(*np.zeros((2, 1), np.int32))
 
     def _journey(
         self,

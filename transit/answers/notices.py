@@ -56,17 +56,16 @@ class Notices:
             start, end = (
                 (start - request.horizon, end) if request.arrive_by else (start, end + request.horizon)
             )
+        notices = self._about_feeds(lambda feed: self._matters_to(request, plan, feed), start, end, live)
+        if request.far_origin or request.far_destination:
+            notices += self._long_walks(request, plan.journeys)
+        return notices
 
-        def matters(feed: int) -> bool:
-            prefix, routes = f"{self._network.feeds.name[feed]}:", self._network.routes.id
-            if any(
-                routes[ride.route].startswith(prefix) for each in plan.journeys for ride in each.all_rides
-            ):
-                return True
-            ends = request.origin, request.destination or request.origin
-            return self._lies_between(feed, *ends)
-
-        return self._about_feeds(matters, start, end, live) + self._long_walks(request, plan.journeys)
+    def _matters_to(self, request: Request, plan: RawPlan, feed: int) -> bool:
+        prefix, routes = f"{self._network.feeds.name[feed]}:", self._network.routes.id
+        if any(routes[ride.route].startswith(prefix) for each in plan.journeys for ride in each.all_rides):
+            return True
+        return self._lies_between(feed, request.origin, request.destination or request.origin)
 
     def on_reach(self, request: Request, reach: RawReach, live: LiveView) -> list[Notice]:
         def matters(feed: int) -> bool:

@@ -15,7 +15,7 @@ from transit.base.records import Records, record, struct_of
 from transit.compiled.decorators import inline, kernel, settled, subroutine
 from transit.compiled.references import by_reference
 from transit.network.calendar import QUARTER_HOUR, quarter_hour_key
-from transit.network.geometry import LONGEST_POINT, write_polyline
+from transit.network.geometry import LONGEST_POINT, write_onward, write_point
 from transit.network.runs import DatedRun, last_served_call, wheelchair_of
 from transit.network.tables import ALLOWED, BARRED, NOT_SERVED, UNKNOWN, Network
 from transit.routing.raw import RawRide
@@ -314,10 +314,15 @@ def _write_path(tables: _Tables, asked: Any, text: Bytes, length: int) -> int:
     if asked.notes != NONE:
         first = tables.note_point[asked.notes + asked.board]
         last = tables.note_point[asked.notes + asked.alight]
-    count = 0 if first == NONE else max(last - first + 1, 2)  # A line needs two points.
-    if length + count * LONGEST_POINT >= len(text):
-        return length + count * LONGEST_POINT + 1
-    length = write_polyline(tables.point_lat, tables.point_lon, first, last, count, text, length)
+    longest = length + (last - first + 2) * LONGEST_POINT
+    if longest >= len(text):
+        return longest + 1
+    if first != NONE:
+        lat, lon = tables.point_lat, tables.point_lon
+        length = write_point(lat[first] + 0, lon[first] + 0, text, length)
+        length = write_onward(lat, lon, first, last, text, length)
+        if first == last:  # A line needs two points.
+            length = write_point(0, 0, text, length)
     text[length] = _END_OF_TEXT
     return length + 1
 

@@ -26,6 +26,11 @@ def east_of(lon: Any, other: Any) -> NDArray[np.float64]:
 
 def in_space(lat: Any, lon: Any) -> NDArray[np.float64]:
     """Rows x, y and z in metres from the earth's centre, in which no pole or meridian is an edge."""
+    return np.array(space_coordinates(lat, lon))
+
+
+def space_coordinates(lat: Any, lon: Any) -> tuple[Any, Any, Any]:
+    """The rows of `in_space`, in a form that compiled code can use."""
     north, east = np.radians(lat), np.radians(lon)
     ring = EARTH_RADIUS * np.cos(north)
-    return np.array([ring * np.cos(east), ring * np.sin(east), EARTH_RADIUS * np.sin(north)])
+    return ring * np.cos(east), ring * np.sin(east), EARTH_RADIUS * np.sin(north)

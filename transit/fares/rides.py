@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from transit.base.arrays import NONE
+from transit.network.runs import DatedRun
 from transit.routing.raw import RawJourney, RawOnDemandRide, RawRide, RawWalk
 
 
@@ -45,14 +46,15 @@ def _on_demand_ride(position: int, ride: RawOnDemandRide) -> FareRide:
 
 
 def _ride(position: int, ride: RawRide) -> FareRide:
-    run, departure, arrival = ride.run, ride.departure, ride.arrival
+    run, departure, arrival = ride.source, ride.departure, ride.arrival
+    scheduled = run.scheduled if isinstance(run, DatedRun) else None
     return FareRide(
         (position,),
         (run.route,),
-        tuple(run.stops[ride.board : ride.alight + 1].tolist()),
+        tuple(run.stops_at(ride.board, ride.alight + 1)),
         departure,
         arrival,
-        departure if run.scheduled is None else run.scheduled.item(2 * ride.board + 1),
-        arrival if run.scheduled is None else run.scheduled.item(2 * ride.alight),
+        departure if scheduled is None else scheduled.item(2 * ride.board + 1),
+        arrival if scheduled is None else scheduled.item(2 * ride.alight),
         ride.stay_seated,
     )

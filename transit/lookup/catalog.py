@@ -62,9 +62,9 @@ class Catalog:
         self.children = Groups(network.stops.parent, len(network.stops.id))
         self.duplicates, self.languages = Duplicates(network), FeedLanguages(network)
         self.services_on = lru_cache(_DAYS_KEPT)(partial(services_on, network))
-        self._timezones = set(network.timezones.tolist())
+        self._timezones = network.timezones.tolist()
+        self._has_one_timezone = len(set(self._timezones)) < 2
         self._lines_by_name: dict[str, Counter[str]] = {}  # a country has thousands of stops called "Church"
-        self._stop_places: dict[int, Place] = {}
 
     @cached_property
     def service(self) -> Service:
@@ -123,6 +123,11 @@ class Catalog:
 
     def resolve(self, text: str) -> Place:
         """An end of a journey: as `resolve_stop`, or else an address, a street or a landmark."""
+        # The two usual kinds need none of the other tests.
+        if len(stops := self.stop_ids.find(text)) == 1:
+            return self.place_of_stop(stops[0])
+        if not stops and text == text.strip() and (point := self._written_point(text)):
+            return point
         if (found := place_of_id(text.strip())) is None or self.is_id(text):
             if (stop := self._stop_or_point(text)) is not None:
                 return stop
@@ -159,12 +164,16 @@ class Catalog:
             return self._identified(text, stops)
         if (place := self.place_with_id(text.strip())) != NONE:
             return self.whole_place(place)._replace(by_place_id=True)
-        if coordinate := _COORDINATE.fullmatch(text):
-            return self.point(float(coordinate[1]), float(coordinate[2]))
+        if point := self._written_point(text):
+            return point
         places = self.names.named(text)
         if not places:
             return None
         return self.whole_place(places[0] if len(places) == 1 else self._one_of(text, places))
+
+    def _written_point(self, text: str) -> Place | None:
+        coordinate = _COORDINATE.fullmatch(text)
+        return self.point(float(coordinate[1]), float(coordinate[2])) if coordinate else None
 
     def stops_listed(self, text: str) -> list[Place]:
         """Ids and names may have commas of their own, so a list is the last thing that `text` could be."""
@@ -224,13 +233,15 @@ class Catalog:
 
     def place_of_stop(self, stop: int) -> Place:
         """A station means its platforms, and a boarding area the platform that it is on."""
-        if (place := self._stop_places.get(stop)) is None:
-            stops = self.network.stops
-            anchor = stops.parent.item(stop) if stops.location_type[stop] == BOARDING_AREA else stop
-            inside = [anchor, *self.children[anchor].tolist()]
-            platforms = tuple(row for row in inside if stops.location_type[row] == PLATFORM)
-            place = self._stop_places[stop] = self._place_at(stop, platforms, (anchor,))
-        return place
+        stops = self.network.stops
+        kind = stops.location_type.item(stop)
+        if kind == PLATFORM:  # Only boarding areas can lie inside it.
+            return self._place_at(stop, (stop,), (stop,))
+        anchor = stops.parent.item(stop) if kind == BOARDING_AREA else stop
+        inside = [anchor, *self.children[anchor].tolist()]
+        return self._place_at(
+            stop, tuple(row for row in inside if stops.location_type.item(row) == PLATFORM), (anchor,)
+        )
 
     def _identified(self, text: str, stops: list[int]) -> Place:
         if len(stops) == 1:
@@ -285,7 +296,7 @@ class Catalog:
             check_position(lat, lon)
         except ValueError as error:
             raise QueryError(str(error)) from None
-        nearest = self.nearby.nearest(lat, lon, 1).row.tolist() if len(self._timezones) > 1 else []
+        nearest = [] if self._has_one_timezone else self.nearby.nearest(lat, lon, 1).row.tolist()
         timezone = self._timezone_of(nearest[0]) if nearest else min(self._timezones, default="UTC")
         return Place(lat, lon, timezone, NONE, (), ())
 
@@ -296,7 +307,7 @@ class Catalog:
         )
 
     def _timezone_of(self, stop: int) -> str:
-        return self.network.timezones[self.network.stops.timezone.item(stop)]
+        return self._timezones[self.network.stops.timezone.item(stop)]
 
     def _describe_stop(self, stop: int) -> str:
         return f"{self.network.stops.name[stop]} ({self.network.stops.id[stop]}){self._where(stop)}"

@@ -32,6 +32,8 @@ def spell_numbers(value: Any) -> Any:
 
 def spell_place(value: Any) -> Any:
     """A place as `from` takes it. One from an answer is named by its id, if it has one."""
+    if isinstance(value, str):
+        return value
     if hasattr(value, "lat") and hasattr(value, "lon"):
         is_ours = isinstance(value, Result | Call)
         return (is_ours and getattr(value, "id", None)) or f"{value.lat},{value.lon}"

@@ -106,10 +106,14 @@ AnyQuery = TypeVar("AnyQuery", bound=Query)
 
 def read_query(kind: type[AnyQuery], parameters: Mapping[str, Any]) -> AnyQuery:
     """Validate `parameters`, where None means the default. Raises `QueryError` naming each fault."""
+    given = {
+        name: in_seconds(value) if isinstance(value, timedelta) else value
+        for name, value in parameters.items()
+        if value is not None
+    }
     try:
-        return kind.model_validate(
-            {name: in_seconds(value) for name, value in parameters.items() if value is not None}
-        )
+        query: AnyQuery = kind.__pydantic_validator__.validate_python(given)
+        return query
     except ValidationError as error:
         raise QueryError("; ".join(_describe(fault) for fault in error.errors())) from None
 
@@ -222,7 +226,8 @@ class BestQuery(TravelQuery):
 
     @model_validator(mode="after")
     def _check_weights(self) -> Self:
-        weights_for(self.prefer, self.weights)
+        if self.weights:
+            weights_for(self.prefer, self.weights)
         return self
 
 

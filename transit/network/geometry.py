@@ -1,14 +1,19 @@
 """The lines that rides, walks and routes draw on a map, as encoded polylines of precision 5."""
 
+from math import isnan, nan
+from typing import Any
+
 import numpy as np
 
 from transit.base.arrays import NONE, Bytes, Floats, Ints
-from transit.compiled.decorators import allocating_kernel, inline
+from transit.compiled.decorators import inline, kernel, settled
 from transit.network.runs import DatedRun
 from transit.network.tables import Network
 
 UNITS_PER_DEGREE = 100_000
 LONGEST_POINT = 12  # characters: a step of 360 degrees takes 27 bits, at 5 a character
+_SAME_POINT = 2  # units by which rounding can set one point apart from itself
+_NO_POINTS = np.empty(0, np.int32)
 
 
 def ride_polyline(network: Network, run: DatedRun, board: int, alight: int) -> str:
@@ -22,8 +27,7 @@ def line_polyline(
     """A straight line, or nothing if an end has no position."""
     if from_lat is None or to_lat is None:
         return ""
-    assert from_lon is not None and to_lon is not None
-    return _encode_line(float(from_lat), float(from_lon), float(to_lat), float(to_lon)).tobytes().decode()
+    return polyline_between(from_lat, from_lon, _NO_POINTS, _NO_POINTS, to_lat, to_lon)
 
 
 def in_units(degrees: Floats) -> Ints:
@@ -31,7 +35,23 @@ def in_units(degrees: Floats) -> Ints:
 
 
 def encode_polyline(lat: Ints, lon: Ints) -> str:
-    return _encode(lat, lon).tobytes().decode()
+    lat, lon = np.ascontiguousarray(lat, np.int32), np.ascontiguousarray(lon, np.int32)
+    return polyline_between(None, None, lat, lon, None, None)
+
+
+def polyline_between(
+    from_lat: float | None,
+    from_lon: float | None,
+    lat: Ints,
+    lon: Ints,
+    to_lat: float | None,
+    to_lon: float | None,
+) -> str:
+    """A path, led on to each end that has a position and lies apart from it."""
+    text = bytearray((len(lat) + 2) * LONGEST_POINT)
+    start = (nan, nan) if from_lat is None or from_lon is None else (float(from_lat), float(from_lon))
+    end = (nan, nan) if to_lat is None or to_lon is None else (float(to_lat), float(to_lon))
+    return text[: _encode(*start, lat, lon, *end, text)].decode()
 
 
 def ride_path(network: Network, run: DatedRun, board: int, alight: int) -> tuple[Ints, Ints]:
@@ -67,32 +87,36 @@ def _write_step(step: int, characters: Bytes, length: int) -> int:
 
 
 @inline
-def write_polyline(lat: Ints, lon: Ints, first: int, last: int, count: int, text: Bytes, length: int) -> int:
-    """Add `count` points from `first` on to the `length` characters of `text`, and return the new length.
+def write_point(north: int, east: int, text: Bytes, length: int) -> int:
+    """Add a point, given as the step to it, to the `length` characters of `text`. Returns the new length."""
+    return _write_step(east, text, _write_step(north, text, length))
 
-    The point `last` is repeated if there are too few up to it.
-    """
-    last_lat = last_lon = 0
-    for row in range(first, first + count):
-        point = min(row, last)
-        length = _write_step(lat[point] - last_lat, text, length)
-        length = _write_step(lon[point] - last_lon, text, length)
-        last_lat, last_lon = lat[point], lon[point]
+
+@inline
+def write_onward(lat: Ints, lon: Ints, first: int, last: int, text: Bytes, length: int) -> int:
+    """Add the points after `first`, which has been written, up to `last`."""
+    for point in range(first, last):
+        length = write_point(lat[point + 1] - lat[point], lon[point + 1] - lon[point], text, length)
     return length
 
 
-@allocating_kernel
-def _encode(lat: Ints, lon: Ints) -> Bytes:
-    characters = np.empty(len(lat) * LONGEST_POINT, np.uint8)
-    return characters[: write_polyline(lat, lon, 0, len(lat) - 1, len(lat), characters, 0)]
-
-
-@allocating_kernel
-def _encode_line(from_lat: float, from_lon: float, to_lat: float, to_lon: float) -> Bytes:
-    characters = np.empty(2 * LONGEST_POINT, np.uint8)
-    lat, lon = round(from_lat * UNITS_PER_DEGREE), round(from_lon * UNITS_PER_DEGREE)
-    length = _write_step(lat, characters, 0)
-    length = _write_step(lon, characters, length)
-    length = _write_step(round(to_lat * UNITS_PER_DEGREE) - lat, characters, length)
-    length = _write_step(round(to_lon * UNITS_PER_DEGREE) - lon, characters, length)
-    return characters[:length]
+@settled
+@kernel
+def _encode(
+    from_lat: float, from_lon: float, lat: Ints, lon: Ints, to_lat: float, to_lon: float, text: Any
+) -> int:
+    length = north = east = 0
+    if not isnan(from_lat):
+        start_north, start_east = round(from_lat * UNITS_PER_DEGREE), round(from_lon * UNITS_PER_DEGREE)
+        if not len(lat) or abs(start_north - lat[0]) + abs(start_east - lon[0]) > _SAME_POINT:
+            north, east = start_north, start_east
+            length = write_point(north, east, text, length)
+    if len(lat):
+        length = write_point(lat[0] - north, lon[0] - east, text, length)
+        length = write_onward(lat, lon, 0, len(lat) - 1, text, length)
+        north, east = lat[len(lat) - 1], lon[len(lat) - 1]
+    if not isnan(to_lat):
+        north, east = round(to_lat * UNITS_PER_DEGREE) - north, round(to_lon * UNITS_PER_DEGREE) - east
+        if not len(lat) or abs(north) + abs(east) > _SAME_POINT:
+            length = write_point(north, east, text, length)
+    return length

@@ -4,12 +4,12 @@ It is written by hand because a `dict` cannot be read from compiled code, and re
 compiled code is many times slower (`python -m benchmarks.live_reading`).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from transit.base.arrays import NONE, Bytes, Ints, Longs, Texts
-from transit.compiled.decorators import inline, kernel
+from transit.compiled.decorators import inline, kernel, settled
 
 _FNV_PRIME = 0x100000001B3
 
@@ -26,12 +26,11 @@ def id_table(ids: Texts) -> IdTable:
     return table
 
 
-def find_all(table: IdTable, ids: list[bytes]) -> list[int]:
-    """The row of each whole id, or NONE."""
-    rows = np.array([len(id_) for id_ in ids], np.int32)
-    _find_all(*table, np.frombuffer(b"".join(ids), np.uint8), rows)
-    found: list[int] = rows.tolist()
-    return found
+@settled
+@kernel
+def find_bytes(table: IdTable, id_: Any) -> int:
+    """The row of a whole id that is given as `bytes`, or NONE."""
+    return find(table, table.utf8[:0], id_)
 
 
 @inline
@@ -44,15 +43,6 @@ def find(table: IdTable, prefix: Bytes, rest: Bytes) -> int:
 def _insert_all(utf8: Bytes, first: Longs, slots: Ints) -> None:
     for row in range(len(first) - 1):
         slots[_slot(IdTable(utf8, first, slots), utf8[:0], utf8[first[row] : first[row + 1]])] = row
-
-
-@kernel
-def _find_all(utf8: Bytes, first: Longs, slots: Ints, ids: Bytes, lengths_then_rows: Ints) -> None:
-    start = 0
-    for number in range(len(lengths_then_rows)):
-        end = start + int(lengths_then_rows[number])
-        lengths_then_rows[number] = find(IdTable(utf8, first, slots), ids[:0], ids[start:end])
-        start = end
 
 
 @inline

@@ -7,10 +7,8 @@ from weakref import WeakKeyDictionary
 
 from transit.base.arrays import NONE, Texts
 from transit.models.errors import NotFoundError, QueryError
-from transit.network.id_table import IdTable, find_all, id_table
+from transit.network.id_table import IdTable, find_bytes, id_table
 from transit.network.tables import Network
-
-_TEXTS_REMEMBERED = 4096
 
 
 class IdIndex:
@@ -18,8 +16,7 @@ class IdIndex:
 
     def __init__(self, kind: str, ids: Texts, feeds: Texts) -> None:
         self._kind, self._ids = kind, ids
-        self._prefixes = ["", *(f"{feed}:" for feed in feeds.tolist())]
-        self._remembered: dict[str, list[int]] = {}  # a look in `table` costs some microseconds
+        self._prefixes = [f"{feed}:" for feed in feeds.tolist()]
 
     @cached_property
     def table(self) -> IdTable:
@@ -27,14 +24,13 @@ class IdIndex:
 
     def whole(self, ids: Iterable[str]) -> list[int]:
         """The row of each `feed:id`, or NONE."""
-        return find_all(self.table, [id_.encode(errors="surrogatepass") for id_ in ids])
+        table = self.table
+        return [find_bytes(table, id_.encode("utf-8", "surrogatepass")) for id_ in ids]
 
     def find(self, text: str) -> list[int]:
-        if (rows := self._remembered.get(text)) is None:
-            if len(self._remembered) >= _TEXTS_REMEMBERED:
-                self._remembered.clear()
-            rows = self._remembered[text] = self._find(text)
-        return list(rows)
+        if (row := find_bytes(self.table, text.encode("utf-8", "surrogatepass"))) != NONE:
+            return [row]
+        return [row for row in self.whole([prefix + text for prefix in self._prefixes]) if row != NONE]
 
     def rows(self, ids: Iterable[str]) -> list[int]:
         """The rows of all `ids`, each once. Raises `NotFoundError` for one that no feed has."""
@@ -49,10 +45,6 @@ class IdIndex:
         rows = self.rows([text])
         check_unambiguous(text, [self._ids[row] for row in rows])
         return rows[0]
-
-    def _find(self, text: str) -> list[int]:
-        whole, *bare = self.whole([prefix + text for prefix in self._prefixes])
-        return [whole] if whole != NONE else [row for row in bare if row != NONE]
 
 
 class NetworkIds(NamedTuple):

@@ -42,6 +42,11 @@ class DatedRun:
     predicted: Bools | None = None  # for each of `times`, whether live data predicts it
     wheelchair: int | None = None  # from live data; it overrides the trip's
 
+    def stops_at(self, first: int, end: int) -> list[int]:
+        """Those of its calls from position `first` up to `end`."""
+        stops: list[int] = self.stops[first:end].tolist()
+        return stops
+
     def is_predicted(self, event: int) -> bool:
         """Whether `times[event]` is a prediction."""
         return self.predicted is not None and self.predicted.item(event)
@@ -74,6 +79,13 @@ class PlannedRun:
     run: int
     route: int
     _dated: DatedRun | None = field(default=None, compare=False)
+
+    def stops_at(self, first: int, end: int) -> list[int]:
+        """Those of its calls from position `first` up to `end`."""
+        network = self.network
+        start = network.patterns.first_call.item(network.trips.pattern.item(network.runs.trip.item(self.run)))
+        stops: list[int] = network.calls.stop[start + first : start + end].tolist()
+        return stops
 
     def dated(self) -> DatedRun:
         if self._dated is None:

@@ -47,12 +47,17 @@ class ServiceGaps:
         # Neither holds `self`, so a replaced network is freed at once.
         self._runs_by_day: Memo[Longs] = Memo(_DAYS_KEPT)
         self._gaps_by_day: Memo[list[GapDay]] = Memo(_DAYS_KEPT)
+        self._days_without: set[int] = set()  # the usual case, which needs no lock
 
     def between(self, start: int, end: int) -> list[GapDay]:
         """For each feed that has a gap from the moment `start` to the moment `end`, the first such day."""
         first: dict[int, GapDay] = {}
         for utc_day in range(start // DAY, end // DAY + 1):
-            for gap in self._gaps_by_day.get(utc_day, partial(self._find_around, utc_day)):
+            if utc_day in self._days_without:
+                continue
+            if not (gaps := self._gaps_by_day.get(utc_day, partial(self._find_around, utc_day))):
+                self._days_without.add(utc_day)
+            for gap in gaps:
                 if gap.start <= end and start < gap.end:
                     first.setdefault(gap.feed, gap)
         return list(first.values())

@@ -14,7 +14,7 @@ from transit.base.earth import in_space
 from transit.compiled.decorators import allocating_kernel, subroutine
 
 _LEAF_SIZE = 16  # so few points are quicker to scan than to split
-_ALL = 0  # as a count: every point within the radius
+ALL_WITHIN = 0  # as a count: every point within the radius
 
 
 class Neighbours(NamedTuple):
@@ -41,11 +41,11 @@ class SpatialIndex(NamedTuple):
 
     def near(self, lat: Any, lon: Any, metres: float) -> Neighbours:
         """The rows within `metres` of each position, in no order. Positions are numbers or arrays."""
-        return Neighbours(*_search(self, _points(lat, lon), float(metres), _ALL))
+        return Neighbours(*search_index(self, _points(lat, lon), float(metres), ALL_WITHIN))
 
     def nearest(self, lat: Any, lon: Any, count: int, metres: float = np.inf) -> Neighbours:
         """Up to `count` (1 or more) rows within `metres` of each position, by distance and then by row."""
-        return Neighbours(*_search(self, _points(lat, lon), float(metres), int(count)))
+        return Neighbours(*search_index(self, _points(lat, lon), float(metres), int(count)))
 
 
 def _points(lat: Any, lon: Any) -> Floats:
@@ -102,7 +102,7 @@ def _put_median_in_middle(index: SpatialIndex, first: int, end: int, axis: int) 
 
 
 @allocating_kernel
-def _search(index: SpatialIndex, centres: Floats, metres: float, count: int) -> tuple[Ints, Ints]:
+def search_index(index: SpatialIndex, centres: Floats, metres: float, count: int) -> tuple[Ints, Ints]:
     points = index.points
     found_centres, found_rows = [0][:0], [0][:0]
     kept = [(0.0, 0)][:0]  # a heap of negated squared distances and rows, so the worst is on top
@@ -130,7 +130,7 @@ def _search(index: SpatialIndex, centres: Floats, metres: float, count: int) -> 
                 )
                 if apart > reach:
                     continue
-                if count == _ALL:
+                if count == ALL_WITHIN:
                     found_rows.append(index.rows[point] + 0)
                     continue
                 heapq.heappush(kept, (-apart, 0 - index.rows[point]))

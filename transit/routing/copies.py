@@ -5,7 +5,8 @@ from operator import attrgetter
 
 from transit.base.arrays import NONE
 from transit.lookup.catalog import Catalog
-from transit.routing.raw import RawJourney, RawOnDemandRide
+from transit.network.duplicates import Duplicates
+from transit.routing.raw import RawJourney, RawOnDemandRide, RawRide
 
 
 def without_copies(catalog: Catalog, journeys: list[RawJourney]) -> list[RawJourney]:
@@ -15,9 +16,20 @@ def without_copies(catalog: Catalog, journeys: list[RawJourney]) -> list[RawJour
     duplicates = catalog.duplicates
     if not duplicates.possible or len(journeys) < 2:
         return journeys
+    journeys = sorted(journeys, key=attrgetter("duration"))
+    feed_of, feeds_by_length = catalog.network.stops.feed.item, dict[int, list[int]]()
+    # Copies are in different feeds, so there are none if journeys with equally many rides use the same feeds.
+    for journey in journeys:
+        feeds = [feed_of(leg.from_stop) for leg in journey.legs if isinstance(leg, RawRide)]
+        if feeds_by_length.setdefault(len(feeds), feeds) != feeds:
+            return _without_copies(duplicates, journeys)
+    return journeys
+
+
+def _without_copies(duplicates: Duplicates, journeys: list[RawJourney]) -> list[RawJourney]:
     taken: dict[Hashable, Hashable] = {}
     kept = []
-    for journey in sorted(journeys, key=attrgetter("duration")):
+    for journey in journeys:
         runs = tuple((ride.source.day, ride.source.run) for ride in journey.rides)
         if taken.setdefault(tuple(duplicates.original(*run) for run in runs), runs) == runs:
             kept.append(journey)

@@ -5,8 +5,6 @@ from math import ceil, floor
 from time import time as now
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from transit.graph.building_changes import settings_of
 from transit.graph.changes import ChangeSettings
 from transit.lookup.catalog import Catalog, Place
@@ -37,6 +35,9 @@ class Filters(NamedTuple):
 
 
 NO_FILTERS = Filters()
+_FILTER_FIELDS = frozenset(
+    {"modes", "exclude_routes", "exclude_agencies", "wheelchair", "bikes", "exclude_stops"}
+)
 # Changes do not depend on the clock, so a search avoids any part of a station that is closed this soon.
 _CLOSURES_AHEAD = 3 * 3600
 
@@ -94,16 +95,18 @@ class Request:
         if use := self.vehicle_use(leaving):
             return self._ends_by_vehicle(place, use, leaving)
         key = place, limit, leaving, self.filters.wheelchair
-        if key not in self._ends:
+        if (ends := self._ends.get(key)) is None:
             speed = self.query.walk_speed
-            self._ends[key] = ends_on_foot(self.walks, spot_of(place), place.stops, limit, speed, leaving)
-        return self._ends[key]
+            ends = self._ends[key] = ends_on_foot(
+                self.walks, spot_of(place), place.stops, limit, speed, leaving
+            )
+        return ends
 
     def vehicle_use(self, leaving: bool) -> VehicleUse | None:
         """None for an end on foot."""
-        mode, query = self.access if leaving else self.egress, self.query
-        if mode == "walk":
+        if (mode := self.access if leaving else self.egress) == "walk":
             return None
+        query = self.query
         limit = {"bike": query.max_bike, "car": self.drop_off_limit, "park_ride": query.max_drive}[mode]
         walk_limit = self.access_limit if leaving else self.egress_limit
         return VehicleUse(mode, limit, walk_limit, query.walk_speed, query.bike_speed)
@@ -144,17 +147,45 @@ def resolve(
     query: TravelQuery, catalog: Catalog, live: LiveRuns, default_horizon: int, walks: WalksByProfile
 ) -> Request:
     origin, destination, arrive_by, weights = catalog.resolve(query.from_), None, False, PRESETS["fastest"]
-    horizon = None
-    if isinstance(query, ReachQuery):
-        # With `arrive_by`, its one place is the destination.
-        destination, arrive_by, horizon = origin if query.arrive_by else None, query.arrive_by, query.within
     via: tuple[int, ...] = ()
+    horizon, on_demand, has_origin = None, False, True
     if isinstance(query, BestQuery):
         destination, arrive_by, horizon = catalog.resolve(query.to), query.arrive_by, query.horizon
         via, weights = () if query.via is None else _via(catalog, query.via), query.cost_weights
+        on_demand = query.on_demand
+    elif isinstance(query, ReachQuery):
+        # With `arrive_by`, its one place is the destination.
+        destination, arrive_by, horizon = origin if query.arrive_by else None, query.arrive_by, query.within
+        has_origin = not arrive_by
     timezone = (destination if destination and arrive_by else origin).timezone
     moment = now() if query.time is None else moment_of(query.time, timezone)
-    filters = Filters(
+    given, max_walk = query.__pydantic_fields_set__, query.max_walk
+    filters = _filters(query, catalog, via) if via or not _FILTER_FIELDS.isdisjoint(given) else NO_FILTERS
+    access_limit = max_walk if query.max_access_walk is None else query.max_access_walk
+    egress_limit = max_walk if query.max_egress_walk is None else query.max_egress_walk
+    direct_limit = 2 * max_walk if "max_walk" in given else access_limit + egress_limit
+    request = Request(
+        query, origin, destination, floor(moment) if arrive_by else ceil(moment), arrive_by,
+        default_horizon if horizon is None else horizon, query.max_transfers, filters,
+        live if query.realtime else NO_LIVE_RUNS, access_limit, egress_limit, direct_limit, weights, walks,
+        catalog.on_demand, on_demand, query.access, query.egress, query.max_drive,
+    )  # fmt: skip
+    if request.live.closures:
+        request.avoid_closures_ahead(arrive_by, query.window if isinstance(query, PlanQuery) else 0)
+    if request.access != "walk" or request.egress != "walk":
+        _require_map_for_vehicles(query, request.walks)
+    if "max_walk" not in given:
+        if query.max_access_walk is None and has_origin and _is_far(request, leaving=True):
+            nearest = request.far_origin = nearest_on_foot(request.walks, spot_of(origin), leaving=True)
+            request.access_limit = nearest.limit if nearest else LONGEST_WALK
+        if query.max_egress_walk is None and destination and _is_far(request, leaving=False):
+            nearest = request.far_destination = nearest_on_foot(request.walks, spot_of(destination), False)
+            request.egress_limit = nearest.limit if nearest else LONGEST_WALK
+    return request
+
+
+def _filters(query: TravelQuery, catalog: Catalog, via: tuple[int, ...]) -> Filters:
+    return Filters(
         tuple(sorted(set(map(MODES.index, query.modes)))),
         tuple(catalog.route_rows(query.exclude_routes)) if query.exclude_routes else (),
         tuple(catalog.agency_rows(query.exclude_agencies)) if query.exclude_agencies else (),
@@ -163,42 +194,6 @@ def resolve(
         via,
         tuple(catalog.platforms_of(query.exclude_stops)) if query.exclude_stops else (),
     )
-    access_limit = query.max_walk if query.max_access_walk is None else query.max_access_walk
-    egress_limit = query.max_walk if query.max_egress_walk is None else query.max_egress_walk
-    request = Request(
-        query=query,
-        origin=origin,
-        destination=destination,
-        time=floor(moment) if arrive_by else ceil(moment),
-        arrive_by=arrive_by,
-        horizon=default_horizon if horizon is None else horizon,
-        max_transfers=query.max_transfers,
-        filters=filters,
-        live=live if query.realtime else NO_LIVE_RUNS,
-        access_limit=access_limit,
-        egress_limit=egress_limit,
-        direct_limit=2 * query.max_walk
-        if "max_walk" in query.model_fields_set
-        else access_limit + egress_limit,
-        weights=weights,
-        walks_by_profile=walks,
-        on_demand_service=catalog.on_demand,
-        on_demand=isinstance(query, BestQuery) and query.on_demand,
-        access=query.access,
-        egress=query.egress,
-        drop_off_limit=query.max_drive,
-    )
-    request.avoid_closures_ahead(arrive_by, query.window if isinstance(query, PlanQuery) else 0)
-    _require_map_for_vehicles(query, request.walks)
-    if "max_walk" not in query.model_fields_set:
-        has_origin = isinstance(query, BestQuery) or not arrive_by
-        if query.max_access_walk is None and has_origin and _is_far(request, leaving=True):
-            nearest = request.far_origin = nearest_on_foot(request.walks, spot_of(origin), leaving=True)
-            request.access_limit = nearest.limit if nearest else LONGEST_WALK
-        if query.max_egress_walk is None and destination and _is_far(request, leaving=False):
-            nearest = request.far_destination = nearest_on_foot(request.walks, spot_of(destination), False)
-            request.egress_limit = nearest.limit if nearest else LONGEST_WALK
-    return request
 
 
 def _require_map_for_vehicles(query: TravelQuery, walks: Walks) -> None:
@@ -214,7 +209,7 @@ def _is_far(request: Request, leaving: bool) -> bool:
     """Whether the end is on foot, and no stop that any trip serves is within the limit."""
     if request.vehicle_use(leaving):
         return False
-    return not np.count_nonzero(request.walks.served.take(request.ends(leaving).stop))
+    return not any(map(request.walks.served.item, request.ends(leaving).stop.data))
 
 
 def _via(catalog: Catalog, text: str) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints
-from transit.compiled.decorators import allocating_kernel, inline
+from transit.compiled.decorators import allocating_kernel, inline, settled
 from transit.models.modes import Vehicle
 from transit.streets.footpaths import Footpaths, FootpathsByStop, walk_seconds
 from transit.streets.map.vehicle_router import VehicleReach
@@ -47,11 +47,13 @@ def ends_on_foot(
     if limit == 0:
         return Ends(own, np.zeros(len(own), np.int32), np.zeros(len(own)), own)
     anchor = spot.anchors[0] if spot.anchors else NONE
-    if anchor == NONE or (len(spot.anchors) == 1 and stations.on_street[anchor]):
+    if anchor == NONE or (len(spot.anchors) == 1 and stations.on_street.item(anchor)):
         position = (spot.lat, spot.lon) if anchor == NONE else walks.position(anchor)
         doors, metres = walks.outdoors.near(position, limit, leaving)
         return Ends(
-            *_quickest_through_doors(stations.to_platforms[leaving], doors, metres, speed, own, anchor)
+            *_quickest_through_doors(
+                stations.to_platforms[leaving], doors, metres, float(speed), own, int(anchor)
+            )
         )
     paths = paths_to_platforms(walks, spot, limit, leaving)
     paths = Footpaths.stacked((Footpaths.staying(own), paths.rows(~np.isin(paths.to_stop, own))))
@@ -81,6 +83,7 @@ def paths_to_platforms(walks: Walks, spot: Spot, limit: float, leaving: bool) ->
     return Footpaths.stacked(tables)
 
 
+@settled
 @allocating_kernel
 def _quickest_through_doors(
     behind: FootpathsByStop, doors: Ints, street_metres: Floats, speed: float, own: Ints, anchor: int

@@ -43,14 +43,19 @@ class _WayOut(NamedTuple):
 
 def quickest_walk(walks: Walks, start: Spot, end: Spot, limit: float, speed: float) -> SingleWalk | None:
     """Of the walks with up to `limit` metres of street."""
-    options = _walks_between(walks, start, end, limit, inf)
-    return min(options, key=lambda walk: (walk.seconds(speed), walk.distance), default=None)
+    best = None
+    for walk in _walks_between(walks, start, end, limit, inf):
+        if best is None or (walk.seconds(speed), walk.distance) < (best.seconds(speed), best.distance):
+            best = walk
+    return best
 
 
 def walk_of_length(walks: Walks, start: Spot, end: Spot, distance: float) -> SingleWalk | None:
     """Find again the walk that a search knew only by its length. None if the feed alone vouched for it."""
-    options = _walks_between(walks, start, end, inf, distance + _METRES_TOLERANCE)
-    return next((walk for walk in options if abs(walk.distance - distance) <= _METRES_TOLERANCE), None)
+    for walk in _walks_between(walks, start, end, inf, distance + _METRES_TOLERANCE):
+        if abs(walk.distance - distance) <= _METRES_TOLERANCE:
+            return walk
+    return None
 
 
 def _walks_between(
@@ -59,7 +64,7 @@ def _walks_between(
     """Those indoors, then those with up to `limit` metres of street and `longest` metres in all."""
     stations = walks.stations
     for anchor in start.anchors:
-        if not stations.on_street[anchor]:
+        if not stations.on_street.item(anchor):
             for _, stop, _, seconds, metres, distance in _tuples(stations.indoors[True].leaving(anchor)):
                 if stop in end.anchors:
                     yield SingleWalk(
@@ -87,7 +92,7 @@ def ways_out(walks: Walks, spot: Spot, leaving: bool) -> list[_WayOut]:
         return [_WayOut(NONE, NONE, (spot.lat, spot.lon))]
     stations, ways = walks.stations, []
     for anchor in spot.anchors:
-        if stations.on_street[anchor]:
+        if stations.on_street.item(anchor):
             ways.append(_WayOut(anchor, anchor, walks.position(anchor)))
             continue
         for _, door, _, seconds, metres, distance in _tuples(stations.to_doors[leaving].leaving(anchor)):
@@ -98,7 +103,7 @@ def ways_out(walks: Walks, spot: Spot, leaving: bool) -> list[_WayOut]:
 
 def _street_is_barred(walks: Walks, start: int, end: int) -> bool:
     stations = walks.stations
-    if NONE in (start, end) or stations.on_street[start] or stations.on_street[end]:
+    if NONE in (start, end) or stations.on_street.item(start) or stations.on_street.item(end):
         return False
     return bool(stations.bars_street(np.array([start]), np.array([end]))[0])
 

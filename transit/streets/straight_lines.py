@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints
-from transit.base.earth import great_circle
-from transit.compiled.decorators import allocating_kernel, inline, kernel
+from transit.base.earth import great_circle, space_coordinates
+from transit.compiled.decorators import allocating_kernel, inline, kernel, settled
 from transit.gtfs.station_layout import THROUGH_STATION
-from transit.network.spatial_index import SpatialIndex
+from transit.network.spatial_index import ALL_WITHIN, SpatialIndex, search_index
 from transit.network.tables import ENTRANCE, PLATFORM, Stops
 
 DETOUR = 1.3
 
 inline(great_circle)
+inline(space_coordinates)
 
 
 class StreetPairs(NamedTuple):
@@ -48,8 +49,7 @@ class StraightLines:
 
     def near(self, lat: float, lon: float, limit: float) -> tuple[Ints, Floats]:
         """The stops within a walk of `limit` metres from a point, and how far each is."""
-        rows = self._index.near(lat, lon, _chord(limit)).row
-        return _within(self._stops.lat, self._stops.lon, rows, float(lat), float(lon), float(limit))
+        return _near(self._index, self._stops.lat, self._stops.lon, float(lat), float(lon), float(limit))
 
     def near_each(self, lat: Floats, lon: Floats, limit: float) -> StreetPairs:
         """The same for many points. `from_stop` is the point's position among them."""
@@ -64,13 +64,20 @@ class StraightLines:
         return found._replace(from_stop=starts[found.from_stop])
 
 
+@inline
 def _chord(limit: float) -> float:
     """A straight line that surely spans any walk within `limit`."""
     return limit / DETOUR + 0.01
 
 
+@settled
 @allocating_kernel
-def _within(lats: Floats, lons: Floats, rows: Ints, lat: Any, lon: Any, limit: float) -> tuple[Ints, Floats]:
+def _near(
+    index: SpatialIndex, lats: Floats, lons: Floats, lat: Any, lon: Any, limit: float
+) -> tuple[Ints, Floats]:
+    centre = np.empty((1, 3))
+    centre[0, 0], centre[0, 1], centre[0, 2] = space_coordinates(lat, lon)
+    rows = search_index(index, centre, _chord(limit), np.int64(ALL_WITHIN))[1]
     kept, metres, count = np.empty(len(rows), np.int32), np.empty(len(rows)), 0
     for row in rows:
         kept[count], metres[count] = row, great_circle(lat, lon, lats[row], lons[row]) * DETOUR

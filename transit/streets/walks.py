@@ -1,7 +1,7 @@
 """The walks between platforms, over the streets and through stations."""
 
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -113,14 +113,17 @@ class WalksByProfile:
         self._network, self._mapped = network, mapped
         self._made: Memo[Walks] = Memo(2)
         self._made_with_closures: Memo[Walks] = Memo(_CLOSURES_KEPT)
+        self._usual: dict[bool, Walks] = {}  # what `_made` has made, without its locks
         self.closed = ClosedParts()
 
     def __call__(self, wheelchair: bool) -> Walks:
-        walks = self._made.get(wheelchair, lambda: Walks(self._network, wheelchair, self._mapped))
+        if (walks := self._usual.get(wheelchair)) is None:
+            make = partial(Walks, self._network, wheelchair, self._mapped)
+            walks = self._usual[wheelchair] = self._made.get(wheelchair, make)
         closed = self.closed.to_wheelchairs if wheelchair else self.closed.to_walkers
         if closed and (parts := tuple(sorted(filter(walks.stations.passed.item, closed)))):
             return self._made_with_closures.get(
-                (wheelchair, parts), lambda: Walks(self._network, wheelchair, self._mapped, parts)
+                (wheelchair, parts), partial(Walks, self._network, wheelchair, self._mapped, parts)
             )
         return walks
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints, Longs, Texts
+from transit.base.records import struct_of
 from transit.compiled.decorators import settled
 from transit.streets.map.building import build_graph
 from transit.streets.map.extract import CarParks, Extract, Places, TurnRestrictions, Ways
@@ -25,10 +26,11 @@ from transit.streets.map.reaching import (
     reach_from_each,
 )
 from transit.streets.map.search import new_search
-from transit.streets.map.steps import TURNS, Drawing
+from transit.streets.map.steps import STEP, TURNS, Drawing
 from transit.streets.map.tracing import new_drawing, shortest_way
 
 _FIRST_ROOM = 1 << 16  # labels, and points of a path
+_STEP = struct_of(STEP)
 _join_count, _reach, _shortest_way = settled(join_count), settled(reach), settled(shortest_way)
 
 
@@ -169,6 +171,6 @@ def as_sources(lat: Floats, lon: Floats, start_metres: Floats) -> Floats:
 def drawn_path(names: Texts, drawing: Drawing, metres: float, points: int, step_count: int) -> StreetPath:
     steps = [
         StreetStep(names[name] if name else "", TURNS[turn], distance, lat, lon)
-        for name, turn, distance, lat, lon, _ in drawing.steps[:step_count].tolist()
+        for name, turn, distance, lat, lon, _ in _STEP.iter_unpack(drawing.steps[:step_count])
     ]
     return StreetPath(metres, drawing.lat[:points].copy(), drawing.lon[:points].copy(), steps)
