@@ -23,7 +23,11 @@ class VehicleRider(Rider):
         self._modes, self._car_parks = (access, egress), car_parks
         self._limits = {"bike": max_bike, "car": max_drive}
         self._routers = {
-            mode: PlainVehicle(street_map, mode, self.walk_speed, bike_speed) for mode in self._limits
+            mode: [
+                PlainVehicle(street_map, mode, self.walk_speed, bike_speed, shortest)
+                for shortest in (False, True)
+            ]
+            for mode in self._limits
         }
         self.end = cache(self.end)
 
@@ -55,10 +59,11 @@ class VehicleRider(Rider):
 
     def by_vehicle(self, mode, a, b, times_the_limit):
         vehicle = "bike" if mode == "bike" else "car"
-        way = None not in (a.lat, b.lat) and self._routers[vehicle].way((a.lat, a.lon), (b.lat, b.lon))
-        if not way or way[1] > times_the_limit * self._limits[vehicle]:
-            return None
-        return End(**{"cycling" if vehicle == "bike" else "driving": math.ceil(round(way[0], 7))})
+        for router in self._routers[vehicle] if None not in (a.lat, b.lat) else ():
+            way = router.way((a.lat, a.lon), (b.lat, b.lon))
+            if way and way[1] <= times_the_limit * self._limits[vehicle]:
+                return End(**{"cycling" if vehicle == "bike" else "driving": math.ceil(round(way[0], 7))})
+        return None
 
     def end_seconds(self, a, b, leaving):
         end = self.end(a, b, leaving)

@@ -92,7 +92,7 @@ def test_a_bike_that_is_taken_along_rides_only_runs_that_allow_it(planner):
 
 def test_a_page_for_a_driver_lets_the_rides_do_most_of_the_work(planner):
     def drives(**more):
-        answer = planner.plan(point(-3500, -2800), "Beacon Hill", time=TIME, access="car", **more)
+        answer = planner.plan(SUBURB, MUSEUM, time=TIME, access="car", **more)
         return [journey.legs[0].distance / answer.direct.legs[0].distance for journey in answer.journeys]
 
     assert max(drives()) < 0.5 < max(drives(max_drive=15_000))

@@ -78,7 +78,7 @@ def random_map(seed, side=9, block=120):
         {"highway": "steps"},
         {"highway": "motorway"},
         {"foot": "no"},
-        {"access": "private"},
+        {"access": "no"},
         {"access": "no", "foot": "yes"},
         {"wheelchair": "no"},
         {"oneway": "yes"},

@@ -43,6 +43,10 @@ def may_use(tags, wheelchair):
     return not (wheelchair and barred)
 
 
+def is_closed_to_all(tags):
+    return tags.get("access") == "no" and "foot" not in tags
+
+
 def is_one_way(tags):
     walkers_only = tags["highway"] in ("footway", "steps") and tags.get("bicycle", "no") == "no"
     return tags.get("oneway:foot", walkers_only and tags.get("oneway")) == "yes"
@@ -62,7 +66,7 @@ class PlainRouter:
             )
             for way in root.iter("way")
             for start, end in pairwise(node.get("ref") for node in way.iter("nd"))
-            if "highway" in _tags(way) and _tags(way).get("access") != "private"  # else open to nobody
+            if "highway" in _tags(way) and not is_closed_to_all(_tags(way))
         ]
         self.touching = defaultdict(list)
         for number, segment in enumerate(self.segments):

@@ -1,25 +1,27 @@
 """The bike and car rules of docs/first-last-mile.md, written plainly and with no code of the product.
 
 It searches segment by segment, and remembers the last ways driven to check each turn. It knows the tags that
-small test maps use, apart from roads that are closed to through traffic.
+small test maps use, apart from roads that are private or closed to through traffic.
 """
 
 import heapq
 from collections import defaultdict
 from functools import cache
-from math import inf
+from math import atan2, cos, degrees, inf, radians
 from xml.etree import ElementTree
 
 from tests.streets.plain_router import PlainRouter, may_use
 
-KM_PER_HOUR = {"residential": 25, "primary": 50, "service": 14, "motorway": 100}
+KM_PER_HOUR = {"residential": 30, "primary": 65, "service": 18, "motorway": 105}
+PRIORITY = {"primary": 0, "residential": 1}
 RELUCTANCE = {"bike": {"primary": 1.375}, "car": {"residential": 1.25, "service": 1.25}}
 
 
 class PlainVehicle(PlainRouter):
-    """`way` gives the seconds and metres of the way that seems quickest, or None."""
+    """`way` gives the seconds and metres of the way that seems quickest, or is `shortest`, or else None."""
 
-    def __init__(self, path, mode, walk_speed=1.3, bike_speed=4.5):
+    def __init__(self, path, mode, walk_speed=1.3, bike_speed=4.5, shortest=False):
+        self.shortest = shortest
         self.mode, self.walk_speed, self.bike_speed = mode, walk_speed, bike_speed
         self.rules = [
             (
@@ -42,17 +44,17 @@ class PlainVehicle(PlainRouter):
         return min(ways)[1:] if min(ways)[0] < inf else None
 
     def _speed(self, tags, backward):
-        """Metres a second, or 0 where the vehicle may not go."""
-        kind, private = tags["highway"], tags.get("access") in ("no", "private")
+        """The usual metres a second, or 0 where the vehicle may not go."""
+        kind, private = tags["highway"], tags.get("access") == "no"
         against = backward and (tags.get("oneway") == "yes" or kind == "motorway")
         if self.mode == "car":
             return 0 if private or against else KM_PER_HOUR.get(kind, 0) / 3.6
         if kind in ("steps", "motorway"):
             return 0
         if kind != "footway" and not private and (not against or tags.get("oneway:bicycle") == "no"):
-            return self.bike_speed
+            return 4.5
         may_push = may_use(tags, False) and not (backward and tags.get("oneway:foot") == "yes")
-        return min(self.walk_speed, self.bike_speed) * may_push
+        return 1.3 * may_push
 
     def _passes(self, node):
         barrier = self.node_tags[node].get("barrier")
@@ -61,10 +63,35 @@ class PlainVehicle(PlainRouter):
     def _stretch(self, number, backward, share, straight=0):
         segment = self.segments[number]
         speed, metres = self._speed(segment.tags, backward), share * segment.metres
-        off_street = self.walk_speed if self.mode == "car" else self.bike_speed
-        on_way, off_way = metres / speed if speed else inf, straight / off_street
+        if not speed:
+            return inf, inf, inf
+        off_street, own = 1.3, {1.3: self.walk_speed}
+        if self.mode == "bike":
+            off_street, own = 4.5, {4.5: self.bike_speed, 1.3: min(self.walk_speed, self.bike_speed)}
+        seconds = metres / own.get(speed, speed) + straight / own[off_street]
         reluctance = RELUCTANCE[self.mode].get(segment.tags["highway"], 1)
-        return on_way * reluctance + off_way, on_way + off_way, metres + straight
+        cost = metres + straight if self.shortest else metres / speed * reluctance + straight / off_street
+        return cost, seconds, metres + straight
+
+    def _at_junction(self, node, number, onward):
+        """What a car loses between two segments."""
+        others = [n for n in self.touching[node] if n not in (number, onward) and self._is_usable(n)]
+        left, joined, *ranks = (
+            PRIORITY.get(self.segments[n].tags["highway"], 2) for n in (number, onward, *others)
+        )
+        merges = {self.segments[n].tags["highway"] for n in (number, onward)} == {"motorway"}
+        if self.mode == "bike" or not others or merges:
+            return 0, 0, 0
+        angle = abs(self._heading(node, number) - self._heading(node, onward))
+        seconds = 4 * (abs(angle - 180) > 45)
+        if min(ranks) < 2:
+            seconds += 6 if min(ranks) <= max(left, joined) else 1
+        return seconds * (not self.shortest), seconds, 0
+
+    def _heading(self, node, number):
+        (far,) = set(self.segments[number][:2]) - {node}
+        (lat, lon), (far_lat, far_lon) = self.position[node], self.position[far]
+        return degrees(atan2((far_lon - lon) * cos(radians(lat)), far_lat - lat))
 
     def _drive(self, point):
         """By segment: the cost, seconds and metres of each way onto it, its entry and its direction."""
@@ -90,8 +117,9 @@ class PlainVehicle(PlainRouter):
                 if self.mode == "bike" or self._may_turn(ways, node, number, onward):
                     # A car that turns round at a dead end has not come along that way from the one before.
                     before = "" if onward == number else ways[0] if segment.way == ways[1] else ways[1]
+                    passed = _added(so_far, self._at_junction(node, number, onward))
                     enter(
-                        onward, node == segment.end, int(node == segment.end), so_far, (before, segment.way)
+                        onward, node == segment.end, int(node == segment.end), passed, (before, segment.way)
                     )
         return entered
 

@@ -31,8 +31,9 @@ def assert_is_drawn(way, start, end):
 def test_every_search_agrees_with_the_plain_router(seed, mode, tmp_path):
     file = with_roads_and_rules(random_map(seed), random.Random(seed)).save(tmp_path / "map.osm")
     (profile, pace), streets, plain = MODES[mode], read_street_map(file), PlainVehicle(file, mode)
-    router, points = VehicleRouter(streets.tables, profile), random_points(seed, 14)
+    shortest, points = PlainVehicle(file, mode, shortest=True), random_points(seed, 14)
     links, limit = linked(streets, points, profile), 700
+    router = VehicleRouter(streets.tables, profile, usual_points=lambda: [links] * (seed != 0))
     assert links.covered.any()
     for centre in points:
         for leaving in (True, False):
@@ -50,6 +51,15 @@ def test_every_search_agrees_with_the_plain_router(seed, mode, tmp_path):
                     assert_is_drawn(found[0], *ends)
                 if expected and expected[1] <= limit:
                     assert near.seconds[near.rows == row].tolist() == [pytest.approx(expected[0])]
+                elif expected:
+                    others = [near.way(index) for index in (near.rows == row).nonzero()[0]]
+                    others += filter(None, [router.way(*ends, limit, pace)])
+                    wanted = shortest.way(*ends)
+                    assert [way.metres for way in others] == [pytest.approx(wanted[1])] * 2 * (
+                        wanted[1] <= limit
+                    )
+                    for other in others:
+                        assert_is_drawn(other, *ends)
 
 
 def block(**short_cut):
@@ -103,13 +113,15 @@ def test_a_bike_is_pushed_at_a_walk_where_that_is_quicker(tmp_path):
 def test_a_road_closed_to_through_traffic_still_leads_to_its_houses(tmp_path):
     drawing = block(access="destination").way((200, 0), (200, -100))
     drawing.ways[1] = ([(100, 0), (200, 0), (300, 0)], drawing.ways[1][1])
-    assert way(drawing, "car", tmp_path, end=(200, -50)).seconds == pytest.approx(250 / 25 * 3.6, abs=0.1)
+    assert way(drawing, "car", tmp_path, end=(200, -50)).seconds == pytest.approx(
+        250 / 30 * 3.6 + 16, abs=0.1
+    )
 
 
 def test_a_car_joins_the_road_and_not_the_footpath_beside_the_point(tmp_path):
     drawing = block().way((-50, 0), (-50, -40), (50, -40), highway="footway")
     found = way(drawing, "car", tmp_path, start=(0, -39))
-    assert found.seconds == pytest.approx(39 / 1.3 + 400 / 25 * 3.6, abs=0.1)
+    assert found.seconds == pytest.approx(39 / 1.3 + 400 / 30 * 3.6 + 12, abs=0.1)
 
 
 def test_a_car_does_not_set_off_on_a_one_way_road_that_leads_nowhere(tmp_path):
@@ -132,6 +144,41 @@ def test_a_banned_turn_is_not_dodged_by_turning_round_in_the_road(tmp_path):
         ("from", 1), ("via", (100, 0)), ("to", 2), type="restriction", restriction="no_left_turn"
     )
     assert [round(way(drawing, mode, tmp_path, end=(100, 100)).metres) for mode in MODES] == [200, 1200]
+
+
+def test_a_main_road_is_taken_where_only_it_keeps_within_the_limit(tmp_path):
+    drawing = Drawing().way((-50, 0), (0, 0)).way((0, 0), (400, 0), highway="primary").way((400, 0), (450, 0))
+    streets = read_street_map(drawing.way((0, 0), (0, 50), (400, 50), (400, 0)).save(tmp_path / "map.osm"))
+    start, end, pace = at(-20, 0), at(440, 0), MODES["bike"][1]
+    links = linked(streets, [end], BIKE)
+    for router in (
+        VehicleRouter(streets.tables, BIKE),
+        VehicleRouter(streets.tables, BIKE, usual_points=lambda: [links]),
+    ):
+        for limit, metres in (570, [560]), (550, [460]), (470, [460]), (450, []):
+            direct = router.way(start, end, limit, pace)
+            assert ([round(direct.metres)] if direct else []) == metres
+            assert router.reach(start, links, limit, pace).metres.round().tolist() == metres
+
+
+def estate(tags, gate):
+    """Two towns, which only the roads of an estate join."""
+    drawing = Drawing().way((-25_000, 0), (0, 0)).way((2000, 0), (26_000, 0))
+    drawing.way((0, 0), (10, 0), (1000, 0), (2000, 0), **tags).way((1000, 0), (1000, 800))
+    return drawing.node((10, 0), **gate) if gate else drawing
+
+
+def test_a_private_road_leads_to_its_houses_and_not_through(tmp_path):
+    drawing, west, house, east = estate({"access": "private"}, {}), (-300, 0), (1000, 700), (2300, 0)
+    found = [way(drawing, "car", tmp_path, *ends) for ends in ((west, house), (house, east), (west, east))]
+    assert [each and round(each.metres, -1) for each in found] == [2000, 2000, None]
+
+
+def test_a_private_gate_opens_only_to_the_few_roads_behind_it(tmp_path):
+    drawing, west, house = estate({}, {"barrier": "gate", "access": "private"}), (-300, 0), (1000, 700)
+    assert way(drawing, "car", tmp_path, west, house) is None
+    del drawing.ways[1]
+    assert round(way(drawing, "car", tmp_path, west, house).metres, -1) == 2000
 
 
 def test_a_search_grows_its_memory(tmp_path, monkeypatch):

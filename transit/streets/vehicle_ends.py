@@ -11,7 +11,7 @@ from transit.streets.ends import NO_ENDS, Ends, VehicleParts, ends_on_foot
 from transit.streets.footpaths import ROUNDING_SLACK
 from transit.streets.map.mapped_stops import MappedStops
 from transit.streets.map.profiles import BIKE, CAR
-from transit.streets.map.vehicle_router import VehicleWay, bike_pace, car_pace
+from transit.streets.map.vehicle_router import Pace, VehicleWay, bike_pace, car_pace
 from transit.streets.walks import Spot, Walks
 
 PROFILE_OF: dict[Vehicle, int] = {"bike": BIKE, "car": CAR}
@@ -31,7 +31,7 @@ class VehicleUse(NamedTuple):
         return "bike" if self.mode == "bike" else "car"
 
     @property
-    def pace(self) -> Floats:
+    def pace(self) -> Pace:
         return (
             bike_pace(self.bike_speed, self.walk_speed) if self.mode == "bike" else car_pace(self.walk_speed)
         )

@@ -22,9 +22,14 @@ STEPS, ELEVATOR = WAY_KINDS.index("steps"), WAY_KINDS.index("elevator")
 
 # The bits of `Ways.flags`. A bike that is allowed where a PUSH bit is set must be pushed in that direction.
 # NO_THROUGH_CARS marks a way that a car may use only to reach a place on it.
-BRIDGE, TUNNEL, CROSSING, PUSH_FORWARD, PUSH_BACKWARD, NO_THROUGH_CARS = (1 << bit for bit in range(6))
+# With PRIVATE_ROAD, no way by car may lead from a public road along it to another.
+BRIDGE, TUNNEL, CROSSING, PUSH_FORWARD, PUSH_BACKWARD, NO_THROUGH_CARS, PRIVATE_ROAD = (
+    1 << bit for bit in range(7)
+)
 
-GATED = 1 << 7  # in `Nodes.closed`: a gate or boom that may well be shut to cars, although no tag says so
+# In `Nodes.closed`: a gate or boom that may well be shut to cars, and one that opens only for those who have
+# business behind it. The bit of CAR is set for that too.
+GATED, PRIVATE_GATE = 1 << 7, 1 << 6
 
 ADDRESS, STREET, LANDMARK = range(3)  # Places.kind
 PLACE_KINDS = ("address", "street", "landmark")

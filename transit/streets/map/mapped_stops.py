@@ -57,7 +57,8 @@ class MappedStops:
         self._links: Memo[LinkedPoints] = Memo(len(PROFILES))
         self._footpaths: Memo[Footpaths] = Memo(len(PROFILES) * len(FOOTPATH_LIMITS))
         self._vehicles = {
-            profile: VehicleRouter(street_map.tables, profile, cache) for profile in (BIKE, CAR)
+            BIKE: VehicleRouter(street_map.tables, BIKE, cache, lambda: [self.links(BIKE)]),
+            CAR: VehicleRouter(street_map.tables, CAR, cache, lambda: [self.links(CAR), self.car_park_links]),
         }
 
     def vehicle(self, profile: int) -> VehicleRouter:

@@ -4,6 +4,7 @@ import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints, first_rows
 from transit.compiled.decorators import allocating_kernel
+from transit.streets.map.extract import PRIVATE_GATE
 from transit.streets.map.graph import Records
 from transit.streets.map.profiles import BACKWARD, CAR
 
@@ -16,7 +17,7 @@ def round_trip_metres(junctions: Records, edges: Records) -> Floats:
     forward, backward = (edges["allowed"] >> bit & 1 != 0 for bit in (CAR, CAR + BACKWARD))
     # An edge that ends at a barrier gets a junction of its own there, so that nothing passes.
     is_closed, own = (
-        junctions["closed"] >> CAR & 1 != 0,
+        junctions["closed"] & (1 << CAR | PRIVATE_GATE) == 1 << CAR,
         np.arange(len(edges), dtype=np.int32) + len(junctions),
     )
     tail, head = (np.where(is_closed[edges[end]], own, edges[end]) for end in ("tail", "head"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from transit.base.arrays import Bools, Bytes, Floats, Ints, Longs
 from transit.compiled.decorators import inline, kernel
-from transit.streets.map.extract import BRIDGE, ELEVATOR, TUNNEL, WAY_KINDS
+from transit.streets.map.extract import BRIDGE, ELEVATOR, PRIVATE_ROAD, TUNNEL, WAY_KINDS
 from transit.streets.map.graph import NO_JOIN, Records, StreetGraph
 from transit.streets.map.profiles import CAR, PROFILES, WALK, WHEELCHAIR, both_ways
 from transit.streets.map.round_trips import round_trip_metres
@@ -16,7 +16,7 @@ CLOSED_OFF_METRES = 20_000  # for a car, a shorter one is a campus behind barrie
 LANDING_METRES = 50  # for a wheelchair, a shorter one is a doorstep or a landing between stairs
 
 ISLAND_HANDICAP, LANDING_HANDICAP, BRIDGE_HANDICAP, TUNNEL_HANDICAP = 60, 25, 50, 100
-CLOSED_OFF_HANDICAP, TRACK_HANDICAP = 150, 60
+CLOSED_OFF_HANDICAP, SIDE_ROAD_HANDICAP = 150, 20  # A side road is a track or is on private ground.
 _NEVER_JOINED = [WAY_KINDS.index("motorway"), WAY_KINDS.index("motorway_link"), ELEVATOR]
 
 
@@ -33,7 +33,8 @@ def handicaps_of(junctions: Records, edges: Records) -> Bytes:
         if profile == CAR:
             is_closed_off = round_trip_metres(junctions, edges) < CLOSED_OFF_METRES
             handicap[is_closed_off] += CLOSED_OFF_HANDICAP
-            handicap[~is_closed_off & (edges["kind"] == WAY_KINDS.index("track"))] += TRACK_HANDICAP
+            is_side_road = private_ground(junctions, edges) | (edges["kind"] == WAY_KINDS.index("track"))
+            handicap[~is_closed_off & is_side_road] += SIDE_ROAD_HANDICAP
         else:
             handicap[size < ISLAND_METRES] += ISLAND_HANDICAP
         if profile == WHEELCHAIR:
@@ -41,6 +42,13 @@ def handicaps_of(junctions: Records, edges: Records) -> Bytes:
         unusable = (edges["allowed"] & both_ways(profile) == 0) | np.isin(edges["kind"], _NEVER_JOINED)
         handicap[unusable | (size < SCRAP_METRES)] = NO_JOIN
     return handicaps.ravel()
+
+
+def private_ground(junctions: Records, edges: Records) -> Bools:
+    """By edge, whether it is a private road, or in a small group that no public road leads to."""
+    public = (edges["allowed"] & both_ways(CAR) != 0) & (edges["flags"] & PRIVATE_ROAD == 0)
+    passable = junctions["closed"] >> CAR & 1 == 0
+    return _metres_of_each(*_components(edges, public, passable)) < CLOSED_OFF_METRES
 
 
 def scrap_edges(graph: StreetGraph) -> Longs:
@@ -51,7 +59,10 @@ def scrap_edges(graph: StreetGraph) -> Longs:
 
 def component_metres(junctions: Records, edges: Records, profile: int) -> Floats:
     """For each edge, the length of its component: infinite for the longest, 0 if it cannot be used."""
-    component, metres = components(junctions, edges, profile)
+    return _metres_of_each(*components(junctions, edges, profile))
+
+
+def _metres_of_each(component: Ints, metres: Floats) -> Floats:
     if metres.any():
         metres[metres.argmax()] = np.inf
     return metres[component]
@@ -60,8 +71,12 @@ def component_metres(junctions: Records, edges: Records, profile: int) -> Floats
 def components(junctions: Records, edges: Records, profile: int) -> tuple[Ints, Floats]:
     """For each edge, the first edge of its component; and for that first edge, the component's length."""
     usable = edges["allowed"] & both_ways(profile) != 0
-    component = np.arange(len(edges) + len(junctions), dtype=np.int32)
-    _unite(edges, usable, junctions["closed"] >> profile & 1 == 0, component)
+    return _components(edges, usable, junctions["closed"] >> profile & 1 == 0)
+
+
+def _components(edges: Records, usable: Bools, passable: Bools) -> tuple[Ints, Floats]:
+    component = np.arange(len(edges) + len(passable), dtype=np.int32)
+    _unite(edges, usable, passable, component)
     component = component[: len(edges)]
     return component, np.bincount(component, edges["metres"] * usable).astype(np.float64)
 

@@ -26,11 +26,18 @@ class WayEnd(NamedTuple):
 
 
 @allocating_kernel
-def sides_back(trail: Records, parent: int, last_side: int) -> tuple[Ints, int]:
+def sides_back(trail: Records, halves: Ints, parent: int, last_side: int) -> tuple[Ints, int]:
     """The sides of a way from the last that the search met to the first, and the index of its first join."""
     sides = [last_side]
     while parent > NONE:
-        sides.append(trail[parent].side)
+        waiting = [trail[parent].side + 0]
+        while waiting:
+            side = waiting.pop()
+            if side > NONE:
+                sides.append(side)
+            else:
+                waiting.append(halves[NONE - side, 0] + 0)
+                waiting.append(halves[NONE - side, 1] + 0)
         parent = trail[parent].parent
     return np.array(sides, np.int32), NONE - parent
 

@@ -1,7 +1,8 @@
 """The best ways for a bike or a car, on the best-first loop: A* with a goal, else Dijkstra's search.
 
-As in `search`, the frontier's order is coarse, and the search runs until no label is left. A way is dropped
-where it passes the limit in metres, so a worse and shorter one may take its place.
+As in `search`, the frontier's order is coarse, and the search runs until no label is left. A point whose
+preferred way passes the limit in metres stays unreached. A search for the shortest ways to such points may
+then follow, in the same memory.
 """
 
 from math import inf, sqrt
@@ -17,14 +18,17 @@ from transit.search.loop import best_first
 from transit.streets.map.extract import UNITS_PER_DEGREE
 from transit.streets.map.graph import METRES_PER_UNIT, Records, StreetGraph, record
 from transit.streets.map.reaching import OUT_OF_ROOM, Links
-from transit.streets.map.roads import OFF_STREET, ON_FOOT, Roads
+from transit.streets.map.roads import ON_FOOT, Pace, Roads
 from transit.streets.map.search import ESTIMATE_SHARE, LONGEST_SEARCH, least_east_scale
+from transit.streets.map.shortcuts import EAST, NORTH, SOUTH, WEST, Hierarchy
 from transit.streets.map.snapping import JOIN, MOST_JOINS, snap
 
 _FAR = 1e8  # more than any cost
 _BUCKETS = 1 << 14
 _FINEST_BUCKET = 0.5  # seconds
-_SLOW_ROAD = 8  # km/h
+# Preferred ways are followed this far past the limit. Else a point whose best way is just too long would get
+# a second best, and which one would depend on the order of the search.
+_BEYOND_SHARE, _BEYOND_METRES = 0.1, 600
 
 # A cost is seconds as they seem to the rider; see `roads`.
 LABEL = record(cost=np.float64, seconds=np.float64, metres=np.float64, state=np.int32, behind=np.int32)
@@ -48,9 +52,12 @@ SETTINGS = record(
     goal_lat=np.float64,
     goal_lon=np.float64,
     east_scale=np.float64,
-    least_pace=np.float64,
+    least_pace=np.float64,  # the least cost of a metre
     ceiling=np.float64,  # the cost of the best way to the goal so far
     arrived=np.int64,  # the rows of `Arrivals.best` in use
+    first_arrival=np.int64,  # The rows before this one, and likewise the labels, are an earlier search's.
+    first_label=np.int64,
+    dropped=np.bool_,  # A way has passed the limit.
 )
 
 
@@ -87,7 +94,9 @@ def new_memory(state_count: int, room: int) -> SearchMemory:
 class VehicleSearch(NamedTuple):
     graph: StreetGraph
     roads: Roads
-    pace: Floats
+    hierarchy: Hierarchy
+    pace: Pace
+    shortest: bool  # whether a way costs only by its metres; such a search adds to the last one's arrivals
     memory: SearchMemory
     arrivals: Arrivals
 
@@ -99,18 +108,15 @@ class VehicleSearch(NamedTuple):
         return False
 
     def expand(self, label: int) -> None:
-        """Where there is only one way on, as where a footpath meets a road, the frontier is skipped."""
-        first_move, labels = self.roads.first_move, self.memory.frontier.labels
-        _try_goal(self, label)
-        for move in range(first_move[labels[label].state], first_move[labels[label].state + 1]):
-            onward = _make_move(self, label, move)
-            while (
-                onward != NONE
-                and first_move[labels[onward].state + 1] == first_move[labels[onward].state] + 1
-            ):
-                _try_goal(self, onward)
-                onward = _make_move(self, onward, first_move[labels[onward].state] + 0)
-            _queue(self, onward)
+        roads, hierarchy, memory = self.roads, self.hierarchy, self.memory
+        state, goal_count = memory.frontier.labels[label].state + 0, memory.settings[0].goal_count
+        for index in range(hierarchy.first_move[state], hierarchy.first_move[state + 1]):
+            _make_move(self, label, hierarchy.moves[index])
+        if _is_goal_below(self, state):
+            for index in range(roads.first_move[state], roads.first_move[state + 1]):
+                _make_move(self, label, roads.moves[index])
+            for index in range(goal_count):
+                _arrive_after(self, label, 0, memory.goal_joins[index])
 
 
 @settled
@@ -127,12 +133,12 @@ def reach_links(
         for position in range(linked.first[tail], linked.first[tail + 1]):
             _arrive_on_first_edge(own, index, linked.links[position].row, linked.links[position])
     _run(own, join_count)
-    for label in range(1, memory.frontier.tallies[0].used + 1):
-        junction = own.roads.junction[memory.frontier.labels[label].state]
-        if linked.first[junction] < linked.first[junction + 1] and not own.is_obsolete(label):
+    for label in range(memory.settings[0].first_label, memory.frontier.tallies[0].used + 1):
+        if not own.is_obsolete(label):
+            junction = own.roads.junction[memory.frontier.labels[label].state]
             for position in range(linked.first[junction], linked.first[junction + 1]):
                 _arrive_after(own, label, linked.links[position].row, linked.links[position])
-    return _finish(own)
+    return _finish(own, limit)
 
 
 @settled
@@ -149,21 +155,28 @@ def reach_goal(
         return 0
     settings.goal_lat, settings.goal_lon = to_lat * UNITS_PER_DEGREE, to_lon * UNITS_PER_DEGREE
     settings.east_scale = least_east_scale(to_lat, settings.limit)
-    settings.least_pace = min(own.pace[own.roads.top_speed], own.pace[OFF_STREET])
-    for index in range(join_count):
-        for goal in range(settings.goal_count):
+    for goal in range(settings.goal_count):
+        for index in range(join_count):
             _arrive_on_first_edge(own, index, 0, memory.goal_joins[goal])
     _run(own, join_count)
-    return _finish(own)
+    return _finish(own, limit)
 
 
 @inline
 def _begin(search: VehicleSearch, lat: float, lon: float, profile: int, limit: float) -> int:
     """Returns the number of the start's joins."""
-    settings, slowest = search.memory.settings[0], max(search.pace[ON_FOOT], search.pace[_SLOW_ROAD])
-    settings.limit, settings.ceiling = min(limit, LONGEST_SEARCH), inf
+    settings, tally, roads = search.memory.settings[0], search.memory.frontier.tallies[0], search.roads
+    if not search.shortest:
+        settings.arrived = tally.used = 0
+    settings.first_arrival, settings.first_label = settings.arrived, tally.used + 1
+    beyond = 0 if search.shortest else _BEYOND_SHARE * limit + _BEYOND_METRES
+    settings.limit, settings.ceiling = min(limit + beyond, LONGEST_SEARCH), inf
+    settings.goal_count, settings.dropped = 0, False
+    settings.least_pace = min(
+        roads.seconds_per_metre[roads.top_speed], roads.seconds_per_metre[roads.off_street]
+    )
+    slowest = settings.least_pace if search.shortest else roads.seconds_per_metre[ON_FOOT]
     settings.buckets_per_second = 1 / max(_FINEST_BUCKET, settings.limit * slowest / _BUCKETS)
-    settings.goal_count = settings.arrived = search.memory.frontier.tallies[0].used = 0
     return snap(search.graph, lat, lon, profile, search.memory.joins)
 
 
@@ -174,66 +187,83 @@ def _run(search: VehicleSearch, join_count: int) -> None:
         join = search.memory.joins[index]
         for side in range(2 * join.edge, 2 * join.edge + 2):
             state = search.roads.state_after[side]
-            metres = join.along if side & 1 else search.graph.edges[join.edge].metres - join.along
-            total = _with_part(search, Totals(0.0, 0.0, 0.0), side, metres, join.straight)
             if state != NONE:
-                _queue(search, _label_if_better(search, state + 0, total, NONE - index, side))
+                metres = join.along if side & 1 else search.graph.edges[join.edge].metres - join.along
+                total = _with_part(search, Totals(0.0, 0.0, 0.0), side, metres, join.straight)
+                _offer(search, state + 0, total, NONE - index, side)
     best_first(search, search.memory.frontier)
 
 
 @inline
-def _finish(search: VehicleSearch) -> int:
-    memory, tally = search.memory, search.memory.frontier.tallies[0]
-    for label in range(1, tally.used + 1):
+def _finish(search: VehicleSearch, limit: float) -> int:
+    """Clear the memory, and keep the arrivals that are within the limit."""
+    memory, settings, arrivals = search.memory, search.memory.settings[0], search.arrivals
+    for label in range(settings.first_label, memory.frontier.tallies[0].used + 1):
         memory.best[memory.frontier.labels[label].state] = 0
-    count: int = OUT_OF_ROOM if tally.full else memory.settings[0].arrived
-    return count
+    count: int = settings.first_arrival
+    for index in range(count, settings.arrived):
+        row = arrivals.best[index].row
+        if arrivals.best[index].metres > limit:
+            arrivals.place[row], settings.dropped = NONE, True
+        else:
+            arrivals.best[count], arrivals.place[row] = arrivals.best[index], count
+            count += 1
+    settings.arrived = count
+    return OUT_OF_ROOM if memory.frontier.tallies[0].full else count
+
+
+@inline
+def _with_stretch(
+    search: VehicleSearch, before: Totals, metres: float, speed: int, reluctance: float
+) -> Totals:
+    usual = metres * search.roads.seconds_per_metre[speed]
+    cost = metres * search.memory.settings[0].least_pace if search.shortest else usual * reluctance
+    seconds = usual * (search.pace.walking if speed == ON_FOOT else search.pace.riding)
+    return Totals(before.cost + cost, before.seconds + seconds, before.metres + metres)
 
 
 @inline
 def _with_part(search: VehicleSearch, before: Totals, side: int, metres: float, straight: float) -> Totals:
     """Add a part of an edge, and the straight bit between it and a point."""
-    on_edge, off_street = metres * search.pace[search.roads.speed[side]], straight * search.pace[OFF_STREET]
-    return Totals(
-        before.cost + on_edge * search.roads.reluctance[side >> 1] + off_street,
-        before.seconds + on_edge + off_street,
-        before.metres + metres + straight,
+    roads = search.roads
+    on_street = _with_stretch(
+        search, before, metres, roads.speed[side] + 0, float(roads.reluctance[side >> 1])
     )
+    return _with_stretch(search, on_street, straight, roads.off_street, 1.0)
 
 
 @inline
-def _make_move(search: VehicleSearch, label: int, index: int) -> int:
-    own, move = search.memory.frontier.labels[label], search.roads.moves[index]
-    seconds = move.metres * search.pace[move.speed]
-    total = Totals(
-        own.cost + seconds * move.reluctance + move.penalty, own.seconds + seconds, own.metres + move.metres
-    )
-    return _label_if_better(search, move.target + 0, total, label, move.side + 0)
+def _after_move(search: VehicleSearch, label: int, move: Any) -> Totals:
+    own, pace = search.memory.frontier.labels[label], search.pace
+    cost = move.metres * search.memory.settings[0].least_pace if search.shortest else move.cost
+    seconds = move.riding * pace.riding + move.walking * pace.walking
+    return Totals(own.cost + cost, own.seconds + seconds, own.metres + move.metres)
 
 
 @inline
-def _label_if_better(search: VehicleSearch, state: int, total: Totals, parent: int, side: int) -> int:
-    """A new label, or NONE if the state has a better one or the way cannot end within the limits."""
+def _make_move(search: VehicleSearch, label: int, move: Any) -> None:
+    _offer(search, move.target + 0, _after_move(search, label, move), label, move.side + 0)
+
+
+@inline
+def _offer(search: VehicleSearch, state: int, total: Totals, parent: int, side: int) -> None:
+    """Queue a label, unless the state has a better one or the way cannot end within the limits."""
     memory, settings = search.memory, search.memory.settings[0]
     if total.cost - _FAR >= memory.best[state]:
-        return NONE
+        return
     to_go = _metres_to_goal(search, state)
-    if total.metres + to_go > settings.limit or total.cost + to_go * settings.least_pace >= settings.ceiling:
-        return NONE
+    rank = total.cost + to_go * settings.least_pace
+    if rank >= settings.ceiling:
+        return
+    if total.metres + to_go > settings.limit:
+        settings.dropped = True
+        return
     memory.best[state] = total.cost - _FAR
     label = new_label(memory.frontier.labels, memory.frontier.tallies[0])
     own = memory.frontier.labels[label]
     own.cost, own.seconds, own.metres, own.state = total.cost, total.seconds, total.metres, state
     memory.trail[label].parent, memory.trail[label].side = parent, side
-    return label
-
-
-@inline
-def _queue(search: VehicleSearch, label: int) -> None:
-    if label != NONE:
-        own, settings = search.memory.frontier.labels[label], search.memory.settings[0]
-        rank = own.cost + _metres_to_goal(search, own.state + 0) * settings.least_pace
-        search.memory.frontier.push(label, min(int(rank * settings.buckets_per_second), _BUCKETS - 1))
+    memory.frontier.push(label, min(int(rank * settings.buckets_per_second), _BUCKETS - 1))
 
 
 @inline
@@ -249,9 +279,19 @@ def _metres_to_goal(search: VehicleSearch, state: int) -> float:
 
 
 @inline
-def _try_goal(search: VehicleSearch, label: int) -> None:
-    for index in range(search.memory.settings[0].goal_count):
-        _arrive_after(search, label, 0, search.memory.goal_joins[index])
+def _is_goal_below(search: VehicleSearch, state: int) -> bool:
+    """Whether an end of an edge that the goal joins lies in the state's box."""
+    below, memory = search.hierarchy.below, search.memory
+    for index in range(memory.settings[0].goal_count):
+        edge = search.graph.edges[memory.goal_joins[index].edge]
+        for junction in (edge.tail, edge.head):
+            at = search.graph.junctions[junction]
+            if (
+                below[state, SOUTH] <= at.lat <= -below[state, NORTH]
+                and below[state, WEST] <= at.lon <= -below[state, EAST]
+            ):
+                return True
+    return False
 
 
 @inline
@@ -268,27 +308,27 @@ def _arrive_on_first_edge(search: VehicleSearch, index: int, row: int, end: Any)
 @inline
 def _arrive_after(search: VehicleSearch, label: int, row: int, end: Any) -> None:
     """From a label to a join or link, if the vehicle may move onto its edge."""
-    roads, own = search.roads, search.memory.frontier.labels[label]
-    for index in range(roads.first_move[own.state], roads.first_move[own.state + 1]):
+    roads, state = search.roads, search.memory.frontier.labels[label].state
+    for index in range(roads.first_move[state], roads.first_move[state + 1]):
         move = roads.moves[index]
         if move.side >> 1 == end.edge:
-            metres = move.metres - end.along if move.side & 1 else end.along
-            total = _with_part(
-                search, Totals(own.cost, own.seconds, own.metres), move.side, metres, end.straight
-            )
-            _note(search, row, end, label, move.side, total)
+            beyond = end.along if move.side & 1 else move.metres - end.along
+            total = _with_part(search, _after_move(search, label, move), move.side + 0, -beyond, end.straight)
+            _note(search, row, end, label, move.side + 0, total)
 
 
 @inline
 def _note(search: VehicleSearch, row: int, end: Any, parent: int, side: int, total: Totals) -> None:
     arrivals, settings = search.arrivals, search.memory.settings[0]
-    if total.metres > settings.limit:
+    place = arrivals.place[row]
+    if place != NONE and (place < settings.first_arrival or arrivals.best[place].cost <= total.cost):
         return
-    if arrivals.place[row] == NONE:
+    if total.metres > settings.limit:
+        settings.dropped = True
+        return
+    if place == NONE:
         arrivals.place[row] = settings.arrived
         settings.arrived += 1
-    elif arrivals.best[arrivals.place[row]].cost <= total.cost:
-        return
     best = arrivals.best[arrivals.place[row]]
     best.row, best.parent, best.side, best.along, best.straight = row, parent, side, end.along, end.straight
     best.cost, best.seconds, best.metres = total.cost, total.seconds, total.metres

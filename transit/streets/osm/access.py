@@ -10,6 +10,8 @@ from transit.streets.map.extract import (
     CROSSING,
     GATED,
     NO_THROUGH_CARS,
+    PRIVATE_GATE,
+    PRIVATE_ROAD,
     PUSH_BACKWARD,
     PUSH_FORWARD,
     TUNNEL,
@@ -25,25 +27,25 @@ NODE_KEYS = ("barrier", "highway", "kerb", "wheelchair", "access", "foot", "lock
 STEEPEST_PERCENT = 8.3
 _HIGHEST_KERB = 0.06  # metres
 _KM_PER_MILE = 1.609
-_SHARE_OF_SPEED_LIMIT = 0.8  # junctions and traffic take the rest
+_SHARE_OF_SPEED_LIMIT = 0.9  # Bends and traffic take the rest. Junctions have delays of their own.
 
-# The kinds of way that are open to cars unless tagged otherwise, and the usual km/h on each.
+# The kinds of way that are open to cars unless tagged otherwise, and the usual km/h between junctions.
 _CAR_SPEEDS = {
-    "motorway": 100,
-    "motorway_link": 55,
-    "trunk": 75,
-    "trunk_link": 45,
-    "primary": 50,
-    "primary_link": 35,
-    "secondary": 45,
-    "secondary_link": 30,
-    "tertiary": 38,
-    "tertiary_link": 28,
-    "unclassified": 32,
-    "residential": 25,
-    "road": 25,
-    "service": 14,
-    "living_street": 8,
+    "motorway": 105,
+    "motorway_link": 65,
+    "trunk": 80,
+    "trunk_link": 55,
+    "primary": 65,
+    "primary_link": 45,
+    "secondary": 55,
+    "secondary_link": 40,
+    "tertiary": 45,
+    "tertiary_link": 35,
+    "unclassified": 36,
+    "residential": 30,
+    "road": 30,
+    "service": 18,
+    "living_street": 12,
     "track": 8,
 }
 _SPEED_OFF_ROAD = 8
@@ -60,6 +62,7 @@ _NO = {
     *("no", "private", "permit", "military", "emergency", "delivery", "agricultural", "forestry"),
     *("psv", "bus", "residents", "employees", "restricted", "use_sidepath", "dismount"),
 }
+_PRIVATE = {"private", "residents", "permit"}
 _VEHICLE_PURPOSES = {"delivery", "agricultural", "forestry"}  # as `access`, these are not meant for walkers
 
 _WALLS = {"wall", "fence", "hedge", "retaining_wall", "city_wall"}
@@ -107,6 +110,7 @@ def way_use(tags: Tags) -> WayUse | None:
         | PUSH_FORWARD * bool(push & _FORWARD)
         | PUSH_BACKWARD * bool(push & _BACK)
         | NO_THROUGH_CARS * (_first_value(tags, _CAR_KEYS) in _NO_THROUGH)
+        | PRIVATE_ROAD * bool(drive and _is_private_road(tags, kind))
     )
     return WayUse(allowed, WAY_KINDS.index(kind), flags, _car_speed(tags, kind) if drive else 0)
 
@@ -121,7 +125,7 @@ def is_open_area(tags: Tags) -> bool:
 
 
 def closed_to(tags: Tags) -> int:
-    """The bits of the profiles that cannot pass a node, and GATED."""
+    """The bits of the profiles that cannot pass a node, GATED and PRIVATE_GATE."""
     if "public_transport" in tags or tags.get("highway") == "bus_stop":
         return 0  # its tags are about boarding, not about the street that it is drawn on
     barrier = tags.get("barrier")
@@ -136,9 +140,12 @@ def closed_to(tags: Tags) -> int:
         ride = _permits(tags, ("bicycle",), False) or (walk and barrier not in _NARROW)
         drive = _permits(tags, _CAR_KEYS, barrier not in _WALLS and barrier not in _NARROW)
     wheel = walk and _permits(tags, ("wheelchair",), barrier not in _NARROW) and not _is_raised_kerb(tags)
+    is_private = (
+        barrier in _GATES and tags.get("locked") != "yes" and _first_value(tags, _CAR_KEYS) in _PRIVATE
+    )
     closed = (not walk) << WALK | (not wheel) << WHEELCHAIR | (not ride) << BIKE | (not drive) << CAR
     is_open_to_all = _first_value(tags, _CAR_KEYS) in _YES - _NO_THROUGH
-    return closed | GATED * (drive and barrier in _GATES and not is_open_to_all)
+    return closed | PRIVATE_GATE * is_private | GATED * (drive and barrier in _GATES and not is_open_to_all)
 
 
 # The directions of one profile, before they are shifted to its bits.
@@ -235,7 +242,18 @@ def _riding(tags: Tags, kind: str) -> int:
 def _driving(tags: Tags, kind: str) -> int:
     if kind == "steps" or tags.get("oneway") == "reversible" or tags.get("service") == "emergency_access":
         return 0
-    return _one_way(tags, kind) if _permits(tags, _CAR_KEYS, kind in _CAR_SPEEDS) else 0
+    is_open = _permits(tags, _CAR_KEYS, kind in _CAR_SPEEDS) or _is_private_road(tags, kind)
+    return _one_way(tags, kind) if is_open else 0
+
+
+def _is_private_road(tags: Tags, kind: str) -> bool:
+    """Whether those who live or work on it may drive there. A driveway is short enough to be walked."""
+    return (
+        _first_value(tags, _CAR_KEYS) in _PRIVATE
+        and kind in _CAR_SPEEDS.keys() - _MOTOR_ONLY
+        and tags.get("service") != "driveway"
+        and _first_value(tags, ("bus", "psv")) not in _YES
+    )
 
 
 def _car_speed(tags: Tags, kind: str) -> int:
