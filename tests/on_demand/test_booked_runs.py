@@ -9,6 +9,7 @@ from tests.on_demand.test_random_cities import outcome
 from tests.on_demand.test_rules import NEAR, STOPS, VAN, ZONES, timed
 from tests.oracle.on_demand import City, Trip
 from tests.timetables import planner_of
+from transit.cli.itinerary import describe
 
 BUSES = [
     Trip(f"bus{hour}", [timed("Hub", hour), timed("Mill", hour + 0.5)], notice=90) for hour in (9, 10, 11)
@@ -48,6 +49,16 @@ def test_a_run_whose_notice_has_passed_is_not_offered(query):
 def test_the_notice_of_a_drop_off_counts_from_its_own_time():
     planner = on_request("drop_off")
     assert (departures(planner, 8), departures(planner, 8.01)) == ([9, 10, 11], [10, 11])
+
+
+def test_the_ride_says_how_to_book_and_stays_saved():
+    planner = on_request("pickup")
+    answer = planner.best("Hub", "Mill", time=at(8.75 * HOUR), now=at(8 * HOUR), **NEAR)
+    [ride] = answer.journeys[0].legs
+    assert (ride.on_demand, ride.booking.type, ride.booking.deadline) == (False, "same_day", at(8.5 * HOUR))
+    assert "towards Mill" in describe(answer) and "Book by 08:30: 555" in describe(answer)
+    assert planner.journey(answer.journeys[0].id).status == "ok"
+    assert len(planner.reach("Hub", time=at(8.75 * HOUR), within=HOUR, **NEAR).stops) == 2
 
 
 def test_a_rule_at_a_regular_stop_counts_unless_the_route_deviates():

@@ -99,6 +99,22 @@ def test_a_page_for_a_driver_lets_the_rides_do_most_of_the_work(planner):
     assert max(drives(window=3600)) > 0.5
 
 
+def test_a_page_for_a_cyclist_is_not_a_ride_of_the_last_stop(planner):
+    def shares(**more):
+        answer = planner.plan(point(-3500, -2800), MUSEUM, time=TIME, access="bike", **more)
+        return [journey.legs[0].distance / answer.direct.legs[0].distance for journey in answer.journeys]
+
+    assert max(shares()) < 0.5 < max(shares(max_bike=5000))
+
+
+def test_nobody_is_sent_to_a_car_park_that_is_farther_than_the_destination(planner):
+    ask = {"origin": WEST_BANK, "destination": MUSEUM, "time": TIME, "access": "park_ride"}
+    for answer in planner.ways(**ask), planner.plan(**ask):
+        assert answer.reason.retry == {"max_drive": "15000"} and "longer drive" in answer.reason.message
+    far = planner.plan(**ask, **answer.reason.retry).journeys[0]
+    assert far.legs[0].distance > answer.direct.legs[0].distance
+
+
 def test_a_drivers_pages_share_no_journey(planner):
     ask = {"origin": "Coastguard Cottages", "destination": "Corn Exchange", "time": "2026-10-14T08:00"}
     page = planner.plan(**ask, access="car")

@@ -109,6 +109,8 @@ def _outside_timetable(display: Display, request: Request, raw: RawReason) -> st
 
 
 def _blame_filters(request: Request, raw: RawReason) -> str:
+    if raw.filters == ("max_drive",):
+        return "Every journey needs a longer drive than driving all the way."
     message = f"Every journey is ruled out by {' and '.join(_FILTER_WORDS[name] for name in raw.filters)}."
     if any(getattr(request.query, name) == "strict" for name in raw.filters):
         message += " Many timetables confirm no access at all, so try avoiding only the known barriers."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from transit.answers.booking import timetabled_booking
 from transit.answers.display import Display
 from transit.answers.live import describe_alerts
 from transit.answers.ride_facts import RideFactReader
@@ -10,6 +11,7 @@ from transit.answers.run_details import former_platform, headsign_at, is_interpo
 from transit.base.arrays import NONE
 from transit.models.journeys import Ride
 from transit.models.parts import ALLOWED, ARRANGEMENTS, Alert, Call, drafts
+from transit.network.booked_calls import BookedCalls
 from transit.network.calendar import SECONDS, QuarterHours, date_of, spell_time
 from transit.network.geometry import ride_polyline
 from transit.network.runs import DatedRun
@@ -27,6 +29,7 @@ class RideBuilder:
 
     def __init__(self, display: Display) -> None:
         self._display, self._facts = display, RideFactReader(display.network)
+        self._booked_calls = BookedCalls(display.network)
         self._timezones = display.network.timezones.tolist()
         self._quarter_hours = QuarterHours(self._timezones)
 
@@ -73,6 +76,8 @@ class RideBuilder:
                 self._mark_changes(ride, run, raw.board, raw.alight, exact)
             ride.slack = raw.slack if exact and was_exact else None
             ride.alerts = [] if live is NO_LIVE else _alerts_on(raw, live)
+            if self._booked_calls.exist and (rules := self._booked_calls.rules_of(raw.run)):
+                ride.booking = timetabled_booking(display, raw, rules)
             ride.__class__, was_exact = Ride, exact
             rides.append(ride)
         return rides

@@ -35,14 +35,13 @@ class BookedCalls:
         rows = rows[np.argsort(trip[rows], kind="stable")]
         self.trips: Ints = trip[rows]
         """Sorted, with a row for each such call."""
+        self.exist = len(rows) > 0
         self._pickup, self._drop_off = pickup[rows], drop_off[rows]
         self._stop, self._stop_sequence = calls.stop[rows], calls.stop_sequence[rows]
         self._sequence_of_note = network.call_notes.stop_sequence
 
     def rules_of(self, run: DatedRun) -> CallRules | None:
         """None if it needs no booking. Where live data has given it other calls, the rules go by stop."""
-        if not len(self.trips):
-            return None
         own = slice(*self.trips.searchsorted([run.trip, run.trip + 1]))
         if own.start == own.stop:
             return None

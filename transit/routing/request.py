@@ -1,7 +1,7 @@
 """A query whose places, time and filters have been resolved to rows and moments."""
 
 from dataclasses import dataclass, field
-from math import ceil, floor
+from math import ceil, floor, inf
 from time import time as now
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from transit.streets.ends import NO_ENDS, Ends, ends_on_foot
 from transit.streets.far_ends import LONGEST_WALK, NearestStop, nearest_on_foot
 from transit.streets.map.vehicle_router import VehicleWay
 from transit.streets.single_walks import SingleWalk
-from transit.streets.vehicle_ends import VehicleUse, ends_by_vehicle
+from transit.streets.vehicle_ends import VehicleUse, ends_by_vehicle, limit_parameter
 from transit.streets.walks import Spot, Walks, WalksByProfile
 
 
@@ -62,7 +62,7 @@ class Request:
     on_demand: bool  # whether its rides may be taken
     access: EndMode = "walk"
     egress: EndMode = "walk"
-    drop_off_limit: float = 0  # metres by car at an end that has no car park
+    vehicle_limit: float = inf  # metres at an end for which the rider has set no limit
     far_origin: NearestStop | None = None  # where the limit was raised to reach a stop
     far_destination: NearestStop | None = None
     # What the streets have been searched for already. Copies of the request share these.
@@ -107,7 +107,9 @@ class Request:
         if (mode := self.access if leaving else self.egress) == "walk":
             return None
         query = self.query
-        limit = {"bike": query.max_bike, "car": self.drop_off_limit, "park_ride": query.max_drive}[mode]
+        limit: float = getattr(query, parameter := limit_parameter(mode))
+        if parameter not in query.model_fields_set:
+            limit = min(limit, self.vehicle_limit)
         walk_limit = self.access_limit if leaving else self.egress_limit
         return VehicleUse(mode, limit, walk_limit, query.walk_speed, query.bike_speed)
 
@@ -168,7 +170,7 @@ def resolve(
         query, origin, destination, floor(moment) if arrive_by else ceil(moment), arrive_by,
         default_horizon if horizon is None else horizon, query.max_transfers, filters,
         live if query.realtime else NO_LIVE_RUNS, access_limit, egress_limit, direct_limit, weights, walks,
-        catalog.on_demand, on_demand, query.access, query.egress, query.max_drive,
+        catalog.on_demand, on_demand, query.access, query.egress,
     )  # fmt: skip
     if request.live.closures:
         request.avoid_closures_ahead(arrive_by, query.window if isinstance(query, PlanQuery) else 0)

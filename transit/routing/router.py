@@ -1,6 +1,5 @@
 """The entry point of routing, with one method for each kind of request."""
 
-from dataclasses import replace
 from operator import attrgetter
 from time import time as now
 
@@ -30,7 +29,7 @@ from transit.routing.reasons import explain, explain_by_next_journey, is_same_pl
 from transit.routing.recommending import Recommender
 from transit.routing.request import Request, resolve
 from transit.routing.searcher import Searcher
-from transit.routing.short_drives import with_short_drives
+from transit.routing.short_drives import short_drives
 from transit.routing.tuning import Tuning
 from transit.routing.ways import find_ways
 from transit.streets.map.mapped_stops import MappedStops
@@ -78,15 +77,15 @@ class Router:
             return self._finish(query, request, plan, query.window)
         asked, behind = request.time, bool(cursor and cursor.behind)
         # The limit is chosen for the query's time. With another on each page, pages would share journeys.
-        drop_off_limit = with_short_drives(self.data.for_request(request), request, work).drop_off_limit
+        drives = short_drives(self.data.for_request(request), request, work)
         if cursor:
             request.time = cursor.time
             request.avoid_closures_ahead(request.arrive_by != behind, 0)
-        if drop_off_limit != request.drop_off_limit:
-            request = replace(request, drop_off_limit=drop_off_limit)
+        request = drives.applied_to(request)
         page = Page(self.data.for_request(request), self._catalog, request, asked, behind, query.count, work)
         plan = Recommender(page, self._catalog).plan()
         plan.journeys.sort(key=_BY_TIMES)
+        plan.reason = None if plan.journeys else drives.reason
         self._finish(query, request, plan, behind=behind)
         if plan.reason and plan.reason.code not in _REASONS_OF_THE_HOUR and not cursor:
             plan.earlier = plan.later = None
@@ -109,7 +108,8 @@ class Router:
         if is_same_place(request):
             return RawWays([], _same_place(request))
         work, ways = Work(), list[RawWay]()
-        request = with_short_drives(self.data.for_request(request), request, work)
+        drives = short_drives(self.data.for_request(request), request, work)
+        request = drives.applied_to(request)
         listing, direct = (
             list_window(self.data.for_request(request), request, 0, work),
             direct_walk(self.data.for_request(request), request),
@@ -121,6 +121,7 @@ class Router:
         if on_demand:
             ways = _with_on_demand_ways(request, ways, on_demand, direct)[: query.count]
         plan = RawPlan(request.time, [way.journey for way in ways], work, direct)
+        plan.reason = None if ways else drives.reason
         return RawWays(ways, self._finish(query, request, _with_cheapest_recommended(request, plan)))
 
     def reach(self, query: ReachQuery, request: Request) -> RawReach:

@@ -1,45 +1,90 @@
-"""How far a page or a list of ways lets a rider be driven.
+"""How far a page or a list of ways lets a rider drive or cycle.
 
-A car is quicker than nearly any ride, so the unbeaten journeys drive to the last stop but one. A rider who
-asks for public transport wants it to do most of the work, and has `direct` for the rest.
+A car is quicker than nearly any ride, and a bike than many, so the unbeaten journeys go to the last stop but
+one. A rider who asks for public transport wants it to do much of the work, and has `direct` for the rest.
 """
 
 from dataclasses import replace
 from math import inf, isnan
+from typing import NamedTuple
 
 from transit.base.earth import great_circle
+from transit.models.modes import EndMode
 from transit.routing.data import RoutingData
+from transit.routing.direct import direct_walk
 from transit.routing.listing import list_window
-from transit.routing.raw import Work
+from transit.routing.raw import RawReason, RawWalk, Work
 from transit.routing.request import Request
 
-# The limits to try in turn, as shares of the straight line between the two places. Beside each are the
-# seconds that it must gain over the one before.
-_SHARES_AND_GAINS = ((0.5, 0), (0.9, 20 * 60), (inf, 2 * 3600))
-_SHORTEST_LIMIT = 1000.0  # metres
-# A journey that ends within this wait, plus the straight line at this speed, needs no longer drive.
+
+class _Step(NamedTuple):
+    share: float  # of the straight line between the two places
+    gain: float  # the seconds that it must save over the steps before it
+
+
+# The limits to try in turn.
+_STEPS: dict[EndMode, tuple[_Step, ...]] = {
+    "car": (_Step(0.5, 0), _Step(0.9, 20 * 60), _Step(inf, 2 * 3600)),
+    "park_ride": (_Step(0.9, 0), _Step(inf, 20 * 60)),  # Car parks are few, and often at the city's edge.
+    "bike": (_Step(0.5, 0), _Step(0.9, 3600), _Step(inf, 2 * 3600)),
+}
+_SHORTEST_LIMIT = 500.0  # metres
+_LEAST_SAVED = 1000.0  # metres of `direct` that the rides must spare the rider
+# A journey that ends within this wait, plus the straight line at this speed, needs no longer limit.
 _FAIR_WAIT, _FAIR_SPEED = 25 * 60, 5.0
 
 
-def with_short_drives(data: RoutingData, request: Request, work: Work) -> Request:
-    """The request with a lower limit on driving, unless the rider has set it or is not driven."""
+class ShortDrives(NamedTuple):
+    limit: float = inf  # for `Request.vehicle_limit`
+    reason: RawReason | None = None  # given if every journey drives farther
+
+    def applied_to(self, request: Request) -> Request:
+        return request if self.limit == inf else replace(request, vehicle_limit=self.limit)
+
+
+_UNLIMITED = ShortDrives()
+
+
+def short_drives(data: RoutingData, request: Request, work: Work) -> ShortDrives:
+    """The limit for the ends by vehicle whose limit the rider has not set."""
+    if request.access == request.egress == "walk" or request.destination is None:
+        return _UNLIMITED
+    uses = [use for use in map(request.vehicle_use, (True, False)) if use]
+    uses = [use for use in uses if use.parameter not in request.query.model_fields_set]
     origin, destination = request.origin, request.destination
-    drives = (request.access, request.egress).count("car")
-    if not drives or "max_drive" in request.query.model_fields_set or destination is None:
-        return request
-    if isnan(straight := float(great_circle(origin.lat, origin.lon, destination.lat, destination.lon))):
-        return request
-    chosen, soonest = request, inf
-    for share, gain in _SHARES_AND_GAINS:
-        limit = min(max(share * straight / drives, _SHORTEST_LIMIT), request.drop_off_limit)
-        if limit == request.drop_off_limit and soonest == inf:
-            return request
-        shorter = replace(request, drop_off_limit=limit)
-        if (seconds := _seconds_to_finish(data, shorter, work)) < soonest - gain:
-            chosen, soonest = shorter, seconds
-        if limit == request.drop_off_limit or soonest <= _FAIR_WAIT + straight / _FAIR_SPEED:
+    straight = float(great_circle(origin.lat, origin.lon, destination.lat, destination.lon))
+    if not uses or isnan(straight):
+        return _UNLIMITED
+    usual, direct = max(use.limit for use in uses), _metres_all_the_way(data, request)
+    chosen, soonest, tried = _UNLIMITED, inf, 0.0
+    for share, gain in _STEPS[uses[0].mode]:
+        limit = min(max(min(share * straight, direct - _LEAST_SAVED) / len(uses), _SHORTEST_LIMIT), usual)
+        if limit == usual and soonest == inf:
+            return _UNLIMITED
+        if limit == tried or soonest <= _FAIR_WAIT + straight / _FAIR_SPEED:
             break
-    return chosen
+        shorter, tried = ShortDrives(limit), limit
+        if (seconds := _seconds_to_finish(data, shorter.applied_to(request), work)) < soonest - gain:
+            chosen, soonest = shorter, seconds
+    if soonest < inf or direct >= usual or any(use.vehicle == "bike" for use in uses):
+        return chosen
+    return _no_farther_than(direct, data, request, work)
+
+
+def _no_farther_than(direct: float, data: RoutingData, request: Request, work: Work) -> ShortDrives:
+    """The last resort for a driver, who is never sent farther than the destination is."""
+    longest = ShortDrives(direct)
+    if _seconds_to_finish(data, longest.applied_to(request), work) < inf:
+        return longest
+    if _seconds_to_finish(data, request, work) == inf:
+        return _UNLIMITED
+    retry = {"max_drive": f"{request.query.max_drive:.0f}"}
+    return ShortDrives(direct, RawReason("filtered_out", filters=("max_drive",), retry=retry))
+
+
+def _metres_all_the_way(data: RoutingData, request: Request) -> float:
+    direct = direct_walk(data, request)
+    return sum(leg.metres for leg in direct.legs if isinstance(leg, RawWalk)) if direct else inf
 
 
 def _seconds_to_finish(data: RoutingData, request: Request, work: Work) -> float:

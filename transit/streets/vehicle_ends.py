@@ -31,10 +31,18 @@ class VehicleUse(NamedTuple):
         return "bike" if self.mode == "bike" else "car"
 
     @property
+    def parameter(self) -> str:
+        return limit_parameter(self.mode)
+
+    @property
     def pace(self) -> Pace:
         return (
             bike_pace(self.bike_speed, self.walk_speed) if self.mode == "bike" else car_pace(self.walk_speed)
         )
+
+
+def limit_parameter(mode: EndMode) -> str:
+    return "max_bike" if mode == "bike" else "max_drive"
 
 
 def ends_by_vehicle(
