@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from statistics import median
 from typing import NamedTuple
 
@@ -18,6 +19,10 @@ from benchmarks import new_york
 from benchmarks.costs import print_markdown
 from benchmarks.workload import Trip, as_parameters, database, random_trips
 from tests.servers import serving
+from transit.base.days import DAY
+
+# The queries of a round take these days after 2026-10-14 in turn.
+_ROUNDS_OF_DATES = ((0,), (3,), (0, 1), (0, 1, 2, 3, 4))
 
 # A bare interpreter, so that none of our libraries counts against the peer.
 _PEER = """
@@ -41,7 +46,7 @@ class Start(NamedTuple):
     seconds: float
     cpu_seconds: float
     ready_mb: float  # the largest process's resident set
-    busy_mb: float  # the same after the queries
+    busy_mb: float  # the most of that after any of the rounds of queries
     all_mb: float  # of all its processes, with a page that they share counted once
 
 
@@ -61,19 +66,21 @@ def start_server(db: str, workers: int, trips: Sequence[Trip]) -> Start:
         def largest_mb() -> float:
             return float(max(process.memory_info().rss for process in server.processes())) / 2**20
 
-        ready_mb = largest_mb()
-        for trip in trips:  # A new connection for each, to reach every worker.
-            parameters = as_parameters(trip) | {"window": 0}
-            server.client.get(
-                "/v1/plan", params=parameters, headers={"Connection": "close"}
-            ).raise_for_status()
+        ready_mb = busy_mb = largest_mb()
+        for days_later in _ROUNDS_OF_DATES:
+            for (origin, destination, moment), days in zip(trips, cycle(days_later)):
+                parameters = as_parameters((origin, destination, moment + days * DAY)) | {"window": 0}
+                # A new connection for each, to reach every worker.
+                answer = server.client.get("/v1/plan", params=parameters, headers={"Connection": "close"})
+                answer.raise_for_status()
+            busy_mb = max(busy_mb, largest_mb())
         files: dict[str, int] = {}
         own = 0
         for process in server.processes():
             for region in process.memory_maps():
                 own += region.anonymous
                 files[region.path] = max(files.get(region.path, 0), region.rss - region.anonymous)
-        return Start(seconds, cpu_seconds, ready_mb, largest_mb(), (own + sum(files.values())) / 2**20)
+        return Start(seconds, cpu_seconds, ready_mb, busy_mb, (own + sum(files.values())) / 2**20)
 
 
 def report(db: str, rounds: int) -> None:
@@ -91,7 +98,8 @@ def report(db: str, rounds: int) -> None:
     starts = {"pynigiri's load": peer, "transit serve": one, "transit serve --workers 2": two}
     print_markdown(
         f"Starting on New York's seven feeds: medians of {rounds}. Memory is the largest process's resident "
-        f"set. At /ready a server holds today's runs; the {len(trips)} queries add those of 2026-10-14.",
+        f"set. At /ready a server holds today's runs; then come rounds of {len(trips)} queries on one, two "
+        "and five other dates, and the most after any round counts.",
         ["Start", "Seconds", "CPU seconds", "MB when ready", "MB after queries", "MB, all processes"],
         ([name, *beside_peer(start)] for name, start in starts.items()),
     )

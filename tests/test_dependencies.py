@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -34,3 +35,9 @@ def test_the_dependencies_are_the_libraries_that_are_imported():
     imported = {library_name(name) for module in outside for name in owners[module] if "stubs" not in name}
     declared = set(map(library_name, PROJECT["project"]["dependencies"]))
     assert imported - PINNED_BY_THEIR_PARENT == declared - LOADED_BY_NAME
+
+
+def test_a_planner_loads_no_library_of_importing_live_data_or_the_terminal():
+    program = "import sys, transit.cli, transit.planner; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"google.protobuf", "httpx2", "osmium", "pandas", "pyarrow", "rich", "shapely"} & set(loaded)

@@ -67,13 +67,12 @@ from transit.models.queries import (
 from transit.models.saved_journeys import JourneyQuery, SavedJourney
 from transit.models.travel_times import Isochrones, IsochronesQuery, Matrix, MatrixBody
 from transit.network.tables import Network
-from transit.realtime import LiveData, LiveSource
 from transit.realtime.view import NO_LIVE, LiveView
 from transit.routing.request import Request
 from transit.routing.router import Router
 from transit.routing.tuning import DEFAULT_TUNING, Tuning
 from transit.routing.workspace import WORKSPACE
-from transit.snapshot import Snapshot
+from transit.snapshot import Contents, Snapshot
 from transit.store import Store
 from transit.store.loading import Loaded
 from transit.store.versions import feed_named
@@ -84,6 +83,8 @@ from transit.travel_times.job import Transport
 if TYPE_CHECKING:
     import gtfs_kit
     import pandas as pd
+
+    from transit.realtime import LiveData, LiveSource
 
 Answer = TypeVar("Answer")
 Raw = TypeVar("Raw")
@@ -109,7 +110,7 @@ class Planner:
         maps: Sequence[MapInfo] = (),
     ) -> None:
         self._tuning = tuning
-        self._snapshot = Snapshot(network, feeds, tuning, disk_cache, streets, maps)
+        self._snapshot = Snapshot(Contents(network, feeds, tuning, disk_cache, streets, maps))
         self._store: Store | None = None
         self._folder: TemporaryDirectory[str] | None = None  # holds the database of `from_files`
         self._generation = ""
@@ -125,9 +126,7 @@ class Planner:
         except BaseException:
             store.close()
             raise
-        planner = cls(
-            loaded.network, loaded.feeds, DEFAULT_TUNING, _disk_cache_of(loaded), loaded.streets, loaded.maps
-        )
+        planner = cls(*_contents_of(loaded, DEFAULT_TUNING))
         planner._store, planner._generation = store, loaded.generation
         return planner
 
@@ -157,14 +156,7 @@ class Planner:
                 self._snapshot.warm_places()
                 return False
             loaded = self._store.load()
-            snapshot = Snapshot(
-                loaded.network,
-                loaded.feeds,
-                self._tuning,
-                _disk_cache_of(loaded),
-                loaded.streets,
-                loaded.maps,
-            )
+            snapshot = Snapshot(_contents_of(loaded, self._tuning))
             snapshot.warm()
             snapshot.warm_places()
             if self._live:
@@ -173,8 +165,12 @@ class Planner:
             self._snapshot, self._generation = snapshot, loaded.generation
             return True
 
-    def listen(self, sources: Sequence[LiveSource], interval: float = 30, max_age: float = 600) -> LiveData:
+    def listen(
+        self, sources: Sequence["LiveSource"], interval: float = 30, max_age: float = 600
+    ) -> "LiveData":
         """Use live data from `sources`. On the result, `start` polls them and `poll` reads them once."""
+        from transit.realtime import LiveData
+
         self._live = LiveData(sources, interval, max_age, self._prepare_live)
         self._live.follow(self.network)
         return self._live
@@ -370,9 +366,11 @@ class Planner:
             snapshot.wording.lookups.warm(live)
 
 
-def _disk_cache_of(loaded: Loaded) -> DiskCache:
+def _contents_of(loaded: Loaded, tuning: Tuning) -> Contents:
     stamp = f"{loaded.digest} {source_digest(Router.__module__)} {np.__version__}"
-    return disk_cache_for(sum(feed.stop_events for feed in loaded.feeds), cache_folder() / "derived", stamp)
+    stop_events = sum(feed.stop_events for feed in loaded.feeds)
+    disk_cache = disk_cache_for(stop_events, cache_folder() / "derived", stamp)
+    return Contents(loaded.network, loaded.feeds, tuning, disk_cache, loaded.streets, loaded.maps)
 
 
 def _with_ends(keywords: Mapping[str, Any], origin: End, destination: End) -> dict[str, Any]:

@@ -29,6 +29,17 @@ from transit.streets.map.mapped_stops import MappedStops
 _LANGUAGES_KEPT = 32
 
 
+class Contents(NamedTuple):
+    """What a snapshot is made from, in the order of `Planner`'s arguments."""
+
+    network: Network
+    feeds: Sequence[FeedInfo]
+    tuning: Tuning
+    disk_cache: DiskCache
+    streets: MappedStops | None
+    maps: Sequence[MapInfo]
+
+
 class Wording(NamedTuple):
     """What puts answers into words, in one language for each feed."""
 
@@ -41,15 +52,8 @@ class Wording(NamedTuple):
 class Snapshot:
     """A query uses one snapshot from start to end. Safe to share between threads."""
 
-    def __init__(
-        self,
-        network: Network,
-        feeds: Sequence[FeedInfo],
-        tuning: Tuning,
-        disk_cache: DiskCache,
-        streets: MappedStops | None,
-        maps: Sequence[MapInfo],
-    ) -> None:
+    def __init__(self, contents: Contents) -> None:
+        network, feeds, tuning, disk_cache, streets, maps = contents
         self.network, self.feeds, self.streets, self.maps = network, feeds, streets, maps
         self.catalog, self.fares = Catalog(network, streets), FareBuilder(network)
         self.router = Router(self.catalog, tuning, disk_cache, streets)

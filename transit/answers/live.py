@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from transit.base.arrays import NONE
@@ -13,9 +14,10 @@ from transit.network.calendar import clock_of, date_of, spell_time
 from transit.network.closures import LAST_MOMENT
 from transit.network.tables import Network
 from transit.realtime.alert_index import AlertRecord, Subject, Translations
-from transit.realtime.live_data import Status
-from transit.realtime.vehicles import VehicleRecord
-from transit.realtime.view import LiveView
+from transit.realtime.view import LiveView, VehicleRecord
+
+if TYPE_CHECKING:
+    from transit.realtime.live_data import Status
 
 _Texts = tuple[str | None, str | None, str | None]  # an alert's header, description and URL
 # Many answers show one alert.
@@ -37,7 +39,7 @@ def list_vehicles(network: Network, live: LiveView, selection: Selection | None 
     return Vehicles(vehicles=[_vehicle(network, record) for record in records])
 
 
-def describe_sources(status: Status) -> Realtime:
+def describe_sources(status: "Status") -> Realtime:
     return Realtime.model_validate(status, from_attributes=True)
 
 

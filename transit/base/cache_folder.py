@@ -25,7 +25,7 @@ def source_digest(module_name: str) -> str:
             if isinstance(home, str) and home.partition(".")[0] in projects and home not in modules:
                 modules.add(home)
                 waiting.append(home)
-    sources = [inspect.getsource(sys.modules[name]) for name in sorted(modules)]
+    sources = [Path(inspect.getfile(sys.modules[name])).read_text("utf-8") for name in sorted(modules)]
     constants = sorted(
         (name, key, value)
         for name in modules

@@ -8,7 +8,7 @@ was not declared would silently point at another feed's rows.
 """
 
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
 from transit.base.arrays import Ints
 
@@ -64,9 +64,9 @@ class DeclaredColumn:
 
 def declared_columns(table: type) -> tuple[DeclaredColumn, ...]:
     """Raises TypeError for a column of integers that does not say whether they are row numbers."""
-    hints, columns = get_type_hints(table, include_extras=True), []
+    columns = []
     for field in fields(table):
-        hint = hints[field.name]
+        hint: Any = field.type
         kind, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         column = DeclaredColumn(field.name, kind, tuple(marks))
         if kind == Ints and not (column.refers_to or column.owns or {NUMBER, DAY, GROUP} & {*marks}):

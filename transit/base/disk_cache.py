@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from uuid import uuid4
 
 from transit.base.mapped_files import DamagedFileError, read_value, write_value
+from transit.base.memory import give_back
 
 Value = TypeVar("Value")
 
@@ -51,6 +52,7 @@ class DiskCache(NamedTuple):
             with suppress(OSError):
                 _write(file, value)
                 value = _read(file)
+        give_back()  # The value is mapped now, so all that making it took is free.
         self._prune(file)
         return value
 

@@ -8,9 +8,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -52,6 +49,11 @@ def print_json(result: "BaseModel") -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    # rich is loaded only where it is used: most commands, and a server, print no table.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=None, pad_edge=False)
     for header in headers:
         table.add_column(Text(header), overflow="fold")
@@ -64,11 +66,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str], None]]:
     """Gives a function that names the step under way. Only a terminal shows it."""
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
     if not sys.stderr.isatty():
         yield lambda step: None
         return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None)

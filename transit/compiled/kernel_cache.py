@@ -3,16 +3,18 @@
 import pickle
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core import caching, serialize, sigutils
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python, rtsys
 
 from transit.base.cache_folder import cache_folder
-from transit.base.collector import collector_paused
 from transit.base.disk_cache import DiskCache
+from transit.base.memory import collector_paused
 from transit.compiled.fingerprint import description, fingerprint
 from transit.compiled.interpreted import interpreted
 from transit.compiled.libraries import kernel_libraries
@@ -56,28 +58,39 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
                 return dispatcher.overloads[types].entry_point
             name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
             caching._cache_log("[cache] %s", name)  # `NUMBA_DEBUG_CACHE=1` shows this.
-            rtsys.initialize(dispatcher.targetctx)
-            codegen = dispatcher.targetctx.codegen()
-            kernels = DiskCache(cache_folder() / "kernels", repr(codegen.magic_tuple()), _MOST_FILES)
-            with kernel_libraries(codegen):
-                key = fingerprint(dispatcher.py_func, types)
-                self._fetched[types] = kernels.get(key, lambda: self._machine_code(signature))
-                try:
-                    return self._compile(signature)
-                finally:
-                    del self._fetched[types]
+            processor = dispatcher.targetctx.codegen().magic_tuple()
+            kernels = DiskCache(cache_folder() / "kernels", repr(processor), _MOST_FILES)
+            key = fingerprint(dispatcher.py_func, types)
+            self._fetched[types] = kernels.get(key, lambda: self._machine_code(signature))
+            try:
+                return self._compile(signature)
+            finally:
+                del self._fetched[types]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba asks this before it compiles, and compiles if the answer is None."""
         code = self._fetched.get(_argument_types(signature))
-        return None if code is None else CompileResult._rebuild(context, *pickle.loads(code))
+        if code is None:
+            return None
+        _name_runtime_functions()
+        with kernel_libraries(context.codegen()):
+            return CompileResult._rebuild(context, *pickle.loads(code))
 
     def _machine_code(self, signature: Any) -> bytes | None:
         """Compile the kernel. Code that holds addresses of this process is of no use to another."""
-        with collector_paused():
+        context = self._dispatcher.targetctx
+        rtsys.initialize(context)
+        with collector_paused(), kernel_libraries(context.codegen()):
             self._compile(signature)
         compiled = self._dispatcher.overloads[_argument_types(signature)]._replace(type_annotation="")
         return None if compiled.library.has_dynamic_globals else serialize.dumps(compiled._reduce())
+
+
+@cache
+def _name_runtime_functions() -> None:
+    """The part of `rtsys.initialize` that loaded code needs. The rest compiles what that code holds."""
+    for name, address in _nrt_python.c_helpers.items():
+        llvm.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _argument_types(signature: Any) -> tuple[Any, ...]:

@@ -1,7 +1,7 @@
 """The event graph for a span of days: the timetable's runs on those days, with live data over them."""
 
 from collections.abc import Hashable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ from transit.graph.transfer_rules import TransferRules
 from transit.network.booked_calls import BookedCalls
 from transit.network.calendar import day_start, day_starts, service_days, services_on
 from transit.network.closures import Closures
-from transit.network.runs import DatedRun, LiveRuns, PlannedRun, latest_end, planned_run
+from transit.network.runs import DatedRun, LiveRuns, PlannedRun, durations, latest_end, planned_run
 from transit.network.tables import NOT_SERVED, Network
 
 _LINK_DAYS_KEPT = 6
@@ -154,14 +154,19 @@ class Scheduler:
     """Makes the schedules of one network."""
 
     def __init__(self, network: Network, rules: TransferRules) -> None:
-        self._network, self._rules, self._links = network, rules, LinkFinder(network)
+        self._network, self._rules, self._duration = network, rules, durations(network)
         self._links_by_day: Memo[_LinkRows] = Memo(_LINK_DAYS_KEPT)  # each live message needs them again
         runs = network.runs
         self._booked_runs = np.flatnonzero(np.isin(runs.trip, BookedCalls(network).trips)).astype(np.int32)
         self.day_weight = 1 + int(np.count_nonzero(runs.headway)) // _FREQUENCY_RUNS_PER_WEIGHT
         """The weight of one day's schedule in a `Memo`. A short frequencies.txt can make it huge."""
-        self.longest_trip = int(self._links.duration.max(initial=0))
+        self.longest_trip = int(self._duration.max(initial=0))
         self._latest_end = latest_end(network)
+
+    @cached_property
+    def _links(self) -> LinkFinder:
+        """Made late, since a process that finds its schedules on disk needs none."""
+        return LinkFinder(self._network)
 
     def between(self, first: int, last: int, live: LiveRuns) -> Schedule:
         """Every run that is under way at some moment from `first` to `last`."""
@@ -229,7 +234,7 @@ class Scheduler:
         rows = _Rows(
             np.full_like(run, day), run, np.full_like(run, NONE), pattern, start, trips.offsets[trip]
         )
-        return rows.rows((start <= last - first) & (start + self._links.duration[trip] >= 0))
+        return rows.rows((start <= last - first) & (start + self._duration[trip] >= 0))
 
     def _under_closures(
         self, table: PatternTable, parts: list[_Rows], epoch: int, closures: Closures

@@ -12,7 +12,7 @@ from transit.models.positions import is_in_box, read_box
 from transit.network.ids import ids_of
 from transit.network.runs import DatedRun
 from transit.realtime.alert_index import AlertRecord, Scope
-from transit.realtime.vehicles import VehicleRecord
+from transit.realtime.view import VehicleRecord
 
 
 class _Pattern(NamedTuple):

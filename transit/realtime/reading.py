@@ -13,7 +13,8 @@ from transit.realtime.matching import Matcher
 from transit.realtime.messages import Message
 from transit.realtime.problems import Problems
 from transit.realtime.trip_updates import TripUpdateReader, TripUpdates
-from transit.realtime.vehicles import VehicleRecord, read_vehicles
+from transit.realtime.vehicles import read_vehicles
+from transit.realtime.view import VehicleRecord
 
 TOO_OLD = -1  # in place of a lag: not even the message itself is current
 

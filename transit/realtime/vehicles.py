@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from math import isfinite
 
 from google.transit.gtfs_realtime_pb2 import (
@@ -20,6 +19,7 @@ from transit.realtime.feed_index import FeedIndex
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import text
 from transit.realtime.problems import Cause, NotApplied, Problems
+from transit.realtime.view import VehicleRecord
 
 _EXTRA = (TripDescriptor.ADDED, TripDescriptor.NEW, TripDescriptor.DUPLICATED)
 WHEELCHAIR_CODES: dict[int, int] = {
@@ -28,26 +28,6 @@ WHEELCHAIR_CODES: dict[int, int] = {
     VehicleDescriptor.WHEELCHAIR_INACCESSIBLE: BARRED,
 }
 """What a vehicle's `wheelchair_accessible` is in GTFS. Each overrides the trip's own."""
-
-
-@dataclass(frozen=True, slots=True)
-class VehicleRecord:
-    id: str
-    label: str | None
-    position: tuple[float, float] | None  # latitude and longitude
-    bearing: float | None
-    speed: float | None
-    measured: int  # a moment
-    lag: int  # the seconds by which it is older than its message
-    timezone: str
-    route: int  # or NONE
-    trip_id: str | None
-    run: DatedRun | None  # as the timetable has it
-    stop: int  # or NONE
-    status: str | None
-    occupancy: str | None
-    wheelchair: int | None
-    boardable: bool
 
 
 def read_vehicles(

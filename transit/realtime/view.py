@@ -6,7 +6,26 @@ from dataclasses import dataclass, field
 from transit.base.languages import Languages
 from transit.network.runs import NO_LIVE_RUNS, DatedRun, LiveRuns
 from transit.realtime.alert_index import AlertIndex, AlertRecord
-from transit.realtime.vehicles import VehicleRecord
+
+
+@dataclass(frozen=True, slots=True)
+class VehicleRecord:
+    id: str
+    label: str | None
+    position: tuple[float, float] | None  # latitude and longitude
+    bearing: float | None
+    speed: float | None
+    measured: int  # a moment
+    lag: int  # the seconds by which it is older than its message
+    timezone: str
+    route: int  # or NONE
+    trip_id: str | None
+    run: DatedRun | None  # as the timetable has it
+    stop: int  # or NONE
+    status: str | None
+    occupancy: str | None
+    wheelchair: int | None
+    boardable: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,9 @@ from transit.routing.bounds.tables import BAND_STEP, BoundTables
 
 _DAYS_IN_MEMORY = 24
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
-_DATES_RESIDENT = 2  # Of the dates on disk, only the latest to be used keep their pages in this process.
+# Of the dates on disk, the latest to be used keeps its pages in this process. The one before keeps those of
+# its schedule, until so many searches in a row have not used it.
+_SEARCHES_RESIDENT = 50
 _USUAL_WINDOW = 7200
 
 
@@ -54,7 +56,9 @@ class Schedules:
         self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
-        self._resident: list[Schedule] = []
+        self._latest: Schedule | None = None
+        self._before_latest: Schedule | None = None
+        self._searches_on_latest = 0
 
     def around(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
         """The runs from `before` seconds before the moment `time` to `after` seconds after it.
@@ -104,11 +108,17 @@ class Schedules:
 
     def _made_resident(self, schedule: Schedule) -> Schedule:
         with self._lock:
-            others = [other for other in self._resident if other is not schedule]
-            self._resident = [schedule, *others[: _DATES_RESIDENT - 1]]
-        for unused in others[_DATES_RESIDENT - 1 :]:
-            release_pages(unused.timelines[0].start)
-            self._tables.release(unused)
+            latest, before_latest = self._latest, self._before_latest
+            if schedule is not latest:
+                self._latest, self._before_latest, self._searches_on_latest = schedule, latest, 0
+            self._searches_on_latest += 1
+            if self._searches_on_latest > _SEARCHES_RESIDENT:
+                self._before_latest = None
+            still_used = schedule, self._before_latest
+        if latest and latest is not schedule:
+            self._tables.release(latest)
+        if before_latest and before_latest not in still_used:
+            release_pages(before_latest.timelines[0].start)
         return schedule
 
     def _margin(self, span: int) -> int:

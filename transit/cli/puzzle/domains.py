@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress, TaskID
 
 from transit.puzzles import cryptograms
 from transit.puzzles.cities import read_cities
@@ -21,6 +19,8 @@ from transit.puzzles.tiles.puzzle import Tiles
 from transit.puzzles.tours import Tour
 
 if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
     from transit.puzzles.grids.maps import Scenario
     from transit.puzzles.grids.puzzle import Grid
 
@@ -42,6 +42,9 @@ class _Bars:
 
     def __call__(self, what: str, done: int, total: int) -> None:
         if self._shown is None:
+            from rich.console import Console
+            from rich.progress import Progress
+
             progress = Progress(console=Console(stderr=True), redirect_stdout=False)
             progress.start()
             self._shown = progress, progress.add_task(what, total=total)

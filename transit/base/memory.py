@@ -1,8 +1,18 @@
-"""Keeps Python's garbage collector away from work that makes millions of objects."""
+"""The process's own memory: its garbage collector, and the pages that the C library holds."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def give_back() -> None:
+    """Return freed pages to the system. glibc would keep those that building a schedule passes through."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
 
 
 @contextmanager
