@@ -1,7 +1,5 @@
 """From raw journeys to the plans and ways that a rider reads."""
 
-from collections.abc import Iterator
-
 from transit.answers.display import Display
 from transit.answers.fares import FareBuilder
 from transit.answers.journey_ids import JourneyIds
@@ -9,7 +7,7 @@ from transit.answers.on_demand import build_on_demand_ride
 from transit.answers.reach import build_reach
 from transit.answers.reasons import build_reason
 from transit.answers.rides import RideBuilder
-from transit.answers.walks import build_walk
+from transit.answers.walks import WalkBuilder
 from transit.answers.warnings import build_warnings
 from transit.models.fares import Fare
 from transit.models.journeys import (
@@ -44,13 +42,26 @@ class JourneyBuilder:
         display, plan = self._display, _draft_plan()
         raw_rides = [leg for journey in raw.journeys for leg in journey.legs if isinstance(leg, RawRide)]
         rides, ids = iter(self._rides.build(raw_rides, live)), JourneyIds(request, display)
-        plan.journeys = [
-            self._journey(request, raw, journey, rides, live, fare, ids)
-            for journey, fare in zip(
-                raw.journeys, self._fares.fares(raw.journeys, request.query), strict=True
-            )
-        ]
-        plan.direct = self._journey(request, raw, raw.direct, rides, live, None, ids) if raw.direct else None
+        fares, journeys, walks = self._fares.fares(raw.journeys, request.query), [], None
+        for at, raw_journey in enumerate([*raw.journeys, raw.direct] if raw.direct else raw.journeys):
+            legs: list[Ride | Walk | VehicleLeg] = []
+            for leg in raw_journey.legs:
+                if isinstance(leg, RawWalk):
+                    walks = walks or WalkBuilder(display, request)
+                    legs.append(walks.build(leg))
+                    continue
+                ride = (
+                    next(rides)
+                    if isinstance(leg, RawRide)
+                    else build_on_demand_ride(display, request, leg, live)
+                )
+                if leg.fallback:
+                    ride.fallback = self._fallback(request, leg, leg.fallback)
+                legs.append(ride)
+            fare = fares[at] if at < len(fares) else None
+            journeys.append(self._journey(request, raw, raw_journey, legs, fare, ids))
+        plan.direct = journeys.pop() if raw.direct else None
+        plan.journeys = journeys
         plan.next = str(raw.later) if raw.later else None
         plan.previous = str(raw.earlier) if raw.earlier else None
         plan.reason = build_reason(display, request, raw.reason) if raw.reason else None
@@ -96,24 +107,10 @@ class JourneyBuilder:
         request: Request,
         plan: RawPlan,
         raw: RawJourney,
-        rides: Iterator[Ride],
-        live: LiveView,
+        legs: list[Ride | Walk | VehicleLeg],
         fare: Fare | None,
         ids: JourneyIds,
     ) -> Journey:
-        """`rides` are the timetabled ones, which have been built already."""
-        legs: list[Ride | Walk | VehicleLeg] = []
-        for leg in raw.legs:
-            if isinstance(leg, RawWalk):
-                legs.append(build_walk(self._display, request, leg))
-                continue
-            legs.append(
-                ride := next(rides)
-                if isinstance(leg, RawRide)
-                else build_on_demand_ride(self._display, request, leg, live)
-            )
-            if leg.fallback:
-                ride.fallback = self._fallback(request, leg, leg.fallback)
         journey = _draft_journey()
         journey.id = ids.of(raw, legs)
         journey.departure, journey.arrival = legs[0].departure, legs[-1].arrival

@@ -1,86 +1,98 @@
-"""One leg on the street, on foot or by the rider's vehicle, with its shape and its steps."""
+"""The legs on the street, on foot or by the rider's vehicle, with their shapes and their steps."""
 
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from transit.answers.display import Display
 from transit.base.arrays import NONE
-from transit.lookup.catalog import Place
 from transit.models.journeys import Step, VehicleLeg, Walk
 from transit.models.parts import Location, drafts
-from transit.network.calendar import clock_of
+from transit.network.calendar import Clock, clock_of
 from transit.network.geometry import line_polyline, polyline_between
 from transit.routing.raw import RawWalk
-from transit.routing.request import Request, spot_of
+from transit.routing.request import Request
 from transit.streets.map.street_map import StreetPath
-from transit.streets.single_walks import SingleWalk, walk_of_length
+from transit.streets.single_walks import street_way_of_length, walk_of_length
 from transit.streets.vehicle_ends import car_park_spot
-from transit.streets.walks import Spot, Walks
+from transit.streets.walks import Spot
 
 _draft_walk, _draft_vehicle_leg = drafts(Walk), drafts(VehicleLeg)
 
 
-def build_walk(display: Display, request: Request, raw: RawWalk) -> Walk | VehicleLeg:
-    assert request.destination
-    start = _location(display, request, raw.from_stop, raw.from_car_park, request.origin, "Origin")
-    end = _location(display, request, raw.to_stop, raw.to_car_park, request.destination, "Destination")
-    leg: Walk | VehicleLeg
-    path: StreetPath | None
-    if raw.vehicle:
-        leg, path = _draft_vehicle_leg(), raw.vehicle.way.path()
-        leg.mode, leg.estimated = raw.vehicle.mode, False
-    else:
-        leg, way = _draft_walk(), raw.way or _trace(request, raw)
-        path, leg.estimated = (way.street, way.estimated) if way else (None, True)
-    leg.from_, leg.to = start, end
-    leg.departure = clock_of(start.timezone or "UTC")[raw.departure]
-    leg.arrival = clock_of(end.timezone or "UTC")[raw.departure + raw.seconds]
-    leg.distance = round(raw.metres)
-    if path:  # One that ends at an entrance is led on to the platform.
-        leg.geometry = polyline_between(start.lat, start.lon, path.lat, path.lon, end.lat, end.lon)
-        leg.steps = _steps(path)
-    else:
-        leg.geometry, leg.steps = line_polyline(start.lat, start.lon, end.lat, end.lon), []
-    leg.__class__ = VehicleLeg if raw.vehicle else Walk
-    return leg
+class _End(NamedTuple):
+    """Where a leg starts or ends."""
+
+    location: Location
+    clock: Clock
+    position: tuple[float, float]  # NaN if it is unknown
+    anchors: tuple[int, ...]
+    is_on_street: bool
 
 
-def _location(
-    display: Display, request: Request, stop: int, car_park: int, place: Place, name: str
-) -> Location:
-    """The stop, or else the car park, or else the place."""
-    if stop != NONE:
-        return display.location(stop)
-    if car_park == NONE:
-        return display.place(place, name)
-    assert request.walks.mapped
-    spot, own_name = (
-        car_park_spot(request.walks, car_park),
-        request.walks.mapped.map.tables.car_parks.name[car_park],
-    )
-    # A drive may cross into another time zone, but the map does not say where.
-    return Location(
-        id=None, name=own_name or "Park and ride", lat=spot.lat, lon=spot.lon, timezone=place.timezone
-    )
+class _Shape(NamedTuple):
+    polyline: str
+    estimated: bool
+    steps: list[Any]  # `StreetStep`s
 
 
-def _trace(request: Request, raw: RawWalk) -> SingleWalk | None:
-    """Searches know only how long a walk is, so the way of one that is listed is found again."""
-    walks, key = request.walks, (raw.from_stop, raw.to_stop, raw.metres)
-    if not (walks.outdoors.has_map or walks.stations.has_pathways):
-        return None
-    if key not in request.traced_walks:
-        start = _spot(walks, raw.from_stop, raw.from_car_park, request.origin)
-        end = _spot(walks, raw.to_stop, raw.to_car_park, request.destination)
-        request.traced_walks[key] = walk_of_length(walks, start, end, raw.metres)
-    return request.traced_walks[key]
+class WalkBuilder:
+    """For the journeys of one request, which share many of their walks."""
 
+    def __init__(self, display: Display, request: Request) -> None:
+        self._display, self._request, self._walks = display, request, request.walks
+        self._can_trace = self._walks.outdoors.has_map or self._walks.stations.has_pathways
+        self._courses: dict[tuple[object, ...], tuple[_End, _End, _Shape]] = {}
 
-def _spot(walks: Walks, stop: int, car_park: int, place: Place | None) -> Spot:
-    if car_park != NONE:
-        return car_park_spot(walks, car_park)
-    return spot_of(place) if place and stop == NONE else walks.spot(stop)
+    def build(self, raw: RawWalk) -> Walk | VehicleLeg:
+        from_stop, to_stop, departure, seconds, metres, way, vehicle, from_car_park, to_car_park = raw
+        key = from_stop, to_stop, metres, from_car_park, to_car_park, way is None, vehicle is None
+        if (course := self._courses.get(key)) is None:
+            start, end = self._end(from_stop, from_car_park, True), self._end(to_stop, to_car_park, False)
+            course = self._courses[key] = start, end, self._shape(raw, start, end)
+        start, end, (polyline, estimated, steps) = course
+        leg: Any = _draft_vehicle_leg() if vehicle else _draft_walk()
+        leg.from_, leg.to = start.location, end.location
+        leg.departure, leg.arrival = start.clock[departure], end.clock[departure + seconds]
+        leg.geometry, leg.distance, leg.estimated = polyline, round(metres), estimated
+        leg.steps = [
+            Step(street or None, turn, round(length), lat, lon) for street, turn, length, lat, lon in steps
+        ]
+        leg.mode = vehicle.mode if vehicle else "walk"
+        leg.__class__ = VehicleLeg if vehicle else Walk
+        return cast("Walk | VehicleLeg", leg)
 
+    def _end(self, stop: int, car_park: int, is_start: bool) -> _End:
+        """The stop, or else the car park, or else the request's origin or destination."""
+        if stop != NONE:
+            location, on_street = self._display.location(stop), self._walks.stations.on_street.item(stop)
+            return _End(location, clock_of(location.timezone), self._walks.position(stop), (stop,), on_street)
+        place = self._request.origin if is_start else self._request.destination
+        assert place
+        if car_park == NONE:
+            location = self._display.place(place, "Origin" if is_start else "Destination")
+            position = place.lat, place.lon
+            return _End(location, clock_of(location.timezone), position, place.anchors, not place.anchors)
+        assert self._walks.mapped
+        lat, lon, _ = car_park_spot(self._walks, car_park)
+        name = self._walks.mapped.map.tables.car_parks.name[car_park] or "Park and ride"
+        # A drive may cross into another time zone, but the map does not say where.
+        location = Location(id=None, name=name, lat=lat, lon=lon, timezone=place.timezone)
+        return _End(location, clock_of(place.timezone), (lat, lon), (), True)
 
-def _steps(path: StreetPath) -> list[Step]:
-    steps: list[Any] = path.steps
-    return [Step(street or None, turn, round(metres), lat, lon) for street, turn, metres, lat, lon in steps]
+    def _shape(self, raw: RawWalk, start: _End, end: _End) -> _Shape:
+        path, estimated = (raw.vehicle.way.path(), False) if raw.vehicle else self._trace(raw, start, end)
+        if path:  # One that ends at an entrance is led on to the platform.
+            return _Shape(
+                polyline_between(start.position, path.lat, path.lon, end.position), estimated, path.steps
+            )
+        return _Shape(line_polyline(*start.position, *end.position), estimated, [])
+
+    def _trace(self, raw: RawWalk, start: _End, end: _End) -> tuple[StreetPath | None, bool]:
+        """Searches know only how long a walk is, so its way is found again. Also whether it is estimated."""
+        walk = raw.way
+        if walk is None and self._can_trace:
+            if start.is_on_street and end.is_on_street:
+                way = street_way_of_length(self._walks, start.position, end.position, raw.metres)
+                return (way.path, False) if way and way.path else (None, True)
+            spots = Spot(*start.position, start.anchors), Spot(*end.position, end.anchors)
+            walk = walk_of_length(self._walks, *spots, raw.metres)
+        return (walk.street, walk.estimated) if walk else (None, True)

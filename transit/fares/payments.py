@@ -40,7 +40,7 @@ class Cost(NamedTuple):
         return Cost(unpriced, foreign + (product.currency != currency), amount + product.amount, tickets + 1)
 
     def with_unpriced(self, rides: int) -> "Cost":
-        return self._replace(unpriced_rides=self.unpriced_rides + rides)
+        return Cost(self.unpriced_rides + rides, *self[1:])
 
 
 NO_COST = Cost(0, 0, Decimal(0), 0)

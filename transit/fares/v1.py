@@ -112,11 +112,10 @@ class TariffV1:
         rides = [self._as_charged(ride) if len(ride.routes) > 1 else ride for ride in rides]
         best = [Payment(NO_COST, [])]  # for no ride, the first ride, the first two, and so on
         for end in range(1, len(rides) + 1):
-            ways = [
-                (best[start].cost.with_ticket(prices[fare], currency), start, fare)
-                for start in range(int(max(0, end - 1 - self._most_transfers)), end)
-                for fare in self._covering(rides[start:end])
-            ]
+            ways = []
+            for start in range(int(max(0, end - 1 - self._most_transfers)), end):
+                for fare in self._covering(rides[start:end]):
+                    ways.append((best[start].cost.with_ticket(prices[fare], currency), start, fare))
             if not ways or ways[-1][1] < end - 1:  # The last ride has no fare by itself.
                 ways.append((best[-1].cost.with_unpriced(1), end - 1, NONE))
             cost, start, fare = min(ways)
@@ -140,25 +139,29 @@ class TariffV1:
         for ride in rides:
             for route in ride.routes:
                 own = self._applicable(origin, destination, route)
-                if fares is None or fares is own:
+                if fares is None or fares == own:
                     fares = own
                 else:
                     fares = {fare: zones | own[fare] for fare, zones in fares.items() if fare in own}
                 if not fares:
                     return ()
         assert fares
-        covering: Iterable[int] = fares
-        if any(fares.values()):
-            passed = {zone[stop] for ride in rides for stop in ride.stops if stop in zone}
-            covering = [fare for fare, zones in fares.items() if zones in (_ANYWHERE, passed)]
-        if transfers := len(rides) - 1:
-            seconds, limits = last.departure - first.departure, self._limits
-            covering = [
-                fare
-                for fare in covering
-                if transfers <= limits[fare].transfers and seconds <= limits[fare].seconds
-            ]
+        transfers, seconds = len(rides) - 1, last.departure - first.departure
+        covering, passed = [], None
+        for fare, zones in fares.items():
+            if zones and zones != (passed := passed or self._zones_passed(rides)):
+                continue
+            limits = self._limits[fare]
+            if not transfers or (transfers <= limits.transfers and seconds <= limits.seconds):
+                covering.append(fare)
         return covering
+
+    def _zones_passed(self, rides: Sequence[FareRide]) -> set[int | None]:
+        passed: set[int | None] = set()
+        for ride in rides:
+            passed.update(map(self._zone.get, ride.stops))
+        passed.discard(None)
+        return passed
 
 
 def _zones_of_locations(network: Network, feed: int) -> dict[int, int]:

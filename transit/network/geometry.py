@@ -21,13 +21,13 @@ def ride_polyline(network: Network, run: DatedRun, board: int, alight: int) -> s
     return encode_polyline(*ride_path(network, run, board, alight))
 
 
-def line_polyline(
-    from_lat: float | None, from_lon: float | None, to_lat: float | None, to_lon: float | None
-) -> str:
-    """A straight line, or nothing if an end has no position."""
-    if from_lat is None or to_lat is None:
+def line_polyline(from_lat: float, from_lon: float, to_lat: float, to_lon: float) -> str:
+    """A straight line, or nothing if the position of an end is NaN."""
+    if isnan(from_lat + to_lat):
         return ""
-    return polyline_between(from_lat, from_lon, _NO_POINTS, _NO_POINTS, to_lat, to_lon)
+    return polyline_between(
+        (float(from_lat), float(from_lon)), _NO_POINTS, _NO_POINTS, (float(to_lat), float(to_lon))
+    )
 
 
 def in_units(degrees: Floats) -> Ints:
@@ -36,21 +36,12 @@ def in_units(degrees: Floats) -> Ints:
 
 def encode_polyline(lat: Ints, lon: Ints) -> str:
     lat, lon = np.ascontiguousarray(lat, np.int32), np.ascontiguousarray(lon, np.int32)
-    return polyline_between(None, None, lat, lon, None, None)
+    return polyline_between((nan, nan), lat, lon, (nan, nan))
 
 
-def polyline_between(
-    from_lat: float | None,
-    from_lon: float | None,
-    lat: Ints,
-    lon: Ints,
-    to_lat: float | None,
-    to_lon: float | None,
-) -> str:
-    """A path, led on to each end that has a position and lies apart from it."""
+def polyline_between(start: tuple[float, float], lat: Ints, lon: Ints, end: tuple[float, float]) -> str:
+    """A path, led on to each end that lies apart from it. The ends are in degrees, and may be NaN."""
     text = bytearray((len(lat) + 2) * LONGEST_POINT)
-    start = (nan, nan) if from_lat is None or from_lon is None else (float(from_lat), float(from_lon))
-    end = (nan, nan) if to_lat is None or to_lon is None else (float(to_lat), float(to_lon))
     return text[: _encode(*start, lat, lon, *end, text)].decode()
 
 

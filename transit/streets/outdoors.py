@@ -1,7 +1,7 @@
 """The street part of a walk, in metres: by the map where it covers both ends, and else by a straight line."""
 
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from transit.network.tables import Stops
 from transit.streets.map.mapped_stops import FOOTPATH_LIMITS, MappedStops
 from transit.streets.map.profiles import WALK, WHEELCHAIR
 from transit.streets.map.reaching import NOT_COVERED, ReachedByEach
-from transit.streets.map.street_map import StreetPath
+from transit.streets.map.street_map import StreetWay as StreetWay
 from transit.streets.straight_lines import (
     DETOUR,
     StraightLines,
@@ -21,11 +21,6 @@ from transit.streets.straight_lines import (
 )
 
 Position = tuple[float, float]  # latitude and longitude
-
-
-class StreetWay(NamedTuple):
-    metres: float
-    path: StreetPath | None  # None for an estimate
 
 
 class Outdoors:
@@ -56,7 +51,14 @@ class Outdoors:
         return metres
 
     def way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
-        """The shortest walk between two points, if it is within `limit` metres."""
+        """The shortest walk between two points, if it is within `limit` metres. An estimate has no path."""
+        # No way is shorter than the straight line. The metre allows for a map's flatter arithmetic.
+        if not straight_walk_between(*start, *end) / DETOUR <= limit + 1:
+            return None
+        return self.likely_way(start, end, limit)
+
+    def likely_way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
+        """The same, for points that are known to be near each other."""
         metres = straight_walk_between(*start, *end)
         return StreetWay(metres, None) if metres <= limit else None
 
@@ -126,16 +128,11 @@ class MappedOutdoors(Outdoors):
         metres[asked] = np.where(np.isfinite(on_map[which]), on_map[which], metres[asked])
         return metres
 
-    def way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
-        # No way is shorter than the straight line. The metre allows for a map's flatter arithmetic.
-        if not straight_walk_between(*start, *end) / DETOUR <= limit + 1:
-            return None
-        street_map = self._mapped.map
-        if path := street_map.path(*start, *end, self._profile, limit):
-            return StreetWay(path.metres, path)
-        if street_map.covers(*start, self._profile) and street_map.covers(*end, self._profile):
-            return None
-        return super().way(start, end, limit)
+    def likely_way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
+        way = self._mapped.map.way(start, end, self._profile, limit)
+        if isnan(way.metres):  # The map does not cover both ends.
+            return super().likely_way(start, end, limit)
+        return way if way.path else None
 
 
 class DoorsOfTwo:

@@ -58,6 +58,12 @@ def walk_of_length(walks: Walks, start: Spot, end: Spot, distance: float) -> Sin
     return None
 
 
+def street_way_of_length(walks: Walks, start: Position, end: Position, distance: float) -> StreetWay | None:
+    """Like `walk_of_length`, between points or stops that are on the street itself."""
+    way = walks.outdoors.likely_way(start, end, distance + _METRES_TOLERANCE)
+    return way if way and way.metres >= distance - _METRES_TOLERANCE else None
+
+
 def _walks_between(
     walks: Walks, start: Spot, end: Spot, limit: float, longest: float
 ) -> Iterator[SingleWalk]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import isfinite
 from threading import local
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -70,6 +69,11 @@ class StreetPath(NamedTuple):
     steps: list[StreetStep]
 
 
+class StreetWay(NamedTuple):
+    metres: float
+    path: StreetPath | None  # None if it was not drawn
+
+
 class _Workspace(local):
     """One thread's memory for searches, which grows when one runs out of it."""
 
@@ -100,18 +104,40 @@ class StreetMap:
         self, from_lat: float, from_lon: float, to_lat: float, to_lon: float, profile: int, limit: float
     ) -> float:
         """Infinite if there is no way within `limit`, and NaN if an end is not covered."""
-        return self._way((from_lat, from_lon, to_lat, to_lon), profile, limit, draw=False)[0]
+        return self.way((from_lat, from_lon), (to_lat, to_lon), profile, limit, draw=False).metres
 
     def path(
         self, from_lat: float, from_lon: float, to_lat: float, to_lon: float, profile: int, limit: float
     ) -> StreetPath | None:
         """The way that `distance` measures, if that is finite."""
-        metres, points, step_count = self._way(
-            (from_lat, from_lon, to_lat, to_lon), profile, limit, draw=True
+        return self.way((from_lat, from_lon), (to_lat, to_lon), profile, limit).path
+
+    def way(
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        profile: int,
+        limit: float,
+        draw: bool = True,
+    ) -> StreetWay:
+        """The `distance` and the `path` together."""
+        workspace = self._workspace
+        query = (
+            float(start[0]),
+            float(start[1]),
+            float(end[0]),
+            float(end[1]),
+            int(profile),
+            float(limit),
+            draw,
         )
-        if not isfinite(metres):
-            return None
-        return drawn_path(self.tables.names, self._workspace.drawing, metres, points, step_count)
+        while (way := _shortest_way(workspace.search, workspace.drawing, *query))[1] == OUT_OF_ROOM:
+            workspace.grow()
+        metres, points, steps = way
+        return StreetWay(
+            metres,
+            drawn_path(self.tables.names, workspace.drawing, metres, points, steps) if points else None,
+        )
 
     def spread(
         self, lat: Floats, lon: Floats, start_metres: Floats, profile: int, limit: float, leaving: bool = True
@@ -147,14 +173,6 @@ class StreetMap:
             used, sources = np.maximum(found.counts[:done], 0).sum(), sources[done:]
             parts.append(ReachedByEach(found.counts[:done], found.rows[:used], found.metres[:used]))
         return ReachedByEach(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def _way(self, ends: tuple[Any, ...], profile: int, limit: float, draw: bool) -> tuple[float, int, int]:
-        from_lat, from_lon, to_lat, to_lon = map(float, ends)
-        workspace = self._workspace
-        query = from_lat, from_lon, to_lat, to_lon, int(profile), float(limit), draw
-        while (way := _shortest_way(workspace.search, workspace.drawing, *query))[1] == OUT_OF_ROOM:
-            workspace.grow()
-        return way
 
     @cached_property
     def _nothing_linked(self) -> tuple[Links, Reached]:
