@@ -250,9 +250,8 @@ class Catalog:
         return self._together(stops[0], stops)
 
     def _outermost(self, place: int) -> list[int]:
-        members = self.members[place]
-        outermost: list[int] = members[self.network.stops.parent[members] == NONE].tolist()
-        return outermost
+        parent = self.network.stops.parent
+        return [member for member in self.members[place].tolist() if parent.item(member) == NONE]
 
     def _lines(self, place: int, shown: Network) -> str:
         routes = shown.routes
@@ -283,7 +282,7 @@ class Catalog:
 
     def _check_one_place(self, text: str, stops: list[int]) -> None:
         # The feeds of one operator often repeat a stop under one id.
-        if len(set(self.network.stops.place[stops].tolist())) > 1:
+        if len(set(map(self.network.stops.place.item, stops))) > 1:
             raise _ambiguity(text, stops, self._describe_stop)
 
     def _together(self, shown: int, stops: list[int]) -> Place:

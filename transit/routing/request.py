@@ -19,7 +19,6 @@ from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.streets.ends import NO_ENDS, Ends, ends_on_foot
 from transit.streets.far_ends import LONGEST_WALK, NearestStop, nearest_on_foot
 from transit.streets.map.vehicle_router import VehicleWay
-from transit.streets.single_walks import SingleWalk
 from transit.streets.vehicle_ends import VehicleUse, ends_by_vehicle, limit_parameter
 from transit.streets.walks import Spot, Walks, WalksByProfile
 
@@ -68,7 +67,6 @@ class Request:
     # What the streets have been searched for already. Copies of the request share these.
     _ends: dict[object, Ends] = field(default_factory=dict)
     on_demand_rides: dict[object, Any] = field(default_factory=dict)
-    traced_walks: dict[object, SingleWalk | None] = field(default_factory=dict)
     direct_ways: dict[object, VehicleWay | None] = field(default_factory=dict)
 
     @property
@@ -85,7 +83,7 @@ class Request:
     def avoid(self, closed: ClosedParts) -> None:
         if closed != self.walks_by_profile.closed:
             self.walks_by_profile = self.walks_by_profile.avoiding(closed)
-            self._ends, self.on_demand_rides, self.traced_walks = {}, {}, {}
+            self._ends, self.on_demand_rides = {}, {}
 
     def ends(self, leaving: bool) -> Ends:
         """The access of the request's journeys, or if not `leaving` their egress."""

@@ -46,15 +46,22 @@ def ends_on_foot(
     own, stations = np.array(platforms, np.int32), walks.stations
     if limit == 0:
         return Ends(own, np.zeros(len(own), np.int32), np.zeros(len(own)), own)
-    anchor = spot.anchors[0] if spot.anchors else NONE
-    if anchor == NONE or (len(spot.anchors) == 1 and stations.on_street.item(anchor)):
-        position = (spot.lat, spot.lon) if anchor == NONE else walks.position(anchor)
+    behind, anchors = stations.to_platforms[leaving], spot.anchors
+    if not anchors or (len(anchors) == 1 and stations.on_street.item(anchors[0])):
+        position = walks.position(anchors[0]) if anchors else (spot.lat, spot.lon)
         doors, metres = walks.outdoors.near(position, limit, leaving)
-        return Ends(
-            *_quickest_through_doors(
-                stations.to_platforms[leaving], doors, metres, float(speed), own, int(anchor)
-            )
+        starts = np.empty(len(doors), np.int32)
+        starts.fill(anchors[0] if anchors else NONE)
+        return Ends(*_quickest_through_doors(behind, doors, metres, starts, float(speed), own))
+    if all(map(stations.on_street.item, anchors)):
+        each_doors, each_metres = zip(
+            *(walks.outdoors.near(walks.position(anchor), limit, leaving) for anchor in anchors), strict=True
         )
+        starts = np.array(anchors, np.int32).repeat([len(doors) for doors in each_doors])
+        doors, metres = np.concatenate(each_doors), np.concatenate(each_metres)
+        columns = _quickest_through_doors(behind, doors, metres, starts, float(speed), own)
+        order = np.concatenate((np.arange(len(own)), len(own) + columns[0][len(own) :].argsort()))
+        return Ends(*(column[order] for column in columns))
     paths = paths_to_platforms(walks, spot, limit, leaving)
     paths = Footpaths.stacked((Footpaths.staying(own), paths.rows(~np.isin(paths.to_stop, own))))
     paths = paths.quickest(speed, np.append(np.arange(len(own)), paths.to_stop[len(own) :] + len(own)))
@@ -86,9 +93,9 @@ def paths_to_platforms(walks: Walks, spot: Spot, limit: float, leaving: bool) ->
 @settled
 @allocating_kernel
 def _quickest_through_doors(
-    behind: FootpathsByStop, doors: Ints, street_metres: Floats, speed: float, own: Ints, anchor: int
+    behind: FootpathsByStop, doors: Ints, street_metres: Floats, starts: Ints, speed: float, own: Ints
 ) -> tuple[Ints, Ints, Floats, Ints]:
-    """The columns of `Ends`, given the street metres to some doors."""
+    """The columns of `Ends`, given the street metres to some doors from the anchors in `starts`."""
     first, paths, room = behind.first, behind.paths, len(own)
     for door in doors:
         room += first[door + 1] - first[door]
@@ -107,7 +114,12 @@ def _quickest_through_doors(
             elif took > seconds[rows[slot]] or (took == seconds[rows[slot]] and length >= metres[rows[slot]]):
                 continue
             row = rows[slot]
-            stop[row], seconds[row], metres[row], anchors[row] = paths.to_stop[path], took, length, anchor
+            stop[row], seconds[row], metres[row], anchors[row] = (
+                paths.to_stop[path],
+                took,
+                length,
+                starts[near],
+            )
     return stop[:count], seconds[:count], metres[:count], anchors[:count]
 
 
