@@ -14,8 +14,8 @@ from unittest.mock import patch
 from transit import Planner
 from transit.answers.journey_ids import JourneyIds
 from transit.gtfs.reading import read_feed
+from transit.models.writing import as_json
 from transit.network.building import build_network
-from transit_api.rest import as_json
 
 _PAIRS, _ROUNDS = 100, 7
 Task = Callable[[], object]

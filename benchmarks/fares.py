@@ -17,8 +17,8 @@ from tests.needs import SHARED
 from transit import Planner
 from transit.gtfs.clean_feed import CleanFeed
 from transit.gtfs.reading import read_feed
+from transit.models.writing import as_json
 from transit.network.building import build_network
-from transit_api.rest import as_json
 from transit_data.demo_city import write_demo_city
 
 FEEDS = {  # each with a busy date

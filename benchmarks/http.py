@@ -24,8 +24,8 @@ from tests.needs import SHARED
 from tests.servers import Server, serving
 from transit import Planner
 from transit.models.queries import PlanQuery
+from transit.models.writing import as_json
 from transit_api.parameters import Parameters
-from transit_api.rest import as_json
 
 Given = TypeVar("Given")
 

@@ -19,6 +19,7 @@ from transit.models.queries import (
     WordedQuery,
     read_query,
 )
+from transit.network.geometry import finer_polyline
 from transit.network.tables import Network
 from transit.realtime.view import NO_LIVE
 from transit.routing.direct import direct_walk
@@ -71,6 +72,7 @@ class Snapshot:
         """With `journeys_only`, boards, bikes and cars are left to the first query that needs them."""
         if not journeys_only:
             self.wording.lookups.warm()
+            finer_polyline([])
             if self.streets:
                 self.streets.warm()
         # The walks between points have kernels of their own, wherever the points are.

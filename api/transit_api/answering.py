@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from transit.planner import Planner
 
 Result = TypeVar("Result")
+# Most answers are ready sooner, and so need no task that watches their client.
+_UNWATCHED_SECONDS = 0.01
 
 
 async def answer(request: Request, work: Callable[["Planner"], Result], heavy: bool = False) -> Result:
@@ -25,15 +27,21 @@ async def answer(request: Request, work: Callable[["Planner"], Result], heavy: b
     state = request.app.state
     pool: Pool = state.pool
     job, limit = Job(partial(work, state.service.ready_planner()), heavy), state.settings.time_limit
+    loop, watchers = asyncio.get_running_loop(), list[asyncio.Task[None]]()
     try:
         async with asyncio.timeout(limit) as deadline:
-            hanging_up = asyncio.create_task(_expire_on_hang_up(request, deadline))
+            watching = loop.call_later(
+                _UNWATCHED_SECONDS,
+                lambda: watchers.append(loop.create_task(_expire_on_hang_up(request, deadline))),
+            )
             try:
                 return await pool.run(job)
             finally:
-                hanging_up.cancel()
+                watching.cancel()
+                for watcher in watchers:
+                    watcher.cancel()
     except TimeoutError:
-        if hanging_up.done():
+        if any(watcher.done() for watcher in watchers):
             raise HungUpError("the client has hung up") from None
         if job.running_seconds < limit / 2:  # It spent most of its time waiting for others.
             raise UnavailableError(OVERLOADED) from None

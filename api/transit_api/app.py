@@ -32,6 +32,7 @@ _DESCRIPTION = """Exact public-transport route planning from GTFS.
 Durations are seconds, distances are metres, and ids are `feed:id`. The examples run on the demo city."""
 _LEAST_GZIP_BYTES = 1024  # A smaller answer fits one packet anyway.
 _GZIP_LEVEL = 1  # Higher levels take longer than most searches, to save a few percent.
+_COMPRESSED_ALREADY = ("image/png",)  # The default list is long, and is read again for each request.
 
 
 def create_app(settings: Settings | None = None, planner: "Planner | None" = None) -> FastAPI:
@@ -65,7 +66,12 @@ def create_app(settings: Settings | None = None, planner: "Planner | None" = Non
     add_page(app, settings)
     # Each middleware wraps those that were added before it.
     app.add_middleware(Revalidation)
-    app.add_middleware(GZipMiddleware, minimum_size=_LEAST_GZIP_BYTES, compresslevel=_GZIP_LEVEL)
+    app.add_middleware(
+        GZipMiddleware,
+        minimum_size=_LEAST_GZIP_BYTES,
+        compresslevel=_GZIP_LEVEL,
+        exclude_content_types=_COMPRESSED_ALREADY,
+    )
     app.add_middleware(Observing, metrics=metrics, request_log=settings.request_log)
     if settings.allowed_origins:
         app.add_middleware(

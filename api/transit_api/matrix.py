@@ -11,9 +11,9 @@ from starlette.requests import ClientDisconnect
 from transit.models.errors import QueryError
 from transit.models.queries import read_query
 from transit.models.travel_times import MOST_HTTP_PLACES, MOST_HTTP_VALUES, Matrix, MatrixBody
+from transit.models.writing import as_json
 from transit_api.answering import answer
 from transit_api.refusals import HungUpError, documented
-from transit_api.rest import as_json
 
 if TYPE_CHECKING:
     from transit.planner import Planner

@@ -16,8 +16,10 @@ from transit.models.places import Places, PlacesQuery
 from transit.models.queries import BestQuery, PlanQuery, Query, ReachQuery, WaysQuery, WordedQuery
 from transit.models.saved_journeys import JourneyQuery, SavedJourney
 from transit.models.travel_times import Isochrones, IsochronesQuery
+from transit.models.writing import as_json
 from transit_api.answering import answer
 from transit_api.parameters import Parameters
+from transit_api.plain_routes import PlainRoute
 from transit_api.refusals import documented
 
 if TYPE_CHECKING:
@@ -144,17 +146,6 @@ def add_rest_paths(app: FastAPI) -> None:
 def _add(app: FastAPI, tag: str, endpoint: Endpoint) -> None:
     parameters = Parameters(endpoint.query)
 
-    # FastAPI is told of the models only for OpenAPI. Left to itself, it would validate the parameters
-    # before the planner does, and the result after it.
-    @app.get(
-        f"/v1/{endpoint.name}",
-        operation_id=endpoint.name,
-        summary=endpoint.summary,
-        tags=[tag],
-        response_model=endpoint.result,
-        responses=documented(404, 422, 503),
-        openapi_extra={"parameters": parameters.describe(endpoint.example)},
-    )
     async def respond(request: Request) -> Response:
         given = parameters.read(request.scope["query_string"])
         accepted = request.headers.getlist("accept-language")
@@ -167,6 +158,16 @@ def _add(app: FastAPI, tag: str, endpoint: Endpoint) -> None:
 
         return Response(await answer(request, work), media_type="application/json")
 
-
-def as_json(result: BaseModel) -> bytes:
-    return result.__pydantic_serializer__.to_json(result)
+    # FastAPI is told of the models only for OpenAPI. Left to itself, it would validate the parameters
+    # before the planner does, and the result after it.
+    app.router.add_api_route(
+        f"/v1/{endpoint.name}",
+        respond,
+        route_class_override=PlainRoute,
+        operation_id=endpoint.name,
+        summary=endpoint.summary,
+        tags=[tag],
+        response_model=endpoint.result,
+        responses=documented(404, 422, 503),
+        openapi_extra={"parameters": parameters.describe(endpoint.example)},
+    )

@@ -1,5 +1,8 @@
 import pytest
 
+from transit.models.writing import as_json
+from transit_api.rest import ENDPOINTS
+
 TRIP = "from=Harbour+Gate&to=University&time=2026-10-14T08:00"
 PATHS = {
     "/v1/journey",
@@ -35,6 +38,16 @@ def test_the_example_of_each_path_runs_on_the_demo_city(demo, path):
         } & response.json().keys()
         assert listed
         assert all(response.json()[name] for name in listed)
+
+
+@pytest.mark.parametrize(
+    "endpoint", [each for group in ENDPOINTS.values() for each in group], ids=lambda each: each.name
+)
+def test_each_answer_is_written_as_its_model_writes_it(demo_planner, endpoint):
+    given = dict(endpoint.example)
+    first = [given.pop(name, None) for name in endpoint.positional]
+    answer = getattr(demo_planner, endpoint.name)(*first, **given)
+    assert as_json(answer).decode() == answer.model_dump_json(warnings="error")
 
 
 def test_openapi_has_the_limits_and_defaults_of_the_models(demo):

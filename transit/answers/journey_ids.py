@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic_core import to_json
-
 from transit.answers.display import Display
 from transit.base.arrays import NONE
 from transit.lookup.catalog import WHOLE_PLACE, Place
 from transit.models.queries import BestQuery
+from transit.models.writing import as_json
 from transit.network.runs import DatedRun
 from transit.routing.journey_ids import BOARDS, NOT_SAVED, SAME_VEHICLE, STAYS_SEATED, spell_id
 from transit.routing.raw import RawJourney, RawOnDemandRide, RawRide
@@ -43,7 +42,7 @@ class JourneyIds:
                 from_stop = "" if raw.from_stop == NONE else leg.from_.id
                 to_stop = "" if raw.to_stop == NONE else leg.to.id
                 rides.append(("o", raw.trip_id, raw.day, from_stop, to_stop, raw.departure, raw.arrival))
-        return spell_id(to_json((self._parameters, rides or [("d", journey.departure)])))
+        return spell_id(as_json((self._parameters, rides or [("d", journey.departure)])))
 
     def _end(self, place: Place, asked: str) -> str:
         """A place is saved by its id, since its name may change or come to fit another."""

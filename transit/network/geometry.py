@@ -1,5 +1,6 @@
 """The lines that rides, walks and routes draw on a map, as encoded polylines of precision 5."""
 
+from collections.abc import Iterable
 from math import isnan, nan
 from typing import Any
 
@@ -12,6 +13,7 @@ from transit.network.tables import Network
 
 UNITS_PER_DEGREE = 100_000
 LONGEST_POINT = 12  # characters: a step of 360 degrees takes 27 bits, at 5 a character
+_BETWEEN_LINES = ord(" ")  # which is in no polyline
 _SAME_POINT = 2  # units by which rounding can set one point apart from itself
 _NO_POINTS = np.empty(0, np.int32)
 
@@ -45,6 +47,16 @@ def polyline_between(start: tuple[float, float], lat: Ints, lon: Ints, end: tupl
     return text[: _encode(*start, lat, lon, *end, text)].decode()
 
 
+def finer_polyline(polylines: Iterable[str], points: range | None = None) -> tuple[str, int]:
+    """The polylines as one with a digit more of precision, or some `points` of that, and their number."""
+    coarse = " ".join(polylines).encode()
+    first, end = (0, len(coarse)) if points is None else (points.start, points.stop)
+    # A step takes at most a character more, but the first of each line may become a long one.
+    fine = bytearray(2 * len(coarse) + 2 * LONGEST_POINT * (coarse.count(_BETWEEN_LINES) + 1))
+    length, count = _refine(coarse, first, end, fine)
+    return fine[:length].decode(), count
+
+
 def ride_path(network: Network, run: DatedRun, board: int, alight: int) -> tuple[Ints, Ints]:
     """Latitudes and longitudes in 1e-5 degrees. A run with no trip's calls goes straight between stops."""
     if run.notes != NONE:
@@ -75,6 +87,17 @@ def _write_step(step: int, characters: Bytes, length: int) -> int:
         length += 1
     characters[length] = bits + 63
     return length + 1
+
+
+@inline
+def _read_step(characters: Bytes, at: int) -> tuple[int, int]:
+    """The step that starts at this character, and where the next one starts."""
+    bits = shift = 0
+    while True:
+        part = characters[at] - 63
+        bits, shift, at = bits | (part & 0x1F) << shift, shift + 5, at + 1
+        if part < 0x20:
+            return ~(bits >> 1) if bits & 1 else bits >> 1, at
 
 
 @inline
@@ -111,3 +134,21 @@ def _encode(
         if not len(lat) or abs(north) + abs(east) > _SAME_POINT:
             length = write_point(north, east, text, length)
     return length
+
+
+@settled
+@kernel
+def _refine(coarse: Any, first: int, end: int, fine: Any) -> tuple[int, int]:
+    at = point = length = count = lat = lon = written_lat = written_lon = 0
+    while at < len(coarse) and point < end:
+        if coarse[at] == _BETWEEN_LINES:
+            at, lat, lon = at + 1, 0, 0
+            continue
+        north, at = _read_step(coarse, at)
+        east, at = _read_step(coarse, at)
+        lat, lon = lat + 10 * north, lon + 10 * east
+        if point >= first:
+            length = write_point(lat - written_lat, lon - written_lon, fine, length)
+            written_lat, written_lon, count = lat, lon, count + 1
+        point += 1
+    return length, count

@@ -5,8 +5,6 @@ from datetime import datetime
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-import polyline
-
 from transit.models.errors import NotFoundError
 from transit.models.journeys import Journey, Ride, VehicleLeg, Walk
 from transit.models.lookups import Trip
@@ -22,6 +20,7 @@ from transit_api.motis.parts import (
     leaving,
     passage,
     place,
+    planned_call,
     service,
     utc,
     whole_run,
@@ -93,14 +92,13 @@ def _itinerary(legs: list[Json], transfers: int) -> Json:
 
 def _finished(leg: Json, polylines: list[str]) -> Json:
     start, end = leg["from"], leg["to"]
-    points = [point for encoded in polylines for point in polyline.decode(encoded)]
     return leg | {
         "duration": int((end["arrival"] - start["departure"]).total_seconds()),
         "startTime": start["departure"],
         "endTime": end["arrival"],
         "scheduledStartTime": start["scheduledDeparture"],
         "scheduledEndTime": end["scheduledArrival"],
-        "legGeometry": encoded_line(points),
+        "legGeometry": encoded_line(polylines),
     }
 
 
@@ -141,11 +139,13 @@ def _ride(planner: "Planner", ride: Ride, options: LegOptions) -> Json:
     run = _live_run(planner, ride, options.lang)
     live_calls = {(stop.id, utc(stop.departure)): stop for stop in run.stops} if run else {}
 
-    def call(stop: Call | Location, departure: datetime, planned: Json) -> Json:
+    def live_call(stop: Call | Location, departure: datetime) -> Json | None:
         live = live_calls.get((stop.id or "", utc(departure)))
-        return passage(live, live, live.skipped) if live else place(stop) | planned
+        return passage(live, live, live.skipped) if live else None
 
-    start = call(ride.from_, ride.departure, leaving(ride.departure, ride.scheduled_departure))
+    start = live_call(ride.from_, ride.departure) or place(ride.from_) | leaving(
+        ride.departure, ride.scheduled_departure
+    )
     end = place(ride.to) | arriving(ride.arrival, ride.scheduled_arrival)
     for stop in run.stops if run else ():
         if stop.scheduled_stop and (stop.id, stop.arrival) == (ride.to.id, ride.arrival):
@@ -161,7 +161,7 @@ def _ride(planner: "Planner", ride: Ride, options: LegOptions) -> Json:
         cancelled=bool(run and run.cancelled) or any(each.get("cancelled") for each in (start, end)),
         interlineWithPreviousLeg=ride.stay_seated,
         intermediateStops=[
-            call(stop, stop.departure, arriving(stop.arrival) | leaving(stop.departure))
+            (run and live_call(stop, stop.departure)) or planned_call(stop)
             for stop in ride.stops
             if options.with_scheduled_skipped_stops or not stop.passing
         ],

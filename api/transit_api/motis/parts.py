@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-import polyline
-
 from transit.models.journeys import ReachedStop, Ride
 from transit.models.lookups import Passage, Run, TripStop
 from transit.models.notices import Notice
@@ -16,9 +14,12 @@ Json = dict[str, Any]
 _PRECISION = 6
 
 
-def encoded_line(points: list[tuple[float, float]]) -> Json:
-    line = polyline.encode(points, _PRECISION) if points else ""
-    return {"points": line, "precision": _PRECISION, "length": len(points)}
+def encoded_line(polylines: Iterable[str], points: range | None = None, precision: int = _PRECISION) -> Json:
+    """Polylines that have one digit less than `precision` as one line, or some `points` of that."""
+    from transit.network.geometry import finer_polyline  # brings in numba, which must not delay a probe
+
+    line, length = finer_polyline(polylines, points)
+    return {"points": line, "precision": precision, "length": length}
 
 
 def compact(**fields: Any) -> Json:
@@ -37,17 +38,25 @@ def position(stop: Location | Call | TripStop | ReachedStop) -> Json:
 
 
 def place(stop: Location | Call | TripStop | ReachedStop) -> Json:
-    platform = getattr(stop, "platform", None)
-    return compact(
-        name=stop.name,
-        stopId=stop.id,
-        **position(stop),
-        level=0,
-        tz=getattr(stop, "timezone", None),
-        track=platform,
-        scheduledTrack=platform,
-        vertexType="TRANSIT" if stop.id else "NORMAL",
-    )
+    """An answer has hundreds of these, so it does without `compact` and `position`."""
+    fields: Json = {"name": stop.name}
+    if (stop_id := stop.id) is not None:
+        fields["stopId"] = stop_id
+    fields["lat"], fields["lon"], fields["level"] = stop.lat or 0.0, stop.lon or 0.0, 0
+    if (timezone := getattr(stop, "timezone", None)) is not None:
+        fields["tz"] = timezone
+    if (platform := getattr(stop, "platform", None)) is not None:
+        fields["track"] = fields["scheduledTrack"] = platform
+    fields["vertexType"] = "TRANSIT" if stop_id else "NORMAL"
+    return fields
+
+
+def planned_call(call: Call) -> Json:
+    """A stop on the way that live data says nothing of."""
+    fields = place(call)
+    fields["arrival"] = fields["scheduledArrival"] = call.arrival.astimezone(UTC)
+    fields["departure"] = fields["scheduledDeparture"] = call.departure.astimezone(UTC)
+    return fields
 
 
 def arriving(time: datetime, scheduled: datetime | None = None) -> Json:

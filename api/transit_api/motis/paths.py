@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from pydantic_core import to_json
 
 from transit.models.errors import QueryError
+from transit.models.writing import as_json
 from transit_api.answering import answer
 from transit_api.motis import boards, geocoding, itineraries, requests, stops
 from transit_api.motis.versions import ALL_VERSIONS, Asked, downgraded, upgraded
+from transit_api.plain_routes import PlainRoute
 from transit_api.refusals import UnavailableError, refusal
 
 if TYPE_CHECKING:
@@ -24,7 +25,9 @@ def _serve(
     name: str, versions: tuple[int, ...], kind: type[Asked], work: Callable[["Planner", Asked], Any]
 ) -> None:
     for version in versions:
-        router.add_api_route(f"/api/v{version}/{name}", _responder(version, kind, work))
+        router.add_api_route(
+            f"/api/v{version}/{name}", _responder(version, kind, work), route_class_override=PlainRoute
+        )
 
 
 def _responder(
@@ -33,7 +36,7 @@ def _responder(
     async def respond(request: Request) -> Response:
         try:
             asked = upgraded(kind.read(request.query_params), version)
-            body = await answer(request, lambda planner: to_json(downgraded(work(planner, asked), version)))
+            body = await answer(request, lambda planner: as_json(downgraded(work(planner, asked), version)))
         except (QueryError, UnavailableError) as error:
             return refusal(error, {"error": str(error)}, 400)
         return Response(body, media_type="application/json")

@@ -1,6 +1,6 @@
 """The steps of a leg on the street as MOTIS's `StepInstruction`s."""
 
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import dist
 
 import polyline
@@ -27,7 +27,7 @@ def step_instructions(walk: StreetLeg) -> list[Json]:
     """Each has its own part of the walk's line, from the point nearest to where it begins."""
     points, cuts = polyline.decode(walk.geometry), [0]
     for step in walk.steps[1:]:
-        gaps = [dist(point, (step.lat, step.lon)) for point in points[cuts[-1] :]]
+        gaps = list(map(dist, points[cuts[-1] :], repeat((step.lat, step.lon))))
         cuts.append(cuts[-1] + gaps.index(min(gaps)))
     return [
         {
@@ -35,7 +35,7 @@ def step_instructions(walk: StreetLeg) -> list[Json]:
             "distance": step.distance,
             "fromLevel": 0,
             "toLevel": 0,
-            "polyline": encoded_line(points[first : last + 1]),
+            "polyline": encoded_line([walk.geometry], range(first, last + 1)),
             "streetName": step.street or "",
             "exit": "",
             "stayOn": False,

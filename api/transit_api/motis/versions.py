@@ -2,8 +2,7 @@
 
 from typing import Any, TypeVar
 
-import polyline
-
+from transit_api.motis.parts import encoded_line
 from transit_api.motis.requests import MotisRequest, PlanRequest
 
 Asked = TypeVar("Asked", bound=MotisRequest)
@@ -41,13 +40,14 @@ def downgraded(answer: Any, version: int) -> Any:
         return [downgraded(item, version) for item in answer]
     if not isinstance(answer, dict):
         return answer
-    fields = {name: downgraded(value, version) for name, value in answer.items()}
+    fields = answer.copy()
+    for name, value in answer.items():
+        if type(value) in (dict, list):
+            fields[name] = downgraded(value, version)
     if fields.get("mode") in _OLD_MODES:
         fields["mode"] = _OLD_MODES[fields["mode"]]
     if version < _DISPLAY_NAMES and "displayName" in fields:
         fields["routeShortName"] = fields["displayName"]
     if version < _SIX_DIGIT_POLYLINES and "precision" in fields:
-        points = polyline.decode(fields["points"], fields["precision"])
-        fields["points"] = polyline.encode(points, _OLD_PRECISION) if points else ""
-        fields["precision"] = _OLD_PRECISION
+        fields |= encoded_line([fields["points"]], precision=_OLD_PRECISION)
     return fields
