@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Floats, Ints, first_rows, pair_keys, spread
-from transit.gtfs.on_demand.schema import LocationStops
+from transit.gtfs.on_demand.schema import LocationPoints, LocationStops
 from transit.network.tables import NOT_SERVED, Network
 
 
@@ -37,7 +38,7 @@ class OnDemandService:
             for degrees in (points.lat, points.lon)
             for extreme in (np.minimum, np.maximum)
         ]
-        self._contains = partial(_contains, network, first_point)
+        self._first_point = first_point
         self.stops_in_zone = cache(
             partial(_stops_inside, network, first_point, cache(partial(_served, network)))
         )
@@ -61,7 +62,13 @@ class OnDemandService:
         """The locations whose outline holds a point."""
         south, north, west, east = self._boxes
         near = self._zones[(south <= lat) & (lat <= north) & (west <= lon) & (lon <= east)].tolist()
-        return [zone for zone in near if self._contains(zone, np.array([lat]), np.array([lon]))[0]]
+        return [zone for zone in near if self._holds(zone, lat, lon)]
+
+    def _holds(self, zone: int, lat: float, lon: float) -> bool:
+        points, first = self.network.location_points, self._first_point.item(zone)
+        is_north = points.lat[first : self._first_point[zone + 1]] > lat
+        start = first + np.flatnonzero(is_north[:-1] != is_north[1:])
+        return bool(np.count_nonzero(_passes_east(points, start, lat, lon)) % 2)
 
     def stops_in_group(self, location: int) -> Ints:
         members = self.network.location_stops
@@ -129,15 +136,19 @@ def _contains(network: Network, first_point: Ints, location: int, lat: Floats, l
     """A point is inside if a line due east from it crosses the outline an odd number of times."""
     points = network.location_points
     start = np.arange(first_point[location], first_point[location + 1] - 1)
-    start = start[points.ring[start] == points.ring[start + 1]]
-    from_lat, to_lat, from_lon, to_lon = (
-        degrees[corner] for degrees in (points.lat, points.lon) for corner in (start, start + 1)
-    )
-    order = np.argsort(lat, kind="stable")
+    from_lat, to_lat, order = points.lat[start], points.lat[start + 1], np.argsort(lat, kind="stable")
     first, end = (lat[order].searchsorted(side(from_lat, to_lat)) for side in (np.minimum, np.maximum))
     level, edge = spread(first, end - first)  # each edge with the points at its latitudes
     point = order[level]
-    share = (lat[point] - from_lat[edge]) / (to_lat - from_lat)[edge]
-    crosses = lon[point] < from_lon[edge] + share * (to_lon - from_lon)[edge]
+    crosses = _passes_east(points, start[edge], lat[point], lon[point])
     inside: Bools = np.bincount(point[crosses], minlength=len(lat)) % 2 == 1
     return inside
+
+
+def _passes_east(points: LocationPoints, start: Any, lat: Floats | float, lon: Floats | float) -> Bools:
+    """Whether the edge from each corner of `start`, which spans a point's latitude, lies east of it."""
+    end = start + 1
+    share = (lat - points.lat[start]) / (points.lat[end] - points.lat[start])
+    is_east: Bools = lon < points.lon[start] + share * (points.lon[end] - points.lon[start])
+    is_east &= points.ring[start] == points.ring[end]
+    return is_east

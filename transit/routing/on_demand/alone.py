@@ -1,7 +1,7 @@
 """Journeys with no timetabled ride: one on-demand ride, or two with a change between them."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,26 +23,36 @@ class _Listed(NamedTuple):
     finish: Longs
     journey: Callable[[int], RawJourney]  # by its row
 
+    def first(self, time: int, deadline: int) -> list[RawJourney]:
+        rows = np.flatnonzero((self.lead >= time) & (self.finish <= deadline))
+        return [self.journey(rows.item(0))] if len(rows) else []
+
 
 class Alone:
     """A journey that could set off at any time in some hours is listed once, as near as it can to `asked`."""
 
     def __init__(
-        self, service: OnDemandService, searcher: Searcher, rides: Choice, access: Connections, asked: int
-    ) -> None:
+        self, service: OnDemandService, searcher: Searcher, rides: Choice, access: Callable[[], Connections],
+        pairs_at_best: Passages, asked: int,
+    ) -> None:  # fmt: skip
+        """No journey of two rides that is worth listing is quicker than all of `pairs_at_best`."""
         self._service, self._searcher, self._request = service, searcher, searcher.request
         self._rides, self._access, self._asked = rides, access, asked
         self._whole = self._in_search_time(passages_of(rides.whole))
-        self._listed = [self._single_rides()]
-        if self._request.max_transfers and len(access.stop) and len(rides.last.board):
-            self._listed.append(self._pairs())
+        self._singles, self._pairs_at_best = self._single_rides(), self._in_search_time(pairs_at_best)
 
-    def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
-        return [
-            listed.journey(rows.item(0))
-            for listed in self._listed
-            if len(rows := np.flatnonzero((listed.lead >= time) & (listed.finish <= deadline)))
-        ]
+    def single_ride(self, time: int, deadline: int) -> list[RawJourney]:
+        """The first to finish, if there is one."""
+        return self._singles.first(time, deadline)
+
+    def pair(self, time: int, deadline: int) -> list[RawJourney]:
+        """The same for two rides. They are costly to list, and seldom of use."""
+        if (
+            not self._request.max_transfers
+            or self._pairs_at_best.finish(time).min(initial=FOREVER) > deadline
+        ):
+            return []
+        return self._pairs.first(time, deadline)
 
     def last_lead_by(self, finish: int) -> int:
         """The last time to set off on a single ride, listed or not, and be there by `finish`."""
@@ -61,8 +71,9 @@ class Alone:
 
         return _Listed(lead, lead + self._whole.seconds[rows], cache(journey))
 
+    @cached_property
     def _pairs(self) -> _Listed:
-        access, last = self._access, self._rides.last
+        access, last = self._access(), self._rides.last
         seconds_run, onward = self._runs(last), passages_of(last)
         first_run = self._runs(self._rides.first)[access.ride]
         by_stop, found = np.argsort(last.from_stop, kind="stable"), []
@@ -88,10 +99,10 @@ class Alone:
 
     def _pair(self, lead: int, finish: int, connection: int, second: int) -> RawJourney:
         service, request, (_, first, last) = self._service, self._request, self._rides
-        departure, row = self._departure(lead, finish - lead), self._access.ride.item(connection)
+        departure, row = self._departure(lead, finish - lead), self._access().ride.item(connection)
         legs = ride_legs(service, request, first, row, departure + first.walk_before.item(row), True, False)
         stops = first.to_stop.item(row), last.from_stop.item(second)
-        legs += change_walk(self._access, connection, *stops, arrival_of(legs[-1]))
+        legs += change_walk(self._access(), connection, *stops, arrival_of(legs[-1]))
         pickup = departure + finish - lead - last.seconds.item(second) - last.walk_after.item(second)
         return journey_of(legs + ride_legs(service, request, last, second, pickup, False, True))
 

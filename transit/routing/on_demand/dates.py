@@ -24,8 +24,9 @@ def on_dates(
     trip, parts = network.on_demand_calls.trip[rides.board], []
     for day in service_days(span.start, span.end, service.latest_time):
         running = services_on(network, day)[trips.service] & ~cancelled_trips(network, live, day)
-        start = day_starts(network, day)[trips.route[trip]]
-        kept = running[trip] & (start + rides.latest >= span.start) & (start + rides.earliest <= span.end)
+        start = day_starts(network, day)[trips.route][trip]
+        touches = (start + rides.latest >= span.start) & (start + rides.earliest <= span.end)
+        kept = np.flatnonzero(running[trip] & touches)
         own, start = rides.rows(kept), start[kept]
         own = own._replace(earliest=own.earliest + start, latest=own.latest + start, day=own.day + day)
         if booker is not None and len(own.board):
@@ -34,7 +35,8 @@ def on_dates(
     dated = Rides(*map(np.concatenate, zip(*parts, strict=True)))
     if live.closures:
         _avoid_closures(network, dated, live.closures)
-    return dated.rows(dated.earliest <= dated.latest)
+    is_left = dated.earliest <= dated.latest
+    return dated if is_left.all() else dated.rows(np.flatnonzero(is_left))
 
 
 def cancelled_trips(network: Network, live: LiveRuns, day: int) -> Bools:
@@ -49,14 +51,19 @@ def cancelled_trips(network: Network, live: LiveRuns, day: int) -> Bools:
 
 def _keep_notice(network: Network, rides: Rides, day: int, booker: Booker) -> None:
     calls = network.on_demand_calls
-    route = network.on_demand_trips.route[calls.trip[rides.board]]
-    terms = np.column_stack((route, calls.pickup_rule[rides.board], calls.drop_off_rule[rides.alight]))
-    distinct, which = np.unique(terms, axis=0, return_inverse=True)
+    route, rule_count = network.on_demand_trips.route[calls.trip], len(network.booking_rules.booking_type)
+    sizes = len(network.routes.mode), rule_count + 1, rule_count + 1
+    terms = (
+        route[rides.board],
+        calls.pickup_rule[rides.board] - NONE,
+        calls.drop_off_rule[rides.alight] - NONE,
+    )
+    distinct, which = np.unique(np.ravel_multi_index(terms, sizes), return_inverse=True)
     pickups = [
-        notice_for(network, route, (pickup, drop_off), day).pickups(booker)
-        for route, pickup, drop_off in distinct.tolist()
+        notice_for(network, route, (pickup + NONE, drop_off + NONE), day).pickups(booker)
+        for route, pickup, drop_off in np.column_stack(np.unravel_index(distinct, sizes)).tolist()
     ]
-    first, last = np.array(pickups)[which.ravel()].T
+    first, last = (column[which] for column in np.array(pickups).T)
     # Where the rider can choose the time, it is a whole minute, so that it holds still while they page.
     first = np.maximum(first, np.minimum(-(-first // _MINUTE) * _MINUTE, rides.latest))
     np.maximum(rides.earliest, first, out=rides.earliest)

@@ -1,5 +1,6 @@
 """How long a car takes between the places of on-demand rides: by the map, or else by an estimate."""
 
+from functools import cached_property
 from math import isnan
 
 import numpy as np
@@ -28,7 +29,7 @@ class Drives:
 
     def seconds(self, start: Ints, end: Ints) -> Floats:
         """NaN where a position is unknown."""
-        straight = great_circle(*self._positions(start, True), *self._positions(end, False))
+        straight = self._straight_lines(start, end)
         seconds: Floats = straight * DETOUR / ESTIMATED_SPEED
         if self._mapped is None:
             return seconds
@@ -54,6 +55,30 @@ class Drives:
             return None
         limit = _limit(np.array([great_circle(*here, *there)])).item()
         return self._mapped.vehicle(CAR).way(here, there, limit, self._pace)
+
+    def _straight_lines(self, start: Ints, end: Ints) -> Floats:
+        """Rides name each stop many times, so the lines to and from all stops are measured once."""
+        if len(start) <= len(self._stops.lat):
+            return great_circle(*self._positions(start, True), *self._positions(end, False))
+        metres: Floats = np.where(start == NONE, self._from_origin[end], self._to_destination[start])
+        if len(rows := np.flatnonzero((start != NONE) & (end != NONE))):
+            metres[rows] = great_circle(
+                *self._positions(start[rows], True), *self._positions(end[rows], False)
+            )
+        return metres
+
+    @cached_property
+    def _from_origin(self) -> Floats:
+        """By stop, and at NONE to the destination."""
+        lat, lon = (
+            np.append(self._stops.lat, self._destination.lat),
+            np.append(self._stops.lon, self._destination.lon),
+        )
+        return great_circle(self._origin.lat, self._origin.lon, lat, lon)
+
+    @cached_property
+    def _to_destination(self) -> Floats:
+        return great_circle(self._stops.lat, self._stops.lon, self._destination.lat, self._destination.lon)
 
     def _to_stops(self, place: int, stops: Ints, limits: Floats, leaving: bool) -> Floats:
         assert self._mapped

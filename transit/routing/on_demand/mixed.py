@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Ints, Longs
+from transit.base.arrays import NONE, Ints
 from transit.graph.transfer_rules import NEVER
 from transit.network.on_demand import OnDemandService
 from transit.routing.data import RoutingData
 from transit.routing.on_demand.connections import Connections
 from transit.routing.on_demand.legs import arrival_of, change_walk, journey_of, ride_legs
-from transit.routing.on_demand.passages import FOREVER, Passages
+from transit.routing.on_demand.passages import FOREVER, Passages, earliest_finishes, seconds_to_stops
 from transit.routing.on_demand.rides import Choice
 from transit.routing.raw import RawJourney, RawLeg, RawRide, Work
 from transit.routing.searcher import Searcher
@@ -84,8 +84,9 @@ class Mixed:
             alighted = self._spread(start, time, last_alighting, self._request.max_transfers - 1, False)
             for end_row, end in ends:
                 best, added = deadline + 1, start.rides + end.rides
-                for transfers in range(self._request.max_transfers - added + 1):
-                    if (finish := _earliest_finish(end, alighted, transfers, best, improved=True)) < best:
+                finishes = earliest_finishes(end.stop, end.passages, alighted).tolist()
+                for transfers, finish in enumerate(finishes[: self._request.max_transfers - added + 1]):
+                    if finish < best:
                         goals.append(Goal(finish, transfers + added, start_row, end_row))
                         best = finish
         return goals
@@ -96,7 +97,7 @@ class Mixed:
             start, end = self._starts[goal.start], self._ends[goal.end]
             transfers = goal.transfers - start.rides - end.rides
             boarded = self._spread(end.mirrored(), -goal.finish, -time, transfers, True)
-            lead = -_earliest_finish(start.mirrored(), boarded, transfers, FOREVER, improved=False)
+            lead = -earliest_finishes(start.stop, start.passages.mirrored(), boarded).item(transfers)
             self._journeys[goal] = self._trace(start, end, lead, goal.finish, transfers)
         return self._journeys[goal]
 
@@ -112,7 +113,7 @@ class Mixed:
         """By stop and transfers, the earliest time to alight from a timetabled ride."""
         ends, backward = _fixed(start, time, deadline), self._request.arrive_by != mirrored
         if not len(ends.stop):
-            return np.broadcast_to(np.int32(NEVER), (len(self._data.no_stops), transfers + 1))
+            return np.full((len(self._data.no_stops), transfers + 1), NEVER, np.int32)
         return self._searcher(ends, NO_ENDS, transfers, backward).arrivals(time, deadline)
 
     def _searcher(self, starts: Ends, ends: Ends, transfers: int, backward: bool) -> Searcher:
@@ -157,20 +158,5 @@ def _fixed(start: _End, time: int, deadline: int) -> Ends:
     """The seconds until a rider who is ready at `time` can board at each stop."""
     if start.street is not None:
         return start.street
-    ready = start.passages.finish(time)
-    rows = np.flatnonzero(ready <= deadline)
-    rows = rows[np.argsort(ready[rows], kind="stable")]
-    stop, first = np.unique(start.stop[rows], return_index=True)
-    seconds = (ready[rows[first]] - time).astype(np.int32)
+    stop, seconds = seconds_to_stops(start.stop, start.passages, time, deadline)
     return Ends(stop, seconds, np.zeros(len(stop)), np.full_like(stop, NONE))
-
-
-def _earliest_finish(end: _End, alighted: Ints, transfers: int, before: int, improved: bool) -> int:
-    """By the stops that are reached `before`; with `improved`, only those that the last transfer gains."""
-    times = alighted[:, transfers]
-    counts = times < (
-        np.minimum(alighted[:, transfers - 1], before) if improved and transfers else min(before, NEVER)
-    )
-    rows = np.flatnonzero(counts[end.stop])
-    ready: Longs = times[end.stop[rows]].astype(np.int64)
-    return int(end.passages.rows(rows).finish(ready).min(initial=FOREVER))

@@ -1,7 +1,7 @@
 """A searcher whose unbeaten journeys may have on-demand rides."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from transit.routing.data import RoutingData
 from transit.routing.kernels.range_search import is_slow
 from transit.routing.on_demand.alone import Alone
 from transit.routing.on_demand.booking import booker_of
-from transit.routing.on_demand.connections import connect
+from transit.routing.on_demand.connections import Connections, connect, passages_of
 from transit.routing.on_demand.dates import on_dates
 from transit.routing.on_demand.mixed import Mixed
-from transit.routing.on_demand.rides import Choice, find_rides
+from transit.routing.on_demand.passages import FOREVER, Passages
+from transit.routing.on_demand.rides import Choice, Rides, find_rides
 from transit.routing.raw import RawJourney, Work
 from transit.routing.request import Request
 from transit.routing.searcher import Searcher
@@ -59,27 +60,32 @@ class OnDemandSearcher(Searcher):
         self.timetabled, booker = timetabled, booker_of(request)
         rides = Choice(*(on_dates(service, each, span, request.live, booker) for each in rides))
         forward, backward = data.changes(request.settings, request.filters.wheelchair != "false")
-        access, egress = (
-            connect(service, rides.first, forward, True),
-            connect(service, rides.last, backward, False),
-        )
+        # A first or last ride that takes as long as a ride all the way is of no use, whatever follows it.
+        whole = passages_of(rides.whole).rows(np.arange(0 if request.filters.via else len(rides.whole.board)))
+        first, last = (passages_of(each).unbeaten_by(whole) for each in (rides.first, rides.last))
+        access = connect(service, rides.first, first, forward, True)
+        egress = connect(service, rides.last, last, backward, False)
         self._mixed = Mixed(data, service, timetabled, rides, access, egress, work)
-        self._alone_for = partial(Alone, service, timetabled, rides, access)
+        # Two trips are listed at their best time or not at all, so even their beaten rides count.
+        all_access = partial(connect, service, rides.first, np.ones_like(first), forward, True)
+        at_best = _pairs_at_best(access, rides.last.rows(np.flatnonzero(last)), whole, len(data.no_stops))
+        self._alone_for = partial(Alone, service, timetabled, rides, cache(all_access), at_best)
         self._alone = None if request.filters.via else self._alone_for(self.search_time(asked))
 
     def travel_time(self, time: int, within: int) -> int:
         """The seconds from `time` to the earliest finish, or NEVER if they are over `within`."""
         deadline = time + within
-        found = self.timetabled.first_journeys(time, deadline) + self._alone_for(time).first_journeys(
-            time, deadline
-        )
+        alone = self._alone_for(time)
+        found = self.timetabled.first_journeys(time, deadline) + alone.single_ride(time, deadline)
+        found += alone.pair(time, self._deadline_with_a_transfer(found, deadline))
         finishes = [*map(self._finish, found), *(goal.finish for goal in self._mixed.goals(time, deadline))]
         return min(finishes) - time if finishes else NEVER
 
     def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
         found = self.timetabled.first_journeys(time, deadline)
         if self._alone:
-            found += self._alone.first_journeys(time, deadline)
+            found += self._alone.single_ride(time, deadline)
+            found += self._alone.pair(time, self._deadline_with_a_transfer(found, deadline))
         start: int | None = time
         while start is not None:
             start = self._add_mixed(found, start, deadline)
@@ -105,6 +111,7 @@ class OnDemandSearcher(Searcher):
         A single on-demand ride beats a mixed journey at any of its times, although it is listed only once.
         """
         retries = []
+        deadline = self._deadline_with_a_transfer(found, deadline)
         for goal in sorted(self._mixed.goals(time, deadline)):
             outcomes = {(self._finish(journey), journey.transfers) for journey in found} - {goal[:2]}
             if any(finish <= goal.finish and transfers <= goal.transfers for finish, transfers in outcomes):
@@ -114,6 +121,9 @@ class OnDemandSearcher(Searcher):
             else:
                 found.append(self._mixed.journey(goal, time))
         return min(retries, default=None)
+
+    def _deadline_with_a_transfer(self, found: list[RawJourney], deadline: int) -> int:
+        return min([deadline, *(self._finish(journey) for journey in found if journey.transfers <= 1)])
 
     def _unbeaten(self, found: list[RawJourney]) -> list[RawJourney]:
         """Of equals, a journey that needs no booking is kept."""
@@ -128,3 +138,12 @@ class OnDemandSearcher(Searcher):
             finishes[journey.transfers] = self._finish(journey)
             journey.slow = bool(is_slow(finishes, journey.transfers))
         return kept
+
+
+def _pairs_at_best(access: Connections, last: Rides, whole: Passages, stop_count: int) -> Passages:
+    """Each first ride with the quickest last one and no wait, where that beats the rides all the way."""
+    least_onward = np.full(stop_count, FOREVER)
+    np.minimum.at(least_onward, last.from_stop, last.seconds + last.walk_after)
+    onward = least_onward[access.stop]
+    at_best = access.passages._replace(seconds=access.passages.seconds + onward)
+    return at_best.rows(np.flatnonzero(at_best.unbeaten_by(whole) & (onward < FOREVER)))

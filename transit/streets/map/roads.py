@@ -167,7 +167,8 @@ def _penalties(edges: Records, private: Bools, before: Ints, after: Ints, closed
         private | (edges["flags"] & NO_THROUGH_CARS != 0) | (edges["kind"] == WAY_KINDS.index("track"))
     )
     crosses_border = no_through[before >> 1] != no_through[after >> 1]
-    return _GATE_PENALTY * (crosses_border.astype(np.float64) + (closed & GATED != 0))
+    obstacles: Floats = crosses_border.astype(np.float64) + (closed & GATED != 0)
+    return _GATE_PENALTY * obstacles
 
 
 def _turns(sides: Records, end: Ints, exits: Ints, first_exit: Ints) -> tuple[Ints, Ints]:
