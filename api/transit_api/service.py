@@ -5,6 +5,7 @@ import threading
 from contextlib import ExitStack, closing, nullcontext
 from typing import TYPE_CHECKING
 
+from transit.base.memory import give_back
 from transit.models.errors import StoreError, TransitError
 from transit.settings import Settings
 from transit_api import memory
@@ -83,7 +84,7 @@ class Service:
                 if self.trouble:
                     _log.info("the database is readable again")
                 self.trouble = None
-            memory.give_back()
+            give_back()
             self._stopping.wait(self._settings.refresh_interval)
 
     def _load(self) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
 from transit.base.groups import Groups
 from transit.network.closures import AlikeRuns, Closures
+from transit.network.run_columns import RunColumns
 from transit.network.runs import DatedRun
 from transit.network.tables import NOT_SERVED, UNKNOWN, Calls, Network, Patterns
 
@@ -16,7 +17,7 @@ class PatternTable(NamedTuple):
     patterns: Patterns
     calls: Calls
     offsets: Ints
-    live_runs: Sequence[DatedRun]
+    live: RunColumns
     live_pattern: Ints  # by live run
     live_first_offset: Ints
 
@@ -30,22 +31,35 @@ class _Pattern(NamedTuple):
     drop_off: Bytes
 
 
-def pattern_table(network: Network, live_runs: Sequence[DatedRun]) -> PatternTable:
-    if not live_runs:
-        nothing = np.empty(0, np.int32)
-        return PatternTable(network.patterns, network.calls, network.offsets, live_runs, nothing, nothing)
-    live_pattern, fresh = _patterns_of(network, live_runs)
-    widths = np.array([len(run.times) for run in live_runs])
-    first = np.cumsum(widths) - widths
-    times = np.concatenate([run.times for run in live_runs])
-    live_offsets = (times - np.repeat(times[first + 1], widths)).astype(np.int32)
+def planned_table(network: Network) -> PatternTable:
+    nothing = np.empty(0, np.int32)
+    return PatternTable(network.patterns, network.calls, network.offsets, RunColumns.of(()), nothing, nothing)
+
+
+def with_live_runs(network: Network, planned_offsets: Ints, live: RunColumns) -> PatternTable:
+    live_pattern = network.trips.pattern[live.trip]
+    others = np.flatnonzero(_leaves_pattern(network, live, live_pattern) & ~live.cancelled)
+    live_pattern[others], fresh = _patterns_of(network, [live.runs[run] for run in others.tolist()])
+    live_offsets = live.times - live.departure.repeat(2 * np.diff(live.first_call))
     return PatternTable(
         *_extended(network.patterns, network.calls, fresh),
-        np.concatenate((network.offsets, live_offsets)),
-        live_runs,
+        np.concatenate((planned_offsets, live_offsets), dtype=np.int32),
+        live,
         live_pattern,
-        (len(network.offsets) + first).astype(np.int32),
+        len(planned_offsets) + 2 * live.first_call[:-1],
     )
+
+
+def _leaves_pattern(network: Network, live: RunColumns, pattern: Ints) -> Bools:
+    """By run, whether it may differ from the pattern of its trip."""
+    patterns, calls, planned = network.patterns, network.calls, live.planned_calls(network)
+    is_changed = live.stops != calls.stop.take(planned)
+    is_changed |= (live.pickup != calls.pickup.take(planned)) | (
+        live.drop_off != calls.drop_off.take(planned)
+    )
+    differs: Bools = live.has_own_calls | (live.wheelchair != NONE) | (live.route != patterns.route[pattern])
+    differs[live.first_call.searchsorted(np.flatnonzero(is_changed), "right") - 1] = True
+    return differs
 
 
 def with_closures(

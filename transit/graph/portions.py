@@ -12,17 +12,9 @@ import numpy as np
 from transit.base.arrays import Bools, Ints, pair_keys, spread
 from transit.base.groups import matching
 from transit.graph.live_patterns import PatternTable
+from transit.graph.run_rows import RunLinks, RunRows
+from transit.graph.through_trips import LAST_CALL
 from transit.network.tables import NOT_SERVED
-
-
-class RunLinks(NamedTuple):
-    """Links between the runs of a schedule, by their numbers in it."""
-
-    from_run: Ints
-    to_run: Ints
-    from_position: Ints
-    to_position: Ints
-    seated: Bools
 
 
 class Portions(NamedTuple):
@@ -35,17 +27,15 @@ class Portions(NamedTuple):
     seated: Bools
 
 
-def cut_portions(table: PatternTable, pattern: Ints, links: RunLinks) -> Portions:
+def cut_portions(table: PatternTable, rows: RunRows, links: RunLinks) -> Portions:
     """Make a portion for each way of entering and leaving a run by its ends or by `links`."""
-    last_of_pattern = np.diff(table.patterns.first_call) - 1
-    if not (
-        links.to_position.any() or (links.from_position < last_of_pattern[pattern[links.from_run]]).any()
-    ):
+    pattern, last_of_pattern = rows.pattern, np.diff(table.patterns.first_call) - 1
+    if not (links.to_position.any() or (links.from_position != LAST_CALL).any()):
         nothing = pattern[:0]
         return Portions(nothing, nothing, nothing, table, links.from_run, links.to_run, links.seated)
     linked = np.union1d(links.from_run, links.to_run)
     link_entries = pair_keys(links.to_run, links.to_position)
-    link_exits = pair_keys(links.from_run, links.from_position)
+    link_exits = pair_keys(links.from_run, links.leaving_position(rows, table))
     entries = np.union1d(link_entries, pair_keys(linked, np.zeros_like(linked)))
     exits = np.union1d(link_exits, pair_keys(linked, last_of_pattern[pattern[linked]]))
     exit_, entry = matching(exits >> 32, entries >> 32)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from transit.base.arrays import NONE, Ints, pair_keys, spread
+from transit.base.arrays import NONE, Ints, pair_keys
 from transit.network.runs import DatedRun, LiveRuns
 from transit.network.tables import Network
 
@@ -15,16 +15,16 @@ class LiveCalls:
     """It holds no reference to its `LiveRuns`, so that those can be its key in a weak dictionary."""
 
     def __init__(self, network: Network, live: LiveRuns) -> None:
-        self._runs = [run for run in (*live.changed.values(), *live.added) if not run.deleted]
-        self._first = np.cumsum([0, *(len(run.stops) for run in self._runs)])
-        days, runs = np.array(list(live.changed), np.int32).reshape(-1, 2).T
+        columns = live.columns
+        self._runs, self._first = columns.runs, columns.first_call
+        days, runs = columns.day[: len(live.changed)], columns.run[: len(live.changed)]
         self._replaced: dict[int, Ints] = {
             day: np.sort(runs[days == day]) for day in np.unique(days).tolist()
         }
         # A run that changes platform is listed at the old one too: that is where its riders wait.
-        now = np.concatenate([_NO_ROWS, *(run.stops for run in self._runs)])
-        planned = self._planned_stops(network, now)
-        moved = np.flatnonzero(now != planned)
+        now, calls = columns.stops, columns.planned_calls(network)
+        planned = network.calls.stop.take(calls)
+        moved = np.flatnonzero((now != planned) & (calls != NONE))
         self._keys = np.concatenate([pair_keys(now, np.arange(len(now))), pair_keys(planned[moved], moved)])
         self._keys.sort()
 
@@ -42,13 +42,5 @@ class LiveCalls:
             calls = np.unique(np.concatenate(found))
             runs = np.searchsorted(self._first, calls, "right") - 1
             for run, position in zip(runs.tolist(), (calls - self._first[runs]).tolist(), strict=True):
-                yield self._runs[run], position
-
-    def _planned_stops(self, network: Network, stops: Ints) -> Ints:
-        """`stops`, with the timetable's in their place for the runs whose calls are a trip's."""
-        trips = np.array([NONE if run.notes == NONE else run.trip for run in self._runs], np.int32)
-        own = trips != NONE
-        counts, planned = np.diff(self._first), stops.copy()
-        calls, _ = spread(network.patterns.first_call[network.trips.pattern[trips[own]]], counts[own])
-        planned[own.repeat(counts)] = network.calls.stop[calls]
-        return planned
+                if not self._runs[run].deleted:
+                    yield self._runs[run], position

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
 from transit.compiled.decorators import inline
 from transit.network.calendar import day_start
 from transit.network.closures import AlikeRuns, Closures
+from transit.network.run_columns import RunColumns
 from transit.network.tables import NOT_SERVED, UNKNOWN, Network
 
 
@@ -100,6 +102,10 @@ class LiveRuns:
     changed: Mapping[tuple[int, int], DatedRun] = field(default_factory=dict)  # by (day, run)
     added: tuple[DatedRun, ...] = ()
     closures: Closures | None = None  # already applied to the runs above, but not to the timetable's
+
+    @cached_property
+    def columns(self) -> RunColumns:
+        return RunColumns.of([*self.changed.values(), *self.added])
 
     def run_on(self, network: Network, day: int, run: int) -> DatedRun:
         """A run of the timetable as it really goes."""

@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 from transit.base.disk_cache import DiskCache
 from transit.base.mapped_files import release_pages
 from transit.base.memo import Memo
-from transit.graph.schedule import Schedule, Scheduler
+from transit.graph.schedule import Schedule
+from transit.graph.scheduler import Scheduler
 from transit.graph.transfer_rules import TransferRules
 from transit.models.queries import LONGEST_HORIZON
 from transit.network.calendar import DAY, day_start
@@ -30,13 +31,17 @@ class _Dates:
     def __init__(self, live: LiveRuns) -> None:
         self.schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
         self.long_schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
-        runs = (*live.changed.values(), *live.added)
-        times = [own for run in runs for own in (run.times, run.scheduled) if own is not None]
-        self.first = min((own.item(0) for own in times), default=0)
-        self.last = max((own.item(-1) for own in times), default=0)
+        times, planned = (
+            live.columns.times,
+            [run.scheduled for run in live.columns.runs if run.scheduled is not None],
+        )
+        self.first = self.last = 0
+        if len(times):
+            self.first = min([int(times.min()), *(own.item(0) for own in planned)])
+            self.last = max([int(times.max()), *(own.item(-1) for own in planned)])
         if live.closures and live.closures.span:
             since, until = live.closures.span
-            self.first, self.last = min(since, self.first if times else since), max(until, self.last)
+            self.first, self.last = min(since, self.first if len(times) else since), max(until, self.last)
 
 
 class Schedules:
@@ -68,17 +73,31 @@ class Schedules:
         """
         today = time - (time - self._midnight) % DAY
         first, last = today - self._margin(before), today + DAY + self._margin(after)
-        dates, extra = self._dates_with(live), last - first - DAY - 2 * self._usual_margin
-        if dates.last < first or last < dates.first:
-            live, dates = NO_LIVE_RUNS, self._planned
-        make = partial(self._scheduler.between, first, last, live)
-        if live is NO_LIVE_RUNS and extra == 0 and self._has_timetable(first, last):
+        dates = self._dates_with(live)
+        if live is NO_LIVE_RUNS or dates.last < first or last < dates.first:
+            return self._timetable_between(first, last)
+        return self._kept(
+            dates,
+            first,
+            last,
+            lambda: self._scheduler.with_live(self._timetable_between(first, last), last, live),
+        )
+
+    def _timetable_between(self, first: int, last: int) -> Schedule:
+        make = partial(self._scheduler.between, first, last)
+        if self._extra_span(first, last) == 0 and self._has_timetable(first, last):
             make = partial(self._from_disk, first, last, make)
             if self._tables.are_mapped:
                 return self._made_resident(self._mapped.get(first, make, self._mapped_weight))
+        return self._kept(self._planned, first, last, make)
+
+    def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         # A long horizon is rare, and must not push out the schedules that most riders use.
-        kept = dates.long_schedules if extra > DAY else dates.schedules
+        kept = dates.long_schedules if self._extra_span(first, last) > DAY else dates.schedules
         return kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
+
+    def _extra_span(self, first: int, last: int) -> int:
+        return last - first - DAY - 2 * self._usual_margin
 
     def nearest_live_moment(self, time: int, live: LiveRuns) -> int:
         """`time`, or else the nearest moment that `live` speaks of."""
