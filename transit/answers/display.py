@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from math import isnan
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from transit.answers.notices import Notices
 from transit.base.arrays import NONE
@@ -37,7 +37,9 @@ class Display:
         self.network = translation.network if translation else catalog.network
         self.notices = Notices(self.network)
         # None of these holds `self`, so a replaced network is freed at once, not by the next collection.
-        self.location: Callable[[int], Location] = cache(partial(_location, self.network))
+        self.location: Callable[[int], Location] = cache(
+            partial(_location, self.network, self.network.timezones.tolist())
+        )
         self.stop_id: Callable[[int], str] = cache(self.network.stops.id.__getitem__)
         agency = cache(partial(_agency, self.network))
         self.line: Callable[[int], Line] = cache(partial(_line, self.network, agency))
@@ -68,15 +70,15 @@ def position_of(network: Network, stop: int) -> tuple[float | None, float | None
     return (None, None) if isnan(lat) else (lat, lon)
 
 
-def _location(network: Network, stop: int) -> Location:
+def _location(network: Network, timezones: list[str], stop: int) -> Location:
     stops = network.stops
     location: Any = _draft_location()
     location.id, location.name = stops.id[stop], stops.name[stop]
     location.lat, location.lon = position_of(network, stop)
     location.platform = stops.platform[stop] or None
-    location.timezone = network.timezones[stops.timezone.item(stop)]
+    location.timezone = timezones[stops.timezone.item(stop)]
     location.__class__ = Location
-    return cast(Location, location)
+    return location  # type: ignore[no-any-return]
 
 
 def _line(network: Network, agency: Callable[[int], Agency], route: int) -> Line:

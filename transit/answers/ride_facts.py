@@ -56,10 +56,9 @@ CALL_FACTS = record(
     lat=np.float64,
     lon=np.float64,
     arrival_key=np.int64,
-    departure_key=np.int64,
     arrival_seconds=np.int32,
-    departure_seconds=np.int32,
     timezone=np.int32,
+    dwell=np.int32,  # seconds
     passing=np.bool_,
 )
 _ASKED_ROW, _RIDE_ROW, _CALL_ROW = map(struct_of, (_ASKED, RIDE_FACTS, CALL_FACTS))
@@ -283,8 +282,7 @@ def _write_calls(
         arrival = _moment(calls, first_time, asked, 2 * position)
         departure = _moment(calls, first_time, asked, 2 * position + 1)
         call.arrival_key = quarter_hour_key(call.timezone, arrival)
-        call.departure_key = quarter_hour_key(call.timezone, departure)
-        call.arrival_seconds, call.departure_seconds = arrival % QUARTER_HOUR, departure % QUARTER_HOUR
+        call.arrival_seconds, call.dwell = arrival % QUARTER_HOUR, departure - arrival
         call.passing = (calls.pickup[row] == NOT_SERVED) & (calls.drop_off[row] == NOT_SERVED)
         count += 1
     return count

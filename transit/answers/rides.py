@@ -22,6 +22,7 @@ from transit.routing.risks import keeps_its_times
 _draft_ride = drafts(
     Ride, realtime=False, realtime_arrival=False, scheduled_departure=None, scheduled_arrival=None
 )
+_new = object.__new__
 
 
 class RideBuilder:
@@ -85,26 +86,16 @@ class RideBuilder:
     def _calls(self, facts: Iterator[tuple[Any, ...]], texts: Iterator[str]) -> list[Call]:
         quarter_hours, timezones, calls = self._quarter_hours, self._timezones, []
         for row, stop_id, name, platform in zip(facts, texts, texts, texts, strict=False):
-            lat, lon, arrival_key, departure_key, arrival_seconds, departure_seconds, zone, passing = row
+            call = _new(Call)  # Its constructor would take as long as all the rest.
+            call.id, call.name, call.platform, call.skipped = stop_id, name, platform or None, False
+            lat, call.lon, key, seconds, zone, dwell, call.passing = row
+            call.lat, call.timezone = lat, timezones[zone]
+            call.arrival = call.departure = quarter_hours[key] + SECONDS[seconds]
+            if dwell:
+                call.departure = quarter_hours.later(key, seconds + dwell)
             if lat != lat:  # NaN
-                lat = lon = None
-            departure = arrival = quarter_hours[arrival_key] + SECONDS[arrival_seconds]
-            if departure_seconds != arrival_seconds or departure_key != arrival_key:
-                departure = quarter_hours[departure_key] + SECONDS[departure_seconds]
-            calls.append(
-                Call(
-                    stop_id,
-                    name,
-                    lat,
-                    lon,
-                    platform or None,
-                    timezones[zone],
-                    arrival,
-                    departure,
-                    False,
-                    passing,
-                )
-            )
+                call.lat = call.lon = None
+            calls.append(call)
         return calls
 
     def _mark_changes(self, ride: Ride, run: DatedRun, board: int, alight: int, exact: bool) -> None:

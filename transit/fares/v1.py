@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from math import inf
@@ -20,8 +20,23 @@ _REMEMBERED_LOOKUPS = 20_000
 _REMEMBERED_RIDERS = 16
 _ANYWHERE: frozenset[int] = frozenset()
 
-# The fares that apply, each with exactly the zones that the rider must pass through, or with _ANYWHERE.
-Applicable = Mapping[int, frozenset[int]]
+
+class _Applicable(NamedTuple):
+    """The fares that apply. Each needs the rider to pass through exactly some zones, or is for _ANYWHERE."""
+
+    zones: Mapping[int, frozenset[int]]  # by fare
+    fares: Mapping[frozenset[int], list[int]]  # by zones
+
+    @classmethod
+    def of(cls, zones: Mapping[int, frozenset[int]]) -> "_Applicable":
+        fares: dict[frozenset[int], list[int]] = {}
+        for fare, own in zones.items():
+            fares.setdefault(own, []).append(fare)
+        return cls(zones, fares)
+
+    def shared_with(self, other: "_Applicable") -> "_Applicable":
+        both = {fare: own | other.zones[fare] for fare, own in self.zones.items() if fare in other.zones}
+        return _Applicable.of(both)
 
 
 class _Limits(NamedTuple):
@@ -38,10 +53,11 @@ class _Rules:
         self._keys = [column[span].data for column in (rules.origin, rules.destination, rules.route)]
         self._fare, self._zone = rules.fare[span].data, rules.contained_zone[span].data
         self._without_rules = limits.keys() - set(np.unique(rules.fare[span]).tolist())
-        self._limits, self._agency = limits, network.routes.agency
+        self._limits = limits
+        self.named_routes = set(np.unique(rules.route[span]).tolist())
 
-    def applicable(self, origin: int, destination: int, route: int) -> Applicable:
-        """The fares that allow `route` on the way from one zone to another."""
+    def applicable(self, origin: int, destination: int, route: int, agency: int) -> _Applicable:
+        """The fares that allow an agency's `route` on the way from one zone to another."""
         spans = [range(len(self._fare))]
         for column, value in zip(self._keys, (origin, destination, route), strict=True):
             spans = [
@@ -55,12 +71,13 @@ class _Rules:
         for span in spans:
             for row in span:
                 zones[self._fare[row]].add(self._zone[row])
-        agency = self._agency.item(route)
-        return {
-            fare: _ANYWHERE if NONE in zones[fare] else frozenset(zones[fare])
-            for fare in sorted(zones)
-            if self._limits[fare].agency in (NONE, agency)
-        }
+        return _Applicable.of(
+            {
+                fare: _ANYWHERE if NONE in zones[fare] else frozenset(zones[fare])
+                for fare in sorted(zones)
+                if self._limits[fare].agency in (NONE, agency)
+            }
+        )
 
 
 class _Prices:
@@ -102,7 +119,9 @@ class TariffV1:
         prices = _Prices(network, feed)
         self.currencies: Sequence[str] = list(dict.fromkeys(price.currency for price in prices.full.values()))
         self._prices = lru_cache(_REMEMBERED_RIDERS)(prices.of)
-        self._applicable = lru_cache(_REMEMBERED_LOOKUPS)(_Rules(network, feed, self._limits).applicable)
+        rules = _Rules(network, feed, self._limits)
+        self._applicable = lru_cache(_REMEMBERED_LOOKUPS)(rules.applicable)
+        self._named_routes, self._agency = rules.named_routes, network.routes.agency
 
     def timeframes(self, ride: FareRide) -> None:
         """Fares v1 has none."""
@@ -130,38 +149,31 @@ class TariffV1:
         """A rider who stays seated pays for the route boarded, unless some fare allows all of the routes."""
         return ride if self._covering([ride]) else ride._replace(routes=ride.routes[:1])
 
-    def _covering(self, rides: Sequence[FareRide]) -> Iterable[int]:
+    def _covering(self, rides: Sequence[FareRide]) -> list[int]:
         """The fares of which one ticket covers all these rides."""
         first, last, zone = rides[0], rides[-1], self._zone
         origin = zone.get(first.stops[0], self._zone_of_location.get(first.locations[0], NONE))
         destination = zone.get(last.stops[-1], self._zone_of_location.get(last.locations[1], NONE))
-        fares: Applicable | None = None
+        applicable = None
         for ride in rides:
             for route in ride.routes:
-                own = self._applicable(origin, destination, route)
-                if fares is None or fares == own:
-                    fares = own
-                else:
-                    fares = {fare: zones | own[fare] for fare, zones in fares.items() if fare in own}
-                if not fares:
-                    return ()
-        assert fares
-        transfers, seconds = len(rides) - 1, last.departure - first.departure
-        covering, passed = [], None
-        for fare, zones in fares.items():
-            if zones and zones != (passed := passed or self._zones_passed(rides)):
-                continue
-            limits = self._limits[fare]
-            if not transfers or (transfers <= limits.transfers and seconds <= limits.seconds):
-                covering.append(fare)
+                # The routes that no rule names are all alike, and so share their look-ups.
+                named = route if route in self._named_routes else NONE
+                own = self._applicable(origin, destination, named, self._agency.item(route))
+                applicable = own if applicable is None or applicable is own else applicable.shared_with(own)
+        assert applicable
+        covering = applicable.fares.get(_ANYWHERE, [])
+        if len(covering) < len(applicable.zones):
+            passed = frozenset([zone[stop] for ride in rides for stop in ride.stops if stop in zone])
+            covering = covering + applicable.fares.get(passed, []) if passed else covering
+        if covering and (transfers := len(rides) - 1):
+            seconds, limits = last.departure - first.departure, self._limits
+            covering = [
+                fare
+                for fare in covering
+                if transfers <= limits[fare].transfers and seconds <= limits[fare].seconds
+            ]
         return covering
-
-    def _zones_passed(self, rides: Sequence[FareRide]) -> set[int | None]:
-        passed: set[int | None] = set()
-        for ride in rides:
-            passed.update(map(self._zone.get, ride.stops))
-        passed.discard(None)
-        return passed
 
 
 def _zones_of_locations(network: Network, feed: int) -> dict[int, int]:

@@ -108,6 +108,10 @@ class QuarterHours(dict[int, datetime]):
     def __init__(self, timezones: Sequence[str]) -> None:
         self._timezones = timezones
 
+    def later(self, key: int, seconds: int) -> datetime:
+        """The local time any number of seconds after a quarter of an hour begins."""
+        return self[key + (seconds // QUARTER_HOUR << _TIMEZONE_BITS)] + SECONDS[seconds % QUARTER_HOUR]
+
     def __missing__(self, key: int) -> datetime:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
@@ -126,9 +130,7 @@ class Clock(dict[int, datetime]):
     def __missing__(self, moment: int) -> datetime:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        local = self[moment] = (
-            self._quarter_hours[quarter_hour_key(0, moment)] + SECONDS[moment % QUARTER_HOUR]
-        )
+        local = self[moment] = self._quarter_hours.later(0, moment)
         return local
 
 

@@ -16,7 +16,7 @@ class IdIndex:
 
     def __init__(self, kind: str, ids: Texts, feeds: Texts) -> None:
         self._kind, self._ids = kind, ids
-        self._prefixes = [f"{feed}:" for feed in feeds.tolist()]
+        self._prefixes = [f"{feed}:".encode() for feed in feeds.tolist()]
 
     @cached_property
     def table(self) -> IdTable:
@@ -28,9 +28,14 @@ class IdIndex:
         return [find_bytes(table, id_.encode("utf-8", "surrogatepass")) for id_ in ids]
 
     def find(self, text: str) -> list[int]:
-        if (row := find_bytes(self.table, text.encode("utf-8", "surrogatepass"))) != NONE:
+        table, id_ = self.table, text.encode("utf-8", "surrogatepass")
+        if (row := find_bytes(table, id_)) != NONE:
             return [row]
-        return [row for row in self.whole([prefix + text for prefix in self._prefixes]) if row != NONE]
+        rows = []
+        for prefix in self._prefixes:
+            if (row := find_bytes(table, prefix + id_)) != NONE:
+                rows.append(row)
+        return rows
 
     def rows(self, ids: Iterable[str]) -> list[int]:
         """The rows of all `ids`, each once. Raises `NotFoundError` for one that no feed has."""

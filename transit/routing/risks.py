@@ -40,6 +40,8 @@ def tight_rides(network: Network, journey: RawJourney) -> list[RawRide]:
 
 def long_waits(journey: RawJourney) -> list[tuple[RawRide | RawOnDemandRide, int]]:
     """Each ride that leaves over an hour after the one before it has arrived, with those seconds."""
+    if journey.arrival - journey.departure - journey.riding <= LONG_WAIT:
+        return []
     waits, before = [], None
     for ride in journey.legs:
         if not isinstance(ride, RawWalk):

@@ -76,14 +76,9 @@ class MappedOutdoors(Outdoors):
         self._straight_beyond_map = StraightLines(stops, self._beyond_map)
 
     def near(self, position: Position, limit: float, leaving: bool) -> tuple[Ints, Floats]:
-        on_map = None if isnan(position[0]) else self._links.near(*position, limit, leaving)
-        if on_map is None:
+        if (on_map := self._links.near_for_now(*position, limit, leaving)) is None:
             return super().near(position, limit, leaving)
-        if len(self._beyond_map):
-            doors, metres = self._straight_beyond_map.near(*position, limit)
-            if len(doors):
-                return np.concatenate((on_map[0], doors)), np.concatenate((on_map[1], metres))
-        return on_map
+        return self._straight_beyond_map.near(*position, limit, on_map)
 
     def near_each(self, lat: Floats, lon: Floats, limit: float, leaving: bool) -> StreetPairs:
         on_map, covered = _pairs_of(self._links.near_each(lat, lon, limit, leaving))

@@ -58,10 +58,10 @@ def walk_of_length(walks: Walks, start: Spot, end: Spot, distance: float) -> Sin
     return None
 
 
-def street_way_of_length(walks: Walks, start: Position, end: Position, distance: float) -> StreetWay | None:
-    """Like `walk_of_length`, between points or stops that are on the street itself."""
+def street_path_of_length(walks: Walks, start: Position, end: Position, distance: float) -> StreetPath | None:
+    """Like `walk_of_length`, between points or stops that are on the street itself. An estimate has none."""
     way = walks.outdoors.likely_way(start, end, distance + _METRES_TOLERANCE)
-    return way if way and way.metres >= distance - _METRES_TOLERANCE else None
+    return way.path if way and way.metres >= distance - _METRES_TOLERANCE else None
 
 
 def _walks_between(

@@ -12,6 +12,7 @@ from transit.network.spatial_index import ALL_WITHIN, SpatialIndex, search_index
 from transit.network.tables import ENTRANCE, PLATFORM, Stops
 
 DETOUR = 1.3
+_NOTHING = np.empty(0, np.int32), np.empty(0)
 
 inline(great_circle)
 inline(space_coordinates)
@@ -47,9 +48,13 @@ class StraightLines:
     def __init__(self, stops: Stops, rows: Ints) -> None:
         self._stops, self._index = stops, SpatialIndex.of(stops.lat, stops.lon, rows)
 
-    def near(self, lat: float, lon: float, limit: float) -> tuple[Ints, Floats]:
-        """The stops within a walk of `limit` metres from a point, and how far each is."""
-        return _near(self._index, self._stops.lat, self._stops.lon, float(lat), float(lon), float(limit))
+    def near(
+        self, lat: float, lon: float, limit: float, known: tuple[Ints, Floats] = _NOTHING
+    ) -> tuple[Ints, Floats]:
+        """The stops within a walk of `limit` metres from a point, and how far each is, after `known` ones."""
+        return _near(
+            self._index, self._stops.lat, self._stops.lon, float(lat), float(lon), float(limit), *known
+        )
 
     def near_each(self, lat: Floats, lon: Floats, limit: float) -> StreetPairs:
         """The same for many points. `from_stop` is the point's position among them."""
@@ -73,12 +78,22 @@ def _chord(limit: float) -> float:
 @settled
 @allocating_kernel
 def _near(
-    index: SpatialIndex, lats: Floats, lons: Floats, lat: Any, lon: Any, limit: float
+    index: SpatialIndex,
+    lats: Floats,
+    lons: Floats,
+    lat: Any,
+    lon: Any,
+    limit: float,
+    known: Ints,
+    known_metres: Floats,
 ) -> tuple[Ints, Floats]:
     centre = np.empty((1, 3))
     centre[0, 0], centre[0, 1], centre[0, 2] = space_coordinates(lat, lon)
     rows = search_index(index, centre, _chord(limit), np.int64(ALL_WITHIN))[1]
-    kept, metres, count = np.empty(len(rows), np.int32), np.empty(len(rows)), 0
+    count = len(known)
+    kept, metres = np.empty(count + len(rows), np.int32), np.empty(count + len(rows))
+    for at in range(count):
+        kept[at], metres[at] = known[at], known_metres[at]
     for row in rows:
         kept[count], metres[count] = row, great_circle(lat, lon, lats[row], lons[row]) * DETOUR
         count += metres[count] <= limit

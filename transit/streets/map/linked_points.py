@@ -50,9 +50,15 @@ class LinkedPoints:
 
     def near(self, lat: float, lon: float, limit: float, leaving: bool = True) -> tuple[Ints, Floats] | None:
         """The rows within `limit` metres, in no order, and their metres. None if the point is uncovered."""
-        source = self._results.source
+        found = self.near_for_now(lat, lon, limit, leaving)
+        return found and (found[0].copy(), found[1].copy())
+
+    def near_for_now(self, lat: float, lon: float, limit: float, leaving: bool) -> tuple[Ints, Floats] | None:
+        """As `near`, in arrays that the thread's next search overwrites."""
+        source, reached = self._results.source, self._results.reached
         source[0, 0], source[0, 1] = lat, lon
-        return self._search(source, limit, leaving)
+        count = self._map.search_from(source, self.links, reached, self._profile, limit, leaving)
+        return None if count == NOT_COVERED else (reached.rows[:count], reached.metres[:count])
 
     def near_each(self, lat: Floats, lon: Floats, limit: float, leaving: bool) -> ReachedByEach:
         """As `near`, for each of many points."""
@@ -63,13 +69,9 @@ class LinkedPoints:
         self, lat: Floats, lon: Floats, start_metres: Floats, limit: float, leaving: bool = True
     ) -> tuple[Ints, Floats]:
         """As `near`, from the best of many points with head starts. Uncovered ones reach nothing."""
-        found = self._search(as_sources(lat, lon, start_metres), limit, leaving)
-        return found or (np.empty(0, np.int32), np.empty(0))
-
-    def _search(self, sources: Floats, limit: float, leaving: bool) -> tuple[Ints, Floats] | None:
-        reached = self._results.reached
-        count = self._map.search_from(sources, self.links, reached, self._profile, limit, leaving)
-        return None if count == NOT_COVERED else (reached.rows[:count].copy(), reached.metres[:count].copy())
+        sources, reached = as_sources(lat, lon, start_metres), self._results.reached
+        count = max(self._map.search_from(sources, self.links, reached, self._profile, limit, leaving), 0)
+        return reached.rows[:count].copy(), reached.metres[:count].copy()
 
 
 def _link(street_map: StreetMap, lat: Floats, lon: Floats, rows: Ints, profile: int) -> Links:
