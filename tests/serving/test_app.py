@@ -40,7 +40,7 @@ def test_ready_waits_for_the_planner_to_be_warm(monkeypatch, demo_planner):
     monkeypatch.setattr(
         Planner, "open", lambda url: Planner(demo_planner.network, demo_planner.feeds().feeds)
     )
-    monkeypatch.setattr(Planner, "warm", lambda planner: warming.set() or warm.wait(30))
+    monkeypatch.setattr(Planner, "warm", lambda planner, **_: warming.set() or warm.wait(30))
     with client_of() as client:
         assert warming.wait(30)
         assert client.get("/health").status_code == 200
