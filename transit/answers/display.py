@@ -6,7 +6,8 @@ from math import isnan
 from typing import Any, NamedTuple
 
 from transit.answers.notices import Notices
-from transit.base.arrays import NONE
+from transit.answers.text_rows import END_OF_TEXT, side_by_side
+from transit.base.arrays import NONE, Texts
 from transit.lookup.catalog import Catalog, Place
 from transit.lookup.translations import Translation
 from transit.models.modes import MODES, Mode
@@ -36,13 +37,18 @@ class Display:
         self.catalog, self.translation = catalog, translation
         self.network = translation.network if translation else catalog.network
         self.notices = Notices(self.network)
+        stops, routes = self.network.stops, self.network.routes
+        self.stop_texts = side_by_side(stops.id, stops.name, stops.platform)
+        route_texts = side_by_side(
+            routes.id, routes.short_name, routes.long_name, routes.color, routes.text_color, routes.url
+        )
         # None of these holds `self`, so a replaced network is freed at once, not by the next collection.
         self.location: Callable[[int], Location] = cache(
-            partial(_location, self.network, self.network.timezones.tolist())
+            partial(_location, self.network, self.stop_texts, self.network.timezones.tolist())
         )
         self.stop_id: Callable[[int], str] = cache(self.network.stops.id.__getitem__)
         agency = cache(partial(_agency, self.network))
-        self.line: Callable[[int], Line] = cache(partial(_line, self.network, agency))
+        self.line: Callable[[int], Line] = cache(partial(_line, self.network, route_texts, agency))
         self.clock: Callable[[int], Clock] = cache(partial(_clock, self.network))
 
     def route(self, route: int) -> Route:
@@ -70,28 +76,29 @@ def position_of(network: Network, stop: int) -> tuple[float | None, float | None
     return (None, None) if isnan(lat) else (lat, lon)
 
 
-def _location(network: Network, timezones: list[str], stop: int) -> Location:
+def _location(network: Network, texts: Texts, timezones: list[str], stop: int) -> Location:
     stops = network.stops
     location: Any = _draft_location()
-    location.id, location.name = stops.id[stop], stops.name[stop]
+    location.id, location.name, platform = texts[stop].split(END_OF_TEXT)
     location.lat, location.lon = position_of(network, stop)
-    location.platform = stops.platform[stop] or None
+    location.platform = platform or None
     location.timezone = timezones[stops.timezone.item(stop)]
     location.__class__ = Location
     return location  # type: ignore[no-any-return]
 
 
-def _line(network: Network, agency: Callable[[int], Agency], route: int) -> Line:
+def _line(network: Network, texts: Texts, agency: Callable[[int], Agency], route: int) -> Line:
     routes = network.routes
+    id_, short_name, long_name, color, text_color, url = texts[route].split(END_OF_TEXT)
     shown = _new_route(
-        id=routes.id[route],
-        short_name=routes.short_name[route] or None,
-        long_name=routes.long_name[route] or None,
+        id=id_,
+        short_name=short_name or None,
+        long_name=long_name or None,
         mode=MODES[routes.mode.item(route)],
         route_type=routes.route_type.item(route),
-        color=routes.color[route] or None,
-        text_color=routes.text_color[route] or None,
-        url=routes.url[route] or None,
+        color=color or None,
+        text_color=text_color or None,
+        url=url or None,
     )
     return Line(shown, shown.mode, agency(routes.agency.item(route)))
 

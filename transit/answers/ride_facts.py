@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Bools, Bytes, Floats, Ints, Longs, Texts
+from transit.answers.text_rows import END_BYTE, END_OF_TEXT, TextColumn, write_text
+from transit.base.arrays import NONE, Bools, Bytes, Floats, Ints, Texts
 from transit.base.records import Records, record, struct_of
-from transit.compiled.decorators import inline, kernel, settled, subroutine
+from transit.compiled.decorators import inline, kernel, settled
 from transit.compiled.references import by_reference
 from transit.network.calendar import QUARTER_HOUR, quarter_hour_key
 from transit.network.geometry import LONGEST_POINT, write_onward, write_point
@@ -20,7 +21,6 @@ from transit.network.runs import DatedRun, last_served_call, wheelchair_of
 from transit.network.tables import ALLOWED, BARRED, NOT_SERVED, UNKNOWN, Network
 from transit.routing.raw import RawRide
 
-_END_OF_TEXT = 0  # No feed with this byte is imported.
 _USUAL_RIDES, _USUAL_CALLS, _USUAL_TEXT = 1 << 8, 1 << 12, 1 << 18
 
 # For a run of the timetable, the kernel fills in the fields from `trip` on.
@@ -73,11 +73,6 @@ class RideFacts(NamedTuple):
     texts: Iterator[str]
 
 
-class _TextColumn(NamedTuple):
-    utf8: Bytes
-    first: Longs
-
-
 class _Calls(NamedTuple):
     stop: Ints
     pickup: Bytes
@@ -94,20 +89,18 @@ class _Tables(NamedTuple):
     trip_pattern: Ints
     trip_offsets: Ints
     trip_notes: Ints
-    trip_id: _TextColumn
-    trip_short_name: _TextColumn
+    trip_id: TextColumn
+    trip_short_name: TextColumn
     pattern_first_call: Ints
     pattern_wheelchair: Bytes
     pattern_bikes: Bytes
     note_headsign: Ints
     note_approximate: Bools
     note_point: Ints
-    headsigns: _TextColumn
+    headsigns: TextColumn
     point_lat: Ints
     point_lon: Ints
-    stop_id: _TextColumn
-    stop_name: _TextColumn
-    stop_platform: _TextColumn
+    stop_texts: TextColumn
     stop_lat: Floats
     stop_lon: Floats
     stop_timezone: Ints
@@ -132,8 +125,9 @@ class _UsualBuffers(local):
 class RideFactReader:
     """Safe to share between threads."""
 
-    def __init__(self, network: Network) -> None:
-        self._network, self._tables = network, _tables_of(network)
+    def __init__(self, network: Network, stop_texts: Texts) -> None:
+        """`stop_texts` has the id, name and platform of each stop, `side_by_side`."""
+        self._network, self._tables = network, _tables_of(network, stop_texts)
 
     def read(self, rides: Sequence[RawRide]) -> RideFacts:
         buffers, call_count = _USUAL.buffers, 0
@@ -147,7 +141,7 @@ class RideFactReader:
         return RideFacts(
             _CALL_ROW.iter_unpack(buffers.calls[:call_count]),
             _RIDE_ROW.iter_unpack(buffers.rides[: len(rides)]),
-            iter(buffers.text[:length].tobytes().decode().split("\0")),
+            iter(buffers.text[:length].tobytes().decode().split(END_OF_TEXT)),
         )
 
     def _ask(self, rides: Sequence[RawRide], asked: Records) -> _Calls:
@@ -185,10 +179,8 @@ def _new_buffers(rides: int, calls: int, text: int) -> _Buffers:
     )
 
 
-def _tables_of(network: Network) -> _Tables:
-    def column(texts: Texts) -> _TextColumn:
-        return _TextColumn(texts.utf8, texts.first)
-
+def _tables_of(network: Network, stop_texts: Texts) -> _Tables:
+    column = TextColumn.of
     calls, runs, trips, patterns = network.calls, network.runs, network.trips, network.patterns
     notes, stops = network.call_notes, network.stops
     return _Tables(
@@ -198,8 +190,7 @@ def _tables_of(network: Network) -> _Tables:
         patterns.first_call, patterns.wheelchair, patterns.bikes,
         notes.headsign, notes.approximate, notes.point, column(network.headsigns),
         network.points.lat, network.points.lon,
-        column(stops.id), column(stops.name), column(stops.platform),
-        stops.lat, stops.lon, stops.timezone, stops.wheelchair,
+        column(stop_texts), stops.lat, stops.lon, stops.timezone, stops.wheelchair,
     )  # fmt: skip
 
 
@@ -221,16 +212,13 @@ def _gather(all_tables: _Tables, own_calls: _Calls, all_buffers: _Buffers, count
         call_count = _write_calls(tables, calls, first_time, asked, buffers, call_count)
     length = 0
     for call in range(call_count):
-        stop = buffers.call_stops[call] + 0
-        length = _write_text(tables.stop_id, stop, buffers.text, length)
-        length = _write_text(tables.stop_name, stop, buffers.text, length)
-        length = _write_text(tables.stop_platform, stop, buffers.text, length)
+        length = write_text(tables.stop_texts, buffers.call_stops[call] + 0, buffers.text, length)
     for ride in range(count):
         asked = buffers.asked[ride]
         headsign = NONE if asked.notes == NONE else tables.note_headsign[asked.notes + asked.board]
-        length = _write_text(tables.trip_id, asked.trip + 0, buffers.text, length)
-        length = _write_text(tables.trip_short_name, asked.trip + 0, buffers.text, length)
-        length = _write_text(tables.headsigns, headsign, buffers.text, length)
+        length = write_text(tables.trip_id, asked.trip + 0, buffers.text, length)
+        length = write_text(tables.trip_short_name, asked.trip + 0, buffers.text, length)
+        length = write_text(tables.headsigns, headsign, buffers.text, length)
         length = _write_path(tables, asked, buffers.text, length)
     return length
 
@@ -294,17 +282,6 @@ def _moment(calls: _Calls, first_time: int, asked: Any, event: int) -> int:
     return int(asked.departure + since_boarding)
 
 
-@subroutine
-def _write_text(column: _TextColumn, row: int, text: Bytes, length: int) -> int:
-    """The row NONE is an empty text."""
-    first, end = (0, 0) if row == NONE else (column.first[row], column.first[row + 1])
-    if length + end - first < len(text):
-        for at in range(end - first):
-            text[length + at] = column.utf8[first + at]
-        text[length + end - first] = _END_OF_TEXT
-    return length + end - first + 1
-
-
 @inline
 def _write_path(tables: _Tables, asked: Any, text: Bytes, length: int) -> int:
     """The polyline, which is empty for a run whose calls are not a trip's."""
@@ -321,7 +298,7 @@ def _write_path(tables: _Tables, asked: Any, text: Bytes, length: int) -> int:
         length = write_onward(lat, lon, first, last, text, length)
         if first == last:  # A line needs two points.
             length = write_point(0, 0, text, length)
-    text[length] = _END_OF_TEXT
+    text[length] = END_BYTE
     return length + 1
 
 

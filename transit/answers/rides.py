@@ -29,7 +29,7 @@ class RideBuilder:
     """Safe to share between threads."""
 
     def __init__(self, display: Display) -> None:
-        self._display, self._facts = display, RideFactReader(display.network)
+        self._display, self._facts = display, RideFactReader(display.network, display.stop_texts)
         self._booked_calls = BookedCalls(display.network)
         self._timezones = display.network.timezones.tolist()
         self._quarter_hours = QuarterHours(self._timezones)
