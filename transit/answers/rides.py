@@ -76,7 +76,7 @@ class RideBuilder:
                 exact = keeps_its_times(display.network, run)
                 self._mark_changes(ride, run, raw.board, raw.alight, exact)
             ride.slack = raw.slack if exact and was_exact else None
-            ride.alerts = [] if live is NO_LIVE else _alerts_on(raw, live)
+            ride.alerts = [] if live is NO_LIVE else _alerts_on(raw, ride.trip_id, live)
             if self._booked_calls.exist and (rules := self._booked_calls.rules_of(raw.run)):
                 ride.booking = timetabled_booking(display, raw, rules)
             ride.__class__, was_exact = Ride, exact
@@ -121,6 +121,8 @@ class RideBuilder:
                 call.skipped, call.passing = True, False
 
 
-def _alerts_on(ride: RawRide, live: LiveView) -> list[Alert]:
+def _alerts_on(ride: RawRide, trip_id: str, live: LiveView) -> list[Alert]:
     stops = ride.from_stop, ride.to_stop
+    if not live.alert_index.may_concern(trip_id, ride.route, stops):
+        return []
     return describe_alerts(live, live.alerts_for(ride.run, stops, ride.departure, ride.arrival))

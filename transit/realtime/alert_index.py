@@ -90,6 +90,12 @@ class AlertIndex:
             for route in scope.routes or ():
                 self._by_route[route].append((number, scope))
 
+    def may_concern(self, trip_id: str, route: int, stops: Sequence[int]) -> bool:
+        """False if `for_run` would find nothing, which is known without the run."""
+        return (
+            trip_id in self._by_trip or route in self._by_route or not self._by_stop.keys().isdisjoint(stops)
+        )
+
     def for_run(self, run: DatedRun, stops: Sequence[int], start: int, end: int) -> list[AlertRecord]:
         if not self._alerts:
             return []

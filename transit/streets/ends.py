@@ -1,6 +1,6 @@
 """The ends of a journey: the platforms where its rides can begin (access) or end (egress)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def ends_on_foot(
         )
         starts = np.array(anchors, np.int32).repeat([len(doors) for doors in each_doors])
         doors, metres = np.concatenate(each_doors), np.concatenate(each_metres)
-        columns = _quickest_through_doors(behind, doors, metres, starts, float(speed), own)
+        columns: tuple[Any, ...] = _quickest_through_doors(behind, doors, metres, starts, float(speed), own)
         order = np.concatenate((np.arange(len(own)), len(own) + columns[0][len(own) :].argsort()))
         return Ends(*(column[order] for column in columns))
     paths = paths_to_platforms(walks, spot, limit, leaving)

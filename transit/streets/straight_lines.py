@@ -89,7 +89,7 @@ def _near(
 ) -> tuple[Ints, Floats]:
     centre = np.empty((1, 3))
     centre[0, 0], centre[0, 1], centre[0, 2] = space_coordinates(lat, lon)
-    rows = search_index(index, centre, _chord(limit), np.int64(ALL_WITHIN))[1]
+    rows = search_index(index, centre, _chord(limit), int(ALL_WITHIN))[1]
     count = len(known)
     kept, metres = np.empty(count + len(rows), np.int32), np.empty(count + len(rows))
     for at in range(count):
