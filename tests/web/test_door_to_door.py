@@ -53,6 +53,39 @@ def test_a_ride_on_demand_says_how_and_by_when_to_book(visit, demo_server):
     expect(phone.page.locator("#extras")).to_contain_text("No booked rides")
 
 
+def test_a_missed_ride_on_demand_can_be_had_later(demo):
+    demo.open(from_="University", to=FARM, time=TIME, count=1, journey=1)
+    expect(demo.cards.first.locator(".step.wait").last).to_contain_text("If you miss it: arrive")
+
+
+def test_a_timetabled_ride_that_must_be_booked_keeps_its_stops(demo):
+    def with_booking(route):
+        answer = route.fetch().json()
+        ride = next(leg for leg in answer["journeys"][0]["legs"] if "route" in leg)
+        times = dict.fromkeys(("earliest_pickup", "latest_pickup"), ride["departure"])
+        ride["booking"] = {"phone": "555 0100", "deadline": "2026-10-14T07:00:00+02:00", **times}
+        route.fulfill(json=answer)
+
+    demo.page.route("**/v1/plan?*", with_booking)
+    card = demo.open(from_="Highfield", to="Harbour Gate", time=TIME, count=1, journey=1).cards.first
+    expect(card).to_contain_text(re.compile(r"Must be booked.*Book by 07:00.*Call 555 0100.*\d+ stops"))
+    expect(card).not_to_contain_text("Plan without booking")
+
+
+def test_a_drive_past_the_destination_is_offered_only_on_request(demo):
+    demo.open(from_="12 Mill Lane", to="Orchard Street", time=TIME, access="park_ride")
+    expect(demo.results).to_contain_text("longer drive than driving all the way")
+    demo.press("Allow a longer drive", "link")
+    expect(demo.cards.first.locator(".facts")).to_contain_text("by car")
+
+
+def test_the_chip_of_a_via_names_the_stop(demo, demo_server):
+    [stop, *_] = demo_server.get("/v1/stops", q="Central Station").json()["stops"]
+    demo.open(from_="Highfield", to="University", via=stop["id"], time=TIME, count=1)
+    demo.press("Remove Via Central Station", "link")
+    expect(demo.page.locator("#extras")).to_be_empty()
+
+
 def test_a_line_on_demand_shows_its_zone(demo):
     expect(demo.open(view="lines", line="demo:DL").results).to_contain_text("It runs when it is booked")
     expect(demo.page.locator("#map path.zone")).to_have_count(1)

@@ -16,6 +16,16 @@ def first_without_live_data(page, path):
     )
 
 
+def test_a_walk_of_no_length_is_a_change_of_platforms(town):
+    town.open(**TRIP, time=f"{DAY}T12:55", count=1, journey=1)
+    expect(town.cards.first.locator(".step.walk")).to_have_text("Change platforms")
+
+
+def test_a_change_onto_the_last_run_has_no_way_on(town):
+    town.open(**TRIP, time="2020-10-31T18:55", count=1, journey=1)
+    expect(town.cards.first).to_contain_text("If you miss it, there is no later way on.")
+
+
 def test_a_journey_shows_each_kind_of_change(town):
     town.open(**TRIP, time=f"{DAY}T10:30", count=6)
     late, skipping, moved, _, _, delayed = (town.cards.nth(index) for index in range(6))

@@ -62,7 +62,7 @@ function credits({ publisher, attributions, translations }) {
 
 const feedSection = (feed, calendar, today) =>
   section(feed.name, validityTag(feed, today),
-    note(`Valid ${spellDate(feed.first_date)} – ${spellDate(feed.last_date)} · ${versionOf(feed)}`),
+    note(`Valid ${[...new Set([feed.first_date, feed.last_date])].map((date) => spellDate(date)).join(" – ")} · ${versionOf(feed)}`),
     credits(feed),
     figures({ Lines: feed.routes, Stops: feed.stops, Trips: feed.trips, "Stop times": feed.stop_events }),
     calendar && html("figure", {}, html("figcaption", {}, "Trips by day"), tripsChart(calendar, feed, today)),
