@@ -31,15 +31,15 @@ from transit.routing.tuning import Tuning
 
 _WINDOWS = {"one departure": 0, "one hour": 3600}
 _TRIPS_FOR_KINDS, _DATES = 150, 30
-_UNGUIDED = {"time_bound": False, "transfer_bound": False, "bands": False, "last_ride": False}
+_UNGUIDED = {"time_bound": False, "transfer_bound": False, "last_ride": False, "labels_per_turn": 0}
 _IDEAS = {
     "No heuristic, no elimination": Tuning(**_UNGUIDED, elimination=False),
     "No heuristic": Tuning(**_UNGUIDED),
     "Time bound": Tuning(**_UNGUIDED | {"time_bound": True}),
     "Transfer bound": Tuning(**_UNGUIDED | {"transfer_bound": True}),
-    "Both bounds": Tuning(bands=False, last_ride=False),
-    "Both, by band of hours": Tuning(last_ride=False),
-    "And the wait for the last ride: the default": Tuning(),
+    "Both bounds": Tuning(last_ride=False, labels_per_turn=0),
+    "And the wait for the last ride": Tuning(labels_per_turn=0),
+    "And the perimeter: the default": Tuning(),
     "The default without elimination": Tuning(elimination=False),
 }
 

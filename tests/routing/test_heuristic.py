@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pytest
 
 from tests.oracle import outcomes
-from tests.oracle.generator import clock
 from tests.oracle.router import unix
 from tests.routing.cities import City, at, each_seed, random_city, random_mapped_city, trips
 from transit.base.disk_cache import NO_DISK_CACHE
@@ -18,7 +17,6 @@ from transit.models.queries import BestQuery, read_query
 from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
 from transit.routing.bounds import spreading
-from transit.routing.bounds.tables import Band
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
 from transit.routing.raw import Work
@@ -28,8 +26,8 @@ from transit.routing.tuning import Tuning
 from transit.routing.weights import bound_weights, search_weights
 
 HOUR = 3600
-IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride", "bands")
-BLIND = Tuning(**dict.fromkeys(IDEAS, False))
+IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride")
+BLIND = Tuning(**dict.fromkeys(IDEAS, False), labels_per_turn=0)
 PLAINER = {idea: Tuning(**{idea: False}) for idea in IDEAS} | {"cells": Tuning(most_cells=2), "all": BLIND}
 
 
@@ -89,10 +87,8 @@ def points_on(searcher, found, weights):
 
 
 @interpreted  # NumPy's own integers would overflow where those of compiled code do not.
-def with_bounds(points, bounds, inputs):
-    return [
-        (point, getattr(spreading, f"{point.kind}_bound")(bounds, inputs, int(point.row))) for point in points
-    ]
+def with_bounds(points, bounds):
+    return [(point, getattr(spreading, f"{point.kind}_bound")(bounds, int(point.row))) for point in points]
 
 
 def searcher_for(data, catalog, origin, destination, query):
@@ -109,9 +105,8 @@ def check_bounds(city, tuning, origin, destination, query):
     )
     time, weights = guided.search_time(guided.request.time), guided.request.weights
     deadline, met = time + guided.request.horizon, 0
-    timed, band = guided.heuristic.for_departures(time, time)
     prices = bound_weights(search_weights(weights, query["arrive_by"]), tuning)
-    tabled, solved = (guided.heuristic.priced(prices, Band(time, deadline), labels) for labels in (0, 10**9))
+    tabled, solved = (guided.heuristic.priced(prices, labels) for labels in (0, 10**9))
     by_time, by_price = [], []
     for stop in city.timetable.served:
         ends = (origin, stop.id) if query["arrive_by"] else (stop.id, destination)
@@ -119,18 +114,17 @@ def check_bounds(city, tuning, origin, destination, query):
         for found in blind.journeys_between(time, deadline, deadline):
             by_time += points_on(blind, found, PRESETS["fastest"])
             by_price += points_on(blind, found, weights)
-    for point, (seconds, transfers) in with_bounds(by_time, timed, guided.inputs):
-        # The estimate stops at the band's end, past which the bound says nothing.
-        assert min(seconds, max(band.last + 1 - point.time, 0)) <= point.cost, point
+    for point, (seconds, transfers) in with_bounds(by_time, guided.heuristic.timed()):
+        assert seconds <= point.cost, point
         assert transfers <= point.transfers, point
         met += seconds > 0
-    for point, bound in chain(*(with_bounds(by_price, own, guided.inputs) for own in (tabled, solved))):
+    for point, bound in chain(*(with_bounds(by_price, own) for own in (tabled, solved))):
         assert bound.cost <= point.cost + 1e-6, point
     return met
 
 
 def asked_earlier(query, hours):
-    """Hours before the city's service (with `arrive_by`, after it), so that a band may end in its midst."""
+    """Hours before the city's service (with `arrive_by`, after it), so that there is much time to spare."""
     moment = unix(query["time"]) + (hours if query["arrive_by"] else -hours) * HOUR
     return query | {"time": datetime.fromtimestamp(moment, UTC).isoformat(), "horizon": (hours + 5) * HOUR}
 
@@ -174,42 +168,59 @@ def test_switching_an_idea_off_changes_the_work_and_never_the_answer(off):
     assert compared >= 40
 
 
-# Minutes after the query. Inside its band, only `gone` and `crawl` reach the Zoo from Mill and Park.
-PAST_THE_BAND = {
-    "gone": [("Pier", 5), ("Zoo", 15)],
-    "crawl": [("Mill", 0), ("Park", 1), ("Zoo", 230)],
-    "red": [("Pier", 20), ("Mill", 30)],
-    "quick": [("Mill", 480), ("Park", 485), ("Zoo", 490)],
-    "slow": [("Pier", 20), ("Zoo", 500)],
-}
+@each_seed(20)
+def test_a_perimeter_of_any_size_leaves_the_journeys_as_they_are(seed):
+    """Small cities never reach the usual turn, so here the two searches take turns after a few labels."""
+    draw, city = random_city(seed)
+    tunings = [
+        Tuning(labels_per_turn=labels, most_cells=cells) for labels, cells in ((1, 2048), (3, 3), (12, 2048))
+    ]
+    without, *planners = (Planner(city.network, tuning=own) for own in (Tuning(labels_per_turn=0), *tunings))
+    compared = 0
+    for hours in (None, None, None, None, None, None, 1, 3):
+        (origin, destination, query), listing = draw.query(), draw.listing()
+        query = asked_earlier(query, hours) if hours else query
+        for asked in (query | listing, query | {"window": 0}):
+            expected = without.plan(origin, destination, **asked)
+            for planner in planners:
+                found = planner.plan(origin, destination, **asked)
+                assert outcomes(found) == outcomes(expected)
+                assert [own.cost.walking for own in found.journeys] == [
+                    own.cost.walking for own in expected.journeys
+                ]
+            compared += len(expected.journeys)
+    assert compared
 
 
-@pytest.mark.parametrize("hour", [10, 11, 12])
-@pytest.mark.parametrize("arrive_by", [False, True])
-def test_a_run_after_the_bands_end_may_be_quicker_than_any_inside_it(hour, arrive_by):
-    step = -1 if arrive_by else 1
-    lines = (
-        " ".join([trip, *(f"{stop} {clock(hour * HOUR + step * 60 * n)}" for stop, n in calls[::step])])
-        for trip, calls in PAST_THE_BAND.items()
-    )
-    time = at(clock(hour * HOUR + step * 600))
-    answer = City("\n".join(lines)).plan(
-        *["Pier", "Zoo"][::step], time=time, arrive_by=arrive_by, horizon=9 * HOUR
-    )
-    assert sorted(trips(answer)) == [" ".join(["red", "quick"][::step]), "slow"]
-
-
-@pytest.mark.parametrize("prefer", ["balanced", "rain"])
-def test_best_does_not_roam_the_town_while_the_only_train_is_hours_away(prefer):
-    ring = [f"Stop{letter}" for letter in "ABCDEFGH"]
+def town_with(*lines):
+    """A ring of stops with a bus every ten minutes between each two, and these lines."""
+    ring = [f"Stop{number}" for number in range(40)]
     town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
     often = [
         {"trip_id": n, "start_time": "00:00:00", "end_time": "23:00:00", "headway_secs": 600} for n in ring
     ]
-    city = City("\n".join([*town, "train  StopC 20:00  Zoo 21:00"]), frequencies=often)
+    return City("\n".join([*town, *lines]), frequencies=often)
+
+
+def test_the_perimeter_foresees_a_wait_before_the_last_ride_but_one():
+    """The shuttle runs often, so only the rare train that leads to it shows that the town holds no hope."""
+    shuttles = [f"shuttle{hour} Halt {hour}:10 Zoo {hour}:20" for hour in range(10, 22)]
+    city = town_with("slow Stop0 06:30 Zoo 20:00", "train Stop2 20:00 Halt 21:00", *shuttles)
+    query = {"time": at("06:00"), "horizon": 16 * HOUR, "window": 0}
+    without, guided = (
+        Planner(city.network, tuning=Tuning(labels_per_turn=labels)).plan("Stop0", "Zoo", **query)
+        for labels in (0, 4)
+    )
+    assert trips(without) == trips(guided) == ["slow"]
+    assert guided.stats.expanded < without.stats.expanded
+
+
+@pytest.mark.parametrize("prefer", ["balanced", "rain"])
+def test_best_does_not_roam_the_town_while_the_only_train_is_hours_away(prefer):
+    city = town_with("train  Stop2 20:00  Zoo 21:00")
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "prefer": prefer}
-    blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("StopA", "Zoo", **query)
-    assert 5 * city.best("StopA", "Zoo", **query).stats.expanded < blind.stats.expanded
+    blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("Stop0", "Zoo", **query)
+    assert 5 * city.best("Stop0", "Zoo", **query).stats.expanded < blind.stats.expanded
 
 
 @each_seed(12)

@@ -11,6 +11,7 @@ import numpy as np
 
 from transit.base.arrays import Bools, Bytes, Ints, first_rows, pair_keys
 from transit.compiled.decorators import allocating_kernel, compiled_methods, inline
+from transit.graph.departure_slots import DepartureSlots, departure_slots
 from transit.graph.transfer_rules import NEVER
 
 BOARD, ALIGHT, RIDE = 1, 2, 4  # what a rider may do at a call
@@ -39,6 +40,7 @@ class Timeline(NamedTuple):
     link_run: Ints  # the run that the vehicle goes on as
     link_seated: Bools
     offsets: Ints
+    slots: DepartureSlots
 
     def arrival(self, run: int, position: int) -> int:
         time: int = self.start[run] + self.offsets[self.first_offset[run] + 2 * position]
@@ -117,6 +119,7 @@ def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline
     np.minimum.accumulate(next_named[::-1], out=next_named[::-1])
     links = np.argsort(laid.link_from, kind="stable")
     feeders = np.unique(pair_keys(run_lane[laid.link_to], 2 * run_lane[laid.link_from] + laid.link_seated))
+    visit = np.argsort(laid.stop, kind="stable").astype(np.int32)
     return Timeline(
         first_call=laid.first_call,
         first_run=laid.first_run,
@@ -128,7 +131,7 @@ def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline
         lane=lane,
         usual_offset=laid.offsets[laid.first_offset[middle_run][lane] + 2 * position + 1],
         first_visit=first_rows(laid.stop, stop_count),
-        visit=np.argsort(laid.stop, kind="stable").astype(np.int32),
+        visit=visit,
         start=laid.start,
         first_offset=laid.first_offset,
         run_lane=run_lane,
@@ -139,24 +142,27 @@ def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline
         link_run=laid.link_to[links],
         link_seated=laid.link_seated[links],
         offsets=laid.offsets,
+        slots=departure_slots(
+            laid.first_call, laid.first_run, laid.start, laid.first_offset, laid.offsets, visit
+        ),
     )
 
 
+def least_hops(timeline: Timeline) -> Ints:
+    """For each call, the least seconds to the next on any run, or NEVER at a lane's last."""
+    return _least_hops(timeline.first_call, timeline.first_run, timeline.first_offset, timeline.offsets)
+
+
 @allocating_kernel
-def least_hops(timeline: Timeline, first: int, last: int) -> Ints:
-    """For each call, the least seconds to the next on any run from time `first` to `last`, or NEVER."""
-    least = np.full(len(timeline.stop), NEVER, np.int32)
-    for lane in range(len(timeline.route)):
-        last_call, end = timeline.first_call[lane + 1] - 1, timeline.first_run[lane + 1]
-        hops = least[timeline.first_call[lane] : last_call]
-        for run in range(timeline.first_leaving(last_call, first, timeline.first_run[lane], end), end):
-            start, offsets = timeline.start[run], timeline.offsets[timeline.first_offset[run] + 1 :]
-            if start + offsets[0] > last:
-                break
-            for hop in range(len(hops)):
-                leaves, arrives = offsets[2 * hop], offsets[2 * hop + 1]
-                inside = (start + leaves >= first) & (start + arrives <= last)
-                hops[hop] = min(hops[hop], arrives - leaves if inside else NEVER)
+def _least_hops(first_call: Ints, first_run: Ints, first_offset: Ints, offsets: Ints) -> Ints:
+    least = np.full(first_call[-1], NEVER, np.int32)
+    for lane in range(len(first_call) - 1):
+        hops = least[first_call[lane] : first_call[lane + 1] - 1]
+        for run in range(first_run[lane], first_run[lane + 1]):
+            if run == first_run[lane] or first_offset[run] != first_offset[run - 1]:
+                own = offsets[first_offset[run] + 1 :]
+                for hop in range(len(hops)):
+                    hops[hop] = min(hops[hop], own[2 * hop + 1] - own[2 * hop])
     return least
 
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.bounds.tables import Band
 from transit.routing.kernels.cheapest import SECOND, SearchWeights
 from transit.routing.listing import Listing
 from transit.routing.raw import RawJourney
@@ -32,8 +31,7 @@ def cheapest_journey(earliest: Listing, capped: bool) -> tuple[RawJourney, CostB
     searcher, request = earliest.searcher, earliest.searcher.request
     known = min(_total(request, journey) for journey in earliest.found)
     weights, time = search_weights(request.weights, request.arrive_by), searcher.search_time(request.time)
-    ceiling, deadline = _scaled(known), time + request.horizon
-    bounds = _bounds(searcher, weights, time, deadline, ceiling if capped else None)
+    bounds = _bounds(searcher, weights, searcher.most_generated if capped else NEVER)
     end = earliest_end_of(searcher, time, earliest.found)
     guide = CostBounds(weights, bounds, end)
     return _cheapest_by_spans(searcher, guide, earliest.found, known), guide
@@ -84,7 +82,7 @@ def cheapest_under(
     if most < 0:
         return None
     weights = search_weights(request.weights, request.arrive_by)
-    bounds = _bounds(searcher, weights, time, deadline, ceiling)
+    bounds = _bounds(searcher, weights, searcher.most_generated)
     found = searcher.cheapest(time, deadline, weights, bounds, ceiling, earliest_end=earliest_end)
     if found and found.total(request.weights, searcher.moment(time), request.arrive_by) <= most:
         return found
@@ -102,15 +100,8 @@ def _scaled(cost: float) -> int:
     return int((cost + _TIE_BREAK_MARGIN) * SECOND)
 
 
-def _bounds(
-    searcher: Searcher, weights: SearchWeights, time: int, deadline: int, ceiling: int | None
-) -> Bounds:
-    """Lower bounds on cost, which hold for the journeys under `ceiling` if there is one."""
+def _bounds(searcher: Searcher, weights: SearchWeights, labels: int) -> Bounds:
+    """Lower bounds on cost, for searches that are expected to generate so many labels."""
     # The bounds weigh every end as a walk, so a walk must cost no more than any end.
     weights = weights._replace(walking=min(weights.walking, int(searcher.end_costs.least_weight * SECOND)))
-    lowest = min(weights.first_wait, weights.riding, weights.waiting, weights.walking)
-    if ceiling is not None and lowest:
-        # Even if spent in the cheapest way, more time than this would cost more than the ceiling.
-        deadline = min(time + ceiling // lowest, deadline)
-    labels = NEVER if ceiling is None else searcher.most_generated  # With no ceiling, many searches follow.
-    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), Band(time, deadline), labels)
+    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), labels)

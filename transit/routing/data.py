@@ -17,7 +17,7 @@ from transit.network.booked_calls import BookedCalls
 from transit.network.runs import LiveRuns
 from transit.network.tables import Network
 from transit.routing.allowed import allowed_calls
-from transit.routing.bounds.tables import Band, BoundsKey, BoundTables, rider_class
+from transit.routing.bounds.tables import BoundsKey, BoundTables, rider_class
 from transit.routing.on_demand.booked_runs import BookingPeriods
 from transit.routing.on_demand.booking import booker_of
 from transit.routing.request import NO_FILTERS, Filters, Request
@@ -67,9 +67,7 @@ class RoutingData:
         """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
         time = self.schedules.nearest_live_moment(time, live)
         schedule = self.schedule(time, 0, 0, live)
-        key = self.bounds_key(schedule, False, DEFAULT_SETTINGS, NO_FILTERS)
-        self.bound_tables.transfers(key)
-        self.bound_tables.seconds(key, Band.at(time - schedule.epoch))
+        self.bound_tables.table(self.bounds_key(schedule, False, DEFAULT_SETTINGS, NO_FILTERS))
 
     def bounds_key(
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Bytes, Ints, first_rows
-from transit.routing.bounds.tables import ALL_TIMES
+from transit.routing.bounds.spreading import NO_BOUNDS
 from transit.routing.data import RoutingData
 from transit.routing.kernels.one_layer import with_one_layer
 from transit.routing.kernels.one_to_all import (
@@ -151,9 +151,8 @@ def _search(
     while True:
         arena = WORKSPACE.arena(inputs)
         arena.allow(_ANY_WORK)
-        search = arena.earliest_search(
-            inputs, arena.no_bounds, ALL_TIMES.last, first_time, searcher.tuning.elimination, False
-        )
+        search = arena.earliest_search(inputs, NO_BOUNDS, searcher.tuning.elimination, False)
+        search.limits["first_estimate"] = first_time
         times.transfers_to_alight.fill(0)
         search = with_one_layer(search, times.transfers_to_alight) if one_layer else search
         search_to_all((OneToAllSearch(search, end_change, change_seconds), starts, targets, times))

@@ -13,7 +13,6 @@ from transit.models.queries import BestQuery, PlanQuery, ReachQuery, TravelQuery
 from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.routing.best import cheapest_journey
 from transit.routing.bounds.relaxation import SECONDS
-from transit.routing.bounds.tables import Band
 from transit.routing.copies import without_copies
 from transit.routing.cursors import read_cursor
 from transit.routing.data import RoutingData
@@ -167,7 +166,7 @@ class Router:
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
         best, bounds = cheapest_journey(earliest, capped=False)
         find_ways(searcher, self._catalog, bounds, best, 2, None)
-        searcher.heuristic.priced(SECONDS, Band(0, request.horizon), labels=0)  # as for an easy request
+        searcher.heuristic.priced(SECONDS, labels=0)  # as for an easy request
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

@@ -11,15 +11,13 @@ import numpy as np
 from transit.base.arrays import NONE, Ints, Longs
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.heuristic import BandBounds, Heuristic
-from transit.routing.bounds.spreading import Bounds
-from transit.routing.bounds.tables import ALL_TIMES
+from transit.routing.bounds.heuristic import Heuristic
+from transit.routing.bounds.spreading import NO_BOUNDS, Bounds
 from transit.routing.data import RoutingData
-from transit.routing.kernels.best_by_transfers import empty_table
+from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, Corridor
 from transit.routing.kernels.cheapest import (
     SECOND,
     CheapestSearch,
-    Corridor,
     SearchWeights,
 )
 from transit.routing.kernels.end_costs import ON_FOOT, EndCosts, end_costs
@@ -40,8 +38,6 @@ from transit.streets.ends import Ends
 
 _NO_ROUTES = np.empty(0, np.int32)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
-_NO_RECORDS = empty_table(0, 0)
-_NO_CORRIDOR = Corridor(_NO_RECORDS, _NO_RECORDS)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _ALL = 1 << 30
 _HIGHEST_COST = 1 << 62
@@ -108,17 +104,15 @@ class Searcher:
 
     def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
         """The earliest arrival for each number of transfers that improves on fewer."""
-        last, timed = self._last, self.heuristic.for_departures(time, time)
+        last = self._last
         if last and last.time <= time and last.deadline == deadline:
-            found = self._renewed(last.found, time, deadline, timed)
+            found = self._renewed(last.found, time, deadline)
         else:
-            found = self._list(self._all_starts(time), self._deadlines(deadline), timed, True, _ALL)
+            found = self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL)
         self._last = _LastSearch(time, deadline, found)
         return list(found)
 
-    def _renewed(
-        self, earlier: list[RawJourney], time: int, deadline: int, timed: BandBounds
-    ) -> list[RawJourney]:
+    def _renewed(self, earlier: list[RawJourney], time: int, deadline: int) -> list[RawJourney]:
         """The Pareto set for `time`, given that of an earlier time.
 
         Setting off later never arrives sooner. So a journey that has not left yet is still the best for its
@@ -133,7 +127,7 @@ class Searcher:
                 first, end = end, next_one.transfers if next_one else len(deadlines)
                 deadlines[first:end] = deadline
         if len(kept) < len(earlier):
-            kept += self._list(self._all_starts(time), deadlines, timed, True, _ALL)
+            kept += self._list(self._all_starts(time), deadlines, True, _ALL)
         kept.sort(key=attrgetter("transfers"))
         arrivals = np.full(len(deadlines), NEVER)
         for journey in reversed(kept):
@@ -153,11 +147,9 @@ class Searcher:
         departures.sort()
         if not len(departures):
             return []
-        timed = self.heuristic.for_departures(first, end)
         return self._list(
             np.concatenate((self._all_starts(end), departures[::-1])),
             self._deadlines(deadline),
-            timed,
             False,
             enough,
         )
@@ -165,8 +157,7 @@ class Searcher:
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
         arrivals = np.empty((len(self._via), self.inputs.width), np.int32)
-        unguided = BandBounds(WORKSPACE.arena(self.inputs).no_bounds, ALL_TIMES)
-        self._list(self._all_starts(time), self._deadlines(deadline), unguided, True, _ALL, arrivals)
+        self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL, arrivals)
         return arrivals
 
     def cheapest(
@@ -183,7 +174,7 @@ class Searcher:
                 weights,
                 bounds,
                 earliest_end,
-                _NO_CORRIDOR,
+                NO_CORRIDOR,
                 routes,
                 self.end_costs,
                 longest_first_wait,
@@ -220,24 +211,24 @@ class Searcher:
         self,
         departures: Longs,
         deadlines: Ints,
-        timed: BandBounds,
         list_first: bool,
         enough: int,
         arrivals: Ints = _NO_ARRIVALS,
     ) -> list[RawJourney]:
-        tuning, inputs = self._data.tuning, self.inputs
+        tuning, is_guided, back = self.tuning, not len(arrivals), self._inputs_back
+        bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
+        # The perimeter's search has one layer and no end.
+        against_time = SearchInput(*back[:6], self._data.no_walks, back.via, 1, 0, back.backward)
 
         def attempt(arena: Arena) -> list[RawJourney] | None:
-            first_estimate = departures.item(-1) >> START_BITS if len(departures) else 0
-            uses_last_ride = tuning.last_ride and not len(arrivals)
-            search = arena.earliest_search(
-                inputs, timed.bounds, timed.band.last, first_estimate, tuning.elimination, uses_last_ride
+            searches = (
+                arena.earliest_search(
+                    self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride
+                ),
+                arena.perimeter(against_time, bounds.mirrored(), is_guided * tuning.labels_per_turn or NEVER),
+                _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, -NEVER, arena.corridor, _NO_ROUTES),
+                self._buffers(arena),
             )
-            corridor = Corridor(arena.alighted, arena.ready)
-            tracer = _cheapest_search(
-                arena, self._inputs_back, _LEAST_WALKING, arena.no_bounds, -NEVER, corridor, _NO_ROUTES
-            )
-            searches = search, tracer, self._buffers(arena)
             count = list_journeys(searches, departures, deadlines, list_first, enough, arrivals)
             return None if count == NONE else self._read(arena, count, self._inputs_back)
 

@@ -8,7 +8,9 @@ class Tuning(NamedTuple):
     transfer_bound: bool = True
     elimination: bool = True
     last_ride: bool = True  # look only for arrivals that some run makes
-    bands: bool = True  # time bounds for the hours around the query, not for the whole day
+    labels_per_turn: int = (
+        200  # The perimeter around the destination is widened after each so many; 0 for none.
+    )
     most_cells: int = 2048  # that bounds are worked out for
     long_wait: int = 7200  # A trip with more waiting is searched by cost one span of departures at a time.
     most_labels: int = 30_000_000  # that one query may generate

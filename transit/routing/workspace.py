@@ -2,18 +2,21 @@
 
 from struct import Struct
 from threading import local
+from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE
+from transit.base.arrays import NONE, Ints
 from transit.base.cancellation import check_cancelled, interrupt_with
-from transit.compiled.frontiers import TALLY, Heap, empty_buckets
+from transit.base.records import Records
+from transit.compiled.frontiers import TALLY, Buckets, Heap, empty_buckets
 from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
 from transit.routing.bounds.spreading import UNREACHABLE, Bounds
-from transit.routing.kernels.best_by_transfers import empty_table
+from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, BestByTransfers, Corridor, empty_table
 from transit.routing.kernels.cheapest import COST_LABEL, GOAL
-from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, EarliestSearch
+from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, LIMITS, EarliestSearch
+from transit.routing.kernels.perimeter import PROGRESS, Perimeter
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
@@ -24,14 +27,31 @@ TOO_MUCH_WORK = (
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
 _USUAL_LAYERS = 8
+_SEARCHES = 3  # for arrivals, by cost, and of the perimeter
 # Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
 _FIELDS = TALLY.names or ()
 _EXPANDED, _GENERATED, _ALLOWANCE, _FULL = map(_FIELDS.index, ("expanded", "generated", "allowance", "full"))
-_TALLIES, _NO_COUNTS = Struct(f"{2 * len(_FIELDS)}q"), [0] * len(_FIELDS)
+_TALLIES, _NO_COUNTS = Struct(f"{_SEARCHES * len(_FIELDS)}q"), [0] * len(_FIELDS)
 
 
 class TooMuchWorkError(QueryError):
     """A search has used up what one query may take."""
+
+
+class _EarliestMemory(NamedTuple):
+    """The last fields of an `EarliestSearch`."""
+
+    covered: BestByTransfers
+    alighted: BestByTransfers
+    ready: BestByTransfers
+    boarded: BestByTransfers
+    boarded_alone: Ints
+    latest: Ints
+    earliest: Ints
+    met: Corridor
+    latest_unmet: Ints
+    frontier: Buckets
+    limits: Records
 
 
 class Arena:
@@ -39,35 +59,48 @@ class Arena:
 
     def __init__(self, room: int, stops: int, calls: int, runs: int, layers: int) -> None:
         self.stops, self.calls, self.runs, self.layers = stops, calls, runs, layers
-        self.tallies = np.zeros(2, TALLY)
-        self.covered, self.alighted, self.ready = (
-            empty_table(rows, layers) for rows in (calls, stops, stops)
-        )
-        self.boarded_alone = np.full(runs, NONE, np.int32)
-        self.latest = np.full(UNREACHABLE + layers + 1, -NEVER, np.int32)
-        self.earliest = np.empty(layers, np.int32)
-        self.buckets = empty_buckets(np.empty(room, LABEL), layers * BUCKETS_PER_TRANSFER, self.tallies[:1])
-        self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:])
+        self.tallies = np.zeros(_SEARCHES, TALLY)
+        self._against_time = self._memory(room, 1, self.tallies[2:], NO_CORRIDOR)
+        met = Corridor(self._against_time.alighted, self._against_time.ready)
+        self._earliest = self._memory(room, layers, self.tallies[:1], met)
+        self.corridor = Corridor(self._earliest.alighted, self._earliest.ready)
+        self._progress = np.full(1, NEVER, PROGRESS)
+        self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:2])
         self.cost_labels, self.goals = np.empty(room, COST_LABEL), np.empty(1, GOAL)
         self.bags = np.full(2 * stops + runs, NONE, np.int32)
         self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
-        self.no_bounds = Bounds.none(stops, calls)
         self._tally_bytes = self.tallies.view(np.uint8).data
 
     def earliest_search(
-        self, inputs: SearchInput, bounds: Bounds, band_end: int, first_estimate: int, eliminating: bool,
-        uses_last_ride: bool,
-    ) -> EarliestSearch:  # fmt: skip
-        return EarliestSearch(
-            inputs, bounds, band_end, self.covered, self.alighted, self.ready, self.boarded_alone,
-            self.latest, self.earliest, self.buckets, first_estimate, eliminating, uses_last_ride,
-        )  # fmt: skip
+        self, inputs: SearchInput, bounds: Bounds, eliminating: bool, uses_last_ride: bool
+    ) -> EarliestSearch:
+        return EarliestSearch(inputs, bounds, eliminating, uses_last_ride, 1, *self._earliest)
+
+    def perimeter(self, inputs: SearchInput, bounds: Bounds, labels_per_turn: int) -> Perimeter:
+        """`inputs` and `bounds` are those of its own search, against time."""
+        search = EarliestSearch(inputs, bounds, True, False, 0, *self._against_time)
+        return Perimeter(search, self._progress, labels_per_turn)
+
+    def _memory(self, room: int, layers: int, tally: Records, met: Corridor) -> _EarliestMemory:
+        return _EarliestMemory(
+            covered=empty_table(self.calls, layers),
+            alighted=empty_table(self.stops, layers),
+            ready=empty_table(self.stops, layers),
+            boarded=empty_table(self.stops, layers),
+            boarded_alone=np.full(self.runs, NONE, np.int32),
+            latest=np.full(UNREACHABLE + layers + 1, -NEVER, np.int32),
+            earliest=np.empty(layers, np.int32),
+            met=met,
+            latest_unmet=np.full(layers, NEVER, np.int32),
+            frontier=empty_buckets(np.empty(room, LABEL), layers * BUCKETS_PER_TRANSFER, tally),
+            limits=np.full(1, NEVER, LIMITS),
+        )
 
     def allow(self, labels: int) -> None:
-        """Zero both tallies for a search that may generate so many labels."""
+        """Zero the tallies for a search that may generate so many labels."""
         counts = _NO_COUNTS.copy()
         counts[_ALLOWANCE] = labels
-        _TALLIES.pack_into(self._tally_bytes, 0, *counts, *counts)
+        _TALLIES.pack_into(self._tally_bytes, 0, *counts * _SEARCHES)
         interrupt_with(self._interrupt)
 
     def _interrupt(self) -> None:
@@ -76,10 +109,9 @@ class Arena:
 
     def work(self) -> tuple[int, int, int, bool]:
         """The labels expanded and generated, the allowance less any charges, and whether the room ran out."""
-        counts = _TALLIES.unpack(self._tally_bytes)
-        search, tracer = counts[: len(_FIELDS)], counts[len(_FIELDS) :]
-        expanded, generated = search[_EXPANDED] + tracer[_EXPANDED], search[_GENERATED] + tracer[_GENERATED]
-        return expanded, generated, tracer[_ALLOWANCE], bool(search[_FULL] or tracer[_FULL])
+        counts, step = _TALLIES.unpack(self._tally_bytes), len(_FIELDS)
+        expanded, generated = sum(counts[_EXPANDED::step]), sum(counts[_GENERATED::step])
+        return expanded, generated, min(counts[_ALLOWANCE::step]), any(counts[_FULL::step])
 
 
 class Workspace(local):

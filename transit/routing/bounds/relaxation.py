@@ -46,14 +46,7 @@ class Relaxed(NamedTuple):
     allowed: Bytes
     changes_into: Changes
     hop: Ints  # by call: seconds to the next
-    lane_wait: Ints  # by lane: a cost for boarding it; zero for a true bound
     weights: BoundWeights
-
-    @classmethod
-    def without_waits(
-        cls, timeline: Timeline, allowed: Bytes, changes_into: Changes, hop: Ints, weights: BoundWeights
-    ) -> "Relaxed":
-        return cls(timeline, allowed, changes_into, hop, np.zeros(len(timeline.route), np.int32), weights)
 
 
 def least_costs(relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any) -> NDArray[Any]:
@@ -66,7 +59,7 @@ def least_costs(relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any) -
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
     table[stop, end], table[nodes + 1] = np.minimum(cost, top), 0
     queue = _Queue(np.empty(nodes + 1, np.int32), np.zeros(nodes, np.bool_), np.zeros(2, np.int32))
-    _relax(_Relaxation(relaxed, table, top, queue, np.zeros(len(relaxed.lane_wait), np.int32)), stop)
+    _relax(_Relaxation(relaxed, table, top, queue, np.zeros(len(relaxed.timeline.route), np.int32)), stop)
     return table[:nodes]
 
 
@@ -202,24 +195,24 @@ def _back_along_lane(relaxation: _Relaxation, lane: int) -> None:
         arrived = timeline.stop[call] if relaxed.allowed[call] & ALIGHT else highest
         ready = stops + timeline.stop[call - 1] if relaxed.allowed[call - 1] & BOARD else zero
         hop = relaxed.hop[call - 1] * relaxed.weights.riding >> WEIGHT_BITS
-        if _back_one_hop(relaxation, arrived, hop, relaxed.lane_wait[lane], ready):
+        if _back_one_hop(relaxation, arrived, hop, ready):
             relaxation.queue.enqueue(ready)
     for feeder in range(timeline.first_feeder[lane], timeline.first_feeder[lane + 1]):
         before = timeline.feeder_lane[feeder]
-        price = 0 if timeline.feeder_seated[feeder] else relaxed.lane_wait[lane] + relaxed.weights.transfer
+        price = 0 if timeline.feeder_seated[feeder] else relaxed.weights.transfer
         last_call = timeline.first_call[before + 1] - 1
         if relaxed.allowed[last_call] & RIDE and _lower(relaxation, 2 * stops + before, aboard, price):
             _improved_at(relaxation, last_call)
 
 
 @inline
-def _back_one_hop(relaxation: _Relaxation, arrived: int, hop: int, wait: int, ready: int) -> bool:
+def _back_one_hop(relaxation: _Relaxation, arrived: int, hop: int, ready: int) -> bool:
     """Carry the costs aboard from one call to the call before. True if boarding there is now cheaper."""
     table, top = relaxation.table, relaxation.top
-    aboard, hop, wait, changed = len(table) - 1, min(hop, top), min(wait, top), table.dtype.type(0)
+    aboard, hop, changed = len(table) - 1, min(hop, top), table.dtype.type(0)
     for end in range(table.shape[1]):
         cost = table[aboard, end] = _plus(table, min(table[aboard, end], table[arrived, end]), hop, top)
-        least = min(table[ready, end], _plus(table, cost, wait, top))
+        least = min(table[ready, end], cost)
         changed = table.dtype.type(changed | (least ^ table[ready, end]))
         table[ready, end] = least
     return bool(changed)

@@ -17,6 +17,7 @@ from transit.routing.kernels.search_input import SearchInput
 
 UNREACHABLE = 255  # as a number of transfers
 _NOT_SPREAD = 254
+_USUAL_UNIT_BITS = 7
 
 
 class Bound(NamedTuple):
@@ -27,55 +28,108 @@ class Bound(NamedTuple):
 
 
 class Bounds(NamedTuple):
+    sign: int  # 1; 0 if there is no heuristic; -1 if they are `mirrored`
+    first_alighted: int  # where the rows for riders who have left a run begin
+    first_ready: int  # and those for riders who are free to board
+    unit_bits: int  # The costs have been rounded down to a multiple of two to the power of this.
+    riding: int  # the weight of `hop`
     cost: Ints  # by row of the relaxed problem (see `least_costs`)
     transfers: Bytes
     hop: Ints  # By call, the least seconds to the next.
-    riding: int  # the weight of those seconds
     aboard_cost: Ints  # By call, on a run as it reaches the call.
     aboard_transfers: Bytes
+    allowed: Bytes  # This and the rest are the search's own.
+    stop: Ints
+    lane: Ints
+    first_call: Ints
 
     @classmethod
-    def of(cls, cost: Ints, transfers: Bytes, hop: Ints, riding: int) -> "Bounds":
-        unspread = np.empty(len(hop), np.uint8)
+    def of(
+        cls, inputs: SearchInput, cost: Ints, unit_bits: int, transfers: Bytes, hop: Ints, riding: int
+    ) -> "Bounds":
+        timeline, unspread = inputs.timeline, np.empty(len(hop), np.uint8)
         unspread.fill(_NOT_SPREAD)
-        return cls(cost, transfers, hop, riding, np.empty(len(hop), np.int32), unspread)
+        return cls(
+            1, 0, len(inputs.end_walk), unit_bits, riding, cost, transfers, hop, np.empty(len(hop), np.int32),
+            unspread, inputs.allowed, timeline.stop, timeline.lane, timeline.first_call,
+        )  # fmt: skip
 
-    @classmethod
-    def none(cls, stops: int, calls: int) -> "Bounds":
-        """For a search with no heuristic."""
-        size = max(2 * stops, calls)
-        cost, transfers = np.zeros(size, np.int32), np.zeros(size, np.uint8)
-        return cls(cost, transfers, cost, 0, cost, transfers)
+    def mirrored(self) -> "Bounds":
+        """For a search from the end, against time: minus the cost that it has put behind it at the least.
+
+        Its f is then the time that a rider loses against these bounds, less the deadline.
+        """
+        return Bounds(-self.sign, self.first_ready, self.first_alighted, *self[3:])
+
+
+_NO_INTS, _NO_BYTES = np.empty(0, np.int32), np.empty(0, np.uint8)
+NO_BOUNDS = Bounds(
+    0, 0, 0, _USUAL_UNIT_BITS, 0, _NO_INTS, _NO_BYTES, _NO_INTS, _NO_INTS, _NO_BYTES, _NO_BYTES, _NO_INTS,
+    _NO_INTS, _NO_INTS,
+)  # fmt: skip
 
 
 @inline
-def alighted_bound(bounds: Bounds, inputs: SearchInput, stop: int) -> Bound:
+def alighted_bound(bounds: Bounds, stop: int) -> Bound:
     """For a rider who has just left a run."""
-    return Bound(bounds.cost[stop] + 0, int(bounds.transfers[stop]) + 0)
+    return _bound_of_row(bounds, bounds.first_alighted + stop)
 
 
 @inline
-def ready_bound(bounds: Bounds, inputs: SearchInput, stop: int) -> Bound:
+def ready_bound(bounds: Bounds, stop: int) -> Bound:
     """For a rider who is free to board."""
-    return alighted_bound(bounds, inputs, len(inputs.end_walk) + stop)
+    return _bound_of_row(bounds, bounds.first_ready + stop)
 
 
 @inline
-def aboard_bound(bounds: Bounds, inputs: SearchInput, call: int) -> Bound:
+def _bound_of_row(bounds: Bounds, row: int) -> Bound:
+    if bounds.sign > 0:
+        return Bound(bounds.cost[row] + 0, int(bounds.transfers[row]) + 0)
+    return Bound(0 - bounds.cost[row] if bounds.sign else 0, 0)
+
+
+@inline
+def aboard_bound(bounds: Bounds, call: int) -> Bound:
     """For a rider on a run as it reaches `call`."""
-    if bounds.aboard_transfers[call] == _NOT_SPREAD:
-        _spread_along_lane(bounds, inputs, inputs.timeline.lane[call] + 0)
-    return Bound(bounds.aboard_cost[call] + 0, int(bounds.aboard_transfers[call]) + 0)
+    return _bound_on_hop(bounds, call - 1, False)
+
+
+@inline
+def leaving_bound(bounds: Bounds, call: int) -> Bound:
+    """For a rider on a run as it leaves `call`."""
+    return _bound_on_hop(bounds, call, True)
+
+
+@inline
+def _bound_on_hop(bounds: Bounds, call: int, at_its_start: bool) -> Bound:
+    """For a rider at either end of the hop from `call` to the next."""
+    if bounds.sign == 0:
+        return Bound(0, 0)
+    is_mirrored = bounds.sign < 0
+    own = len(bounds.hop) - 2 - call if is_mirrored else call
+    if bounds.aboard_transfers[own + 1] == _NOT_SPREAD:
+        _spread_along_lane(bounds, bounds.lane[own] + 0)
+    cost = bounds.aboard_cost[own + 1] + 0
+    if at_its_start != is_mirrored:
+        cost += bounds.hop[own] * bounds.riding >> WEIGHT_BITS
+    return Bound(-cost, 0) if is_mirrored else Bound(cost, int(bounds.aboard_transfers[own + 1]) + 0)
 
 
 @subroutine
-def _spread_along_lane(bounds: Bounds, inputs: SearchInput, lane: int) -> None:
-    timeline, onward = inputs.timeline, 2 * len(inputs.end_walk) + lane
-    least, fewest = bounds.cost[onward] + 0, bounds.transfers[onward]
-    for call in range(timeline.first_call[lane + 1] - 1, timeline.first_call[lane], -1):
-        if inputs.allowed[call] & ALIGHT:
-            stop = timeline.stop[call]
-            least, fewest = min(least, bounds.cost[stop]), min(fewest, bounds.transfers[stop])
-        bounds.aboard_cost[call] = min(least, NEVER)
-        bounds.aboard_transfers[call] = UNREACHABLE if fewest == _NOT_SPREAD else fewest
-        least += bounds.hop[call - 1] * bounds.riding >> WEIGHT_BITS
+def _spread_along_lane(bounds: Bounds, lane: int) -> None:
+    cost, transfers, hop, allowed, stops = (
+        bounds.cost,
+        bounds.transfers,
+        bounds.hop,
+        bounds.allowed,
+        bounds.stop,
+    )
+    aboard_cost, aboard_transfers, riding = bounds.aboard_cost, bounds.aboard_transfers, bounds.riding
+    onward = 2 * (bounds.first_alighted + bounds.first_ready) + lane
+    least, fewest = cost[onward] + 0, transfers[onward]
+    for call in range(bounds.first_call[lane + 1] - 1, bounds.first_call[lane], -1):
+        if allowed[call] & ALIGHT:
+            least, fewest = min(least, cost[stops[call]]), min(fewest, transfers[stops[call]])
+        aboard_cost[call] = min(least, NEVER)
+        aboard_transfers[call] = UNREACHABLE if fewest == _NOT_SPREAD else fewest
+        least += hop[call - 1] * riding >> WEIGHT_BITS

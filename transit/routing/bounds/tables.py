@@ -14,7 +14,7 @@ from transit.base.arrays import Bytes, Ints
 from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
 from transit.base.mapped_files import is_mapped, release_pages
 from transit.base.memo import Memo
-from transit.compiled.decorators import allocating_kernel, kernel, settled
+from transit.compiled.decorators import kernel
 from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.changes import Changes, ChangeSettings
 from transit.graph.schedule import Schedule
@@ -32,16 +32,16 @@ from transit.routing.bounds.relaxation import (
 from transit.routing.request import NO_FILTERS, Filters
 
 _TABLE_BYTES = 16_000_000
-_TABLE_WORK = 140_000_000  # cells times calls and changes
+_TABLE_WORK = 560_000_000  # cells times calls and changes
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
-_COARSER = 4  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
+_COARSER = 8  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
 _CELLS_AT_ONCE = 64
 _TILE = 64  # So many rows are transposed at a time, which keeps them in cache.
-_TOP = 255  # the most that a table's byte holds
+MOST_UNITS = 255  # that a table's byte holds
 _CITY_UNIT_BITS, _WORKING_UNIT_BITS = 6, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
-BAND_STEP, _BAND_WIDTH = 3 * 3600, 7 * 3600
+BAND_STEP = 3 * 3600
 
 # Bounds that were made for a quicker rider hold for a slower one too, so these few classes serve everybody.
 _RIDER_CLASSES = (
@@ -62,21 +62,6 @@ def rider_class(settings: ChangeSettings) -> ChangeSettings:
     return ChangeSettings(0, 0, -(-settings.max_transfer_walk // 1000) * 1000, 10.0)
 
 
-class Band(NamedTuple):
-    """A span of search times. Its bounds count only the runs inside it, so they hold only up to its end."""
-
-    first: int
-    last: int
-
-    @classmethod
-    def at(cls, time: int) -> "Band":
-        first = time - time % BAND_STEP
-        return cls(first, first + _BAND_WIDTH)
-
-
-ALL_TIMES = Band(-NEVER, NEVER)
-
-
 class BoundsKey(NamedTuple):
     """The key of a lower-bound table: one direction of a schedule, as one class of riders can use it."""
 
@@ -88,17 +73,11 @@ class BoundsKey(NamedTuple):
 
 
 class Table(NamedTuple):
-    by_cell: Bytes  # for each cell, the relaxed problem's rows
-    unit_bits: int
+    seconds: Bytes  # for each cell, the relaxed problem's rows
+    transfers: Bytes
+    unit_bits: int  # `seconds` count in units of two to the power of this.
     hop: Ints
     cell_of: Ints  # by stop
-
-    def seconds_to(self, stops: Ints, walks: Ints) -> Ints:
-        """By row, the least seconds to any of `stops` and on from there for so many seconds of `walks`."""
-        return _least_seconds(self.by_cell, self.unit_bits, self.cell_of, stops, walks)
-
-    def transfers_to(self, stops: Ints) -> Bytes:
-        return _fewest_transfers(self.by_cell, self.cell_of, stops)
 
 
 class BoundTables:
@@ -114,24 +93,13 @@ class BoundTables:
         self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
         self._cell_of = _cells(network.stops, self._platforms, min(blocks * _CELLS_AT_ONCE, most_cells))
         self._cell_count = int(self._cell_of.max(initial=0)) + 1
-        coarse_bytes = rows * self._cell_count // self._merged(coarse=True)
+        coarse_bytes = 2 * rows * self._cell_count // self._merged(coarse=True)
         self._weight = min(max(coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
         self._tables: Memo[Table] = Memo(_BYTES_KEPT)
 
-    def seconds(self, key: BoundsKey, band: Band) -> Table:
-        return self._table(key, band, SECONDS)
-
-    def transfers(self, key: BoundsKey) -> Table:
-        return self._table(key, ALL_TIMES, TRANSFERS)
-
-    def release(self, schedule: Schedule) -> None:
-        """Free the memory of a schedule's tables. They stay on disk."""
-        for table in self._tables.values_where(lambda held: held[0]() is schedule):
-            release_pages(table.by_cell)
-
-    def _table(self, key: BoundsKey, band: Band, weights: BoundWeights) -> Table:
+    def table(self, key: BoundsKey) -> Table:
         schedule, settings = key.schedule, key.changes_into.settings
-        name = key.backward, settings, key.filters, band, weights
+        name = key.backward, settings, key.filters
         on_disk = bool(schedule.key and self.are_mapped and key.filters == NO_FILTERS)
 
         def fetch() -> Table:
@@ -139,31 +107,40 @@ class BoundTables:
             usual = schedule.key and key.filters == NO_FILTERS and settings.min_transfer > 0
             merged = self._merged(coarse=not usual)
             return (self._disk_cache if on_disk else NO_DISK_CACHE).get(
-                (schedule.key, name, self._cell_count), lambda: self._make(key, band, weights, merged)
+                (schedule.key, name, self._cell_count), lambda: self._make(key, merged)
             )
 
         return self._tables.get(
             (ref(schedule), name), fetch, _MAPPED_TABLE_WEIGHT if on_disk else self._weight
         )
 
+    def release(self, schedule: Schedule) -> None:
+        """Free the memory of a schedule's tables. They stay on disk."""
+        for table in self._tables.values_where(lambda held: held[0]() is schedule):
+            release_pages(table.seconds)
+
     def _merged(self, coarse: bool) -> int:
         return min(_COARSER, -(-self._cell_count // _CELLS_AT_ONCE)) if coarse else 1
 
-    def _make(self, key: BoundsKey, band: Band, weights: BoundWeights, merged: int) -> Table:
+    def _make(self, key: BoundsKey, merged: int) -> Table:
         timeline, cell_of = key.schedule.timelines[key.backward], self._cell_of // merged
-        hop, cells = least_hops(timeline, *band), cell_of[self._platforms]
-        relaxed = Relaxed.without_waits(timeline, key.allowed, key.changes_into, hop, weights)
-        unit_bits = (
-            0 if weights == TRANSFERS else _unit_bits(relaxed) if band == ALL_TIMES else _CITY_UNIT_BITS
-        )
-        dropped_bits = max(unit_bits - _WORKING_UNIT_BITS, 0)
-        relaxed = relaxed._replace(weights=BoundWeights(*(weight >> dropped_bits for weight in weights)))
-        by_cell = np.empty((cells.max(initial=0) + 1, row_count(timeline)), np.uint8)
+        timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
+        unit_bits = _unit_bits(timed)
+        seconds = self._solve(timed, cell_of, unit_bits)
+        transfers = self._solve(timed._replace(weights=TRANSFERS), cell_of, 0)
+        return Table(seconds, transfers, unit_bits, timed.hop, cell_of)
+
+    def _solve(self, relaxed: Relaxed, cell_of: Ints, unit_bits: int) -> Bytes:
+        cells, dropped_bits = cell_of[self._platforms], max(unit_bits - _WORKING_UNIT_BITS, 0)
+        weights = BoundWeights(*(weight >> dropped_bits for weight in relaxed.weights))
+        by_cell = np.empty((cells.max(initial=0) + 1, row_count(relaxed.timeline)), np.uint8)
         for first in range(0, len(by_cell), _CELLS_AT_ONCE):
             own = (first <= cells) & (cells < first + _CELLS_AT_ONCE)
-            costs = least_costs(relaxed, self._platforms[own], cells[own] - first, 0, np.uint16)
+            costs = least_costs(
+                relaxed._replace(weights=weights), self._platforms[own], cells[own] - first, 0, np.uint16
+            )
             _store_columns(costs, unit_bits - dropped_bits, by_cell[first : first + _CELLS_AT_ONCE])
-        return Table(by_cell, unit_bits, hop, cell_of)
+        return by_cell
 
 
 def _unit_bits(relaxed: Relaxed) -> int:
@@ -172,7 +149,7 @@ def _unit_bits(relaxed: Relaxed) -> int:
     busiest = np.argsort(visits)[-1:].astype(np.int32)
     seconds = least_costs(relaxed, busiest, np.zeros_like(busiest), 0, np.int32).ravel()[: len(visits)]
     usual = np.percentile(np.append(seconds[seconds < NEVER], 0), 90)
-    return max((int(2 * usual) // _TOP).bit_length(), _CITY_UNIT_BITS)
+    return max((int(2 * usual) // MOST_UNITS).bit_length(), _CITY_UNIT_BITS)
 
 
 @kernel
@@ -183,34 +160,7 @@ def _store_columns(costs: NDArray[Any], unit_bits: int, by_cell: Bytes) -> None:
         for cell in range(len(by_cell)):
             own = by_cell[cell, first : first + _TILE]
             for row in range(len(tile)):
-                own[row] = min(tile[row, cell] >> unit_bits, _TOP)
-
-
-@settled
-@allocating_kernel
-def _least_seconds(by_cell: Bytes, unit_bits: int, cell_of: Ints, stops: Ints, walks: Ints) -> Ints:
-    shortest_walk = np.full(len(by_cell), NEVER, np.int32)
-    for end in range(len(stops)):
-        shortest_walk[cell_of[stops[end]]] = min(shortest_walk[cell_of[stops[end]]], walks[end])
-    # All of it stays in 32 bits, so that eight rows fit one instruction.
-    least, bits = np.full(by_cell.shape[1], _TOP << unit_bits, np.int32), np.int32(unit_bits & 15)
-    for cell in range(len(by_cell)):
-        own, walk = by_cell[cell], shortest_walk[cell]
-        for row in range(len(least) if walk < NEVER else 0):
-            least[row] = min(least[row], np.int32((np.int32(own[row]) << bits) + walk))
-    return least
-
-
-@settled
-@allocating_kernel
-def _fewest_transfers(by_cell: Bytes, cell_of: Ints, stops: Ints) -> Bytes:
-    fewest, seen = np.full(by_cell.shape[1], _TOP, np.uint8), np.zeros(len(by_cell), np.bool_)
-    for stop in stops:
-        own = by_cell[cell_of[stop]]
-        for row in range(0 if seen[cell_of[stop]] else len(fewest)):
-            fewest[row] = min(fewest[row], own[row])
-        seen[cell_of[stop]] = True
-    return fewest
+                own[row] = min(tile[row, cell] >> unit_bits, MOST_UNITS)
 
 
 def _cells(stops: Stops, platforms: Ints, count: int) -> Ints:

@@ -41,6 +41,13 @@ class BestByTransfers(NamedTuple):
         self.used[0] = 0
 
 
+class Corridor(NamedTuple):
+    """The earliest times that a search in the other direction found. Empty if there was none."""
+
+    alighted: BestByTransfers
+    ready: BestByTransfers
+
+
 def empty_table(count: int, layers: int) -> BestByTransfers:
     """A table for `count` calls or stops."""
     length = layers + -layers % VECTOR
@@ -48,3 +55,6 @@ def empty_table(count: int, layers: int) -> BestByTransfers:
     values[:length] = NEVER
     row_of, owner = np.zeros(count, np.int32), np.empty(count + 2, np.int32)
     return BestByTransfers(row_of, values, owner, np.zeros(1, np.int64), length)
+
+
+NO_CORRIDOR = Corridor(empty_table(0, 0), empty_table(0, 0))

@@ -18,10 +18,18 @@ from transit.graph.changes import (
     names_trip_boarded,
     plain_seconds,
 )
+from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, alighted_bound, ready_bound
-from transit.routing.kernels.best_by_transfers import BestByTransfers
+from transit.routing.bounds.spreading import (
+    Bound,
+    Bounds,
+    aboard_bound,
+    alighted_bound,
+    leaving_bound,
+    ready_bound,
+)
+from transit.routing.kernels.best_by_transfers import BestByTransfers, Corridor
 from transit.routing.kernels.end_costs import EndCosts, surcharge
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.trip_transfers import take_trip_transfers
@@ -58,13 +66,6 @@ class SearchWeights(NamedTuple):
     waiting: int
     walking: int
     transfer: int
-
-
-class Corridor(NamedTuple):
-    """The earliest times that a search in the other direction found. Empty if there was none."""
-
-    alighted: BestByTransfers
-    ready: BestByTransfers
 
 
 @compiled_methods
@@ -115,7 +116,7 @@ class CheapestSearch(NamedTuple):
         )
         if departure > _latest(self, self.corridor.alighted, stop, layer):
             return False
-        if not _is_promising(self, aboard_bound(self.bounds, self.inputs, call + 1), least, layer):
+        if not _is_promising(self, aboard_bound(self.bounds, call + 1), least, layer):
             return False
         # A row about one trip also sets the cost of the walk, so then each run is offered by itself.
         alike = not names_trip_boarded(self.inputs.changes, change)
@@ -136,11 +137,9 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
         layer = search.inputs.passing(stop, inputs.first_layer)
         cost = _cost_of_end(search, walk + 0, surcharge(search.end_costs.start_surcharge, start))
         in_time = time + walk <= _latest(search, search.corridor.alighted, stop, layer)
-        if in_time and _is_promising(
-            search, ready_bound(search.bounds, search.inputs, stop + 0), cost, layer
-        ):
+        if in_time and _is_promising(search, ready_bound(search.bounds, stop + 0), cost, layer):
             node = _new_label(search, STARTING, stop, time + walk, cost, layer, NONE, NONE)
-            _push(search, node, ready_bound(search.bounds, search.inputs, stop + 0))
+            _push(search, node, ready_bound(search.bounds, stop + 0))
     best_first(search, search.frontier)
     for node in range(1, tally.used + 1):
         if search.labels[node].bag != NONE:
@@ -253,18 +252,29 @@ def _put_in(search: CheapestSearch, bag: int, node: int) -> None:
 def _board_all(search: CheapestSearch, node: int) -> None:
     """Expand STARTING or READY: board the first run of each lane at the stop."""
     timeline, label = search.inputs.timeline, search.labels[node]
+    by_second = search.weights.first_wait if label.kind == STARTING else search.weights.waiting
+    wait = wait_between(timeline.slots, label.time + 0, _last_useful_departure(search, label, by_second))
     for visit in range(timeline.first_visit[label.at], timeline.first_visit[label.at + 1]):
-        call = timeline.visit[visit]
-        if not search.inputs.allowed[call] & BOARD:
+        departure, call = wait.soonest(timeline.slots, visit), timeline.visit[visit] + 0
+        if departure == NEVER or not search.inputs.allowed[call] & BOARD:
             continue
-        if _is_promising(
-            search, aboard_bound(search.bounds, search.inputs, call + 1), label.cost, label.layer
-        ):
+        cost = label.cost + (departure - label.time) * by_second
+        if _is_promising(search, leaving_bound(search.bounds, call), cost, label.layer):
             lane = timeline.lane[call]
             end = timeline.first_run[lane + 1]
             run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end)
             if run < end:
                 _offer_boarding(search, BOARDING, node, call, run)
+
+
+@inline
+def _last_useful_departure(search: CheapestSearch, label: Any, by_second: int) -> int:
+    """For a rider at a stop who pays so much for each second of waiting."""
+    until = _latest(search, search.corridor.alighted, label.at, label.layer)
+    if label.kind == STARTING:
+        until = min(until, label.time + search.longest_first_wait)
+    to_spend = search.goals[0].cost - label.cost - ready_bound(search.bounds, label.at + 0).cost * SECOND
+    return min(until, label.time + to_spend // by_second) if by_second else until
 
 
 @inline
@@ -289,7 +299,7 @@ def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run
 def _offer_run(
     search: CheapestSearch, kind: int, parent: int, call: int, run: int, time: int, cost: int, layer: int
 ) -> None:
-    bound = aboard_bound(search.bounds, search.inputs, call + 1)
+    bound = aboard_bound(search.bounds, call + 1)
     if _is_promising(search, bound, cost, layer):
         _push(search, _new_label(search, kind, call, time, cost, layer, parent, run), bound)
 
@@ -337,7 +347,7 @@ def _ride(search: CheapestSearch, node: int) -> None:
         time = timeline.arrival(run, call - timeline.first_call[lane])
         cost = label.cost + (time - label.time) * search.weights.riding
         if time > search.goals[0].deadline or not _is_promising(
-            search, aboard_bound(search.bounds, search.inputs, call + 0), cost, layer
+            search, aboard_bound(search.bounds, call + 0), cost, layer
         ):
             return
         layer = search.inputs.passing(timeline.stop[call], layer)
@@ -350,7 +360,7 @@ def _ride(search: CheapestSearch, node: int) -> None:
 @inline
 def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: int, layer: int) -> None:
     inputs, stop, goal = search.inputs, search.inputs.timeline.stop[call], search.goals[0]
-    named, bound = inputs.changes.has_rules[stop], alighted_bound(search.bounds, search.inputs, stop + 0)
+    named, bound = inputs.changes.has_rules[stop], alighted_bound(search.bounds, stop + 0)
     if not named and time > _latest(search, search.corridor.ready, stop, layer):
         return
     if not _is_promising(search, bound, cost, layer):
@@ -398,7 +408,7 @@ def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -
     time, layer, bound = (
         label.time + seconds,
         search.inputs.passing(stop, label.layer + 1),
-        ready_bound(search.bounds, search.inputs, stop + 0),
+        ready_bound(search.bounds, stop + 0),
     )
     if time > _latest(search, search.corridor.alighted, stop, layer):
         return

@@ -2,15 +2,16 @@
 
 State
     A label is a rider at some time, after some transfers (its *layer*). The rider is READY to board at a
-    stop, is BOARDING a run at a call, or has just ALIGHTED at a stop. READY leads to the first run of each
-    lane at the stop, BOARDING to the run's later stops, and ALIGHTED to the stop's changes.
+    stop, is WAITING there for a lane, is BOARDING a run at a call, or has just ALIGHTED at a stop. READY
+    leads to each lane that leaves in time, WAITING to its first run, BOARDING to the run's later stops, and
+    ALIGHTED to the stop's changes.
 g
     The label's time and transfers.
 h
     Lower bounds on the seconds and on the transfers that are still to come (see `transit.routing.bounds`).
 Order
     By f = g + h: first the fewest transfers that a label can end with, then the earliest that it can end.
-    Times are ordered only to a bucket of two minutes, and a label that is improved is expanded again.
+    Times are ordered only as finely as the bounds are rounded. A label that is improved is expanded again.
 Dominance
     A label is dropped if its stop was reached as early with no more transfers. A boarding is dropped if the
     same or an earlier run of its lane was ridden past that call with no more transfers, which is the
@@ -18,7 +19,7 @@ Dominance
 Stopping
     Each arrival at the destination lowers `latest` for its number of transfers and all greater ones. A label
     whose f is after `latest` is dropped, and the search ends when no label is left. The arrivals that stand
-    are then the Pareto set.
+    are then the Pareto set. `perimeter.py` finds the labels that are late by waits which h cannot see.
 
 The search keeps no paths. `cheapest.py` finds the legs afterwards, from the times that this one has recorded.
 """
@@ -26,6 +27,7 @@ The search keeps no paths. `cheapest.py` finds the legs afterwards, from the tim
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Ints
 from transit.compiled.decorators import compiled_methods, inline, subroutine
@@ -34,12 +36,21 @@ from transit.graph.changes import (
     changes_from,
     plain_seconds,
 )
+from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, alighted_bound, ready_bound
-from transit.routing.kernels.best_by_transfers import BestByTransfers
+from transit.routing.bounds.spreading import (
+    Bound,
+    Bounds,
+    aboard_bound,
+    alighted_bound,
+    leaving_bound,
+    ready_bound,
+)
+from transit.routing.kernels.best_by_transfers import BestByTransfers, Corridor
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.trip_transfers import take_trip_transfers
+from transit.search.loop import best_first
 
 LABEL = np.dtype(
     [
@@ -49,19 +60,29 @@ LABEL = np.dtype(
         ("estimate", np.int32),  # the earliest that it can end
         ("at", np.int32),  # a stop or a call
         ("time", np.int32),  # at a stop
+        ("until", np.int32),  # WAITING, the last departure that the rider would take
         ("run", np.int32),
         ("end_run", np.int32),
         ("behind", np.int32),  # the next label in its bucket of the frontier
         ("sibling", np.int32),  # the label that boarded the same run alone before
     ]
 )
-READY, ALIGHTED = 0, 1
-BOARDING = 2  # a run, which stands for the later ones of its lane too
-BOARDING_ALONE = 3  # a run that stands for no other, since only it was open to the rider
-BOARDING_NAMED = 4  # a later run that transfers.txt names, and that may thus have changes of its own
-AT_END = 5  # at the last call of any of a range of runs, which may go on as other runs
+LIMITS = np.dtype(
+    [
+        ("first_estimate", np.int64),  # at which the frontier's first bucket starts
+        ("last_time", np.int64),  # No label is later.
+    ]
+)
+READY, ALIGHTED, WAITING = 0, 1, 2
+BOARDING = 3  # a run, which stands for the later ones of its lane too
+BOARDING_ALONE = 4  # a run that stands for no other, since only it was open to the rider
+BOARDING_NAMED = 5  # a later run that transfers.txt names, and that may thus have changes of its own
+AT_END = 6  # at the last call of any of a range of runs, which may go on as other runs
 BUCKETS_PER_TRANSFER = 512
-_BUCKET_BITS, _FAR_BUCKET_BITS, _FINE_BUCKETS = 7, 11, 192  # two minutes wide for some hours, then wider
+_FINE_BUCKETS, _WIDER_BITS = (
+    192,
+    4,
+)  # The first buckets are one unit of the bounds wide, and the rest sixteen.
 _CHANGES_AT_ONCE = 2  # So few changes are quicker to make at once than to queue.
 _NEAR_ENOUGH = 30  # A last ride that ends within so many seconds of a bound cannot tighten it much.
 _LINKS_AT_ONCE = 1800  # One label follows the links of the runs that arrive within so many seconds.
@@ -71,37 +92,52 @@ _LINKS_AT_ONCE = 1800  # One label follows the links of the runs that arrive wit
 class EarliestSearch(NamedTuple):
     inputs: SearchInput
     bounds: Bounds
-    band_end: int  # the bounds on time hold only for journeys that end by then
+    eliminating: bool  # whether equivalent transfers are eliminated
+    uses_last_ride: bool  # whether `latest` is lowered to a time at which some run really arrives
+    per_transfer: int  # what a transfer adds to a layer: 1, or 0 if they are not counted
     covered: BestByTransfers  # by call: this run of the lane and all later ones have been ridden to here
     alighted: BestByTransfers  # by stop: the earliest time
     ready: BestByTransfers
+    boarded: BestByTransfers  # by stop: every run that leaves from this time on has been offered
     boarded_alone: Ints  # by run: its newest BOARDING_ALONE label
     latest: Ints  # by transfers: the latest arrival still worth finding
     earliest: Ints  # by transfers: the earliest arrival found
+    met: Corridor  # the stops and times that the perimeter holds
+    latest_unmet: (
+        Ints  # by transfers: the latest estimate that is worth following from any other stop or time
+    )
     frontier: Buckets
-    first_estimate: int  # the estimate at which the frontier's first bucket starts
-    eliminating: bool  # whether equivalent transfers are eliminated
-    uses_last_ride: bool  # whether `latest` is lowered to a time at which some run really arrives
+    limits: NDArray[Any]  # one LIMITS
 
     def is_obsolete(self, node: int) -> bool:
         label = self.frontier.labels[node]
         obsolete: bool = label.estimate > self.latest[label.total]
+        if obsolete:
+            return True
         if label.kind == READY:
-            obsolete |= self.ready.least(label.at, label.layer) < label.time
+            obsolete = self.ready.least(label.at, label.layer) < label.time
         elif label.kind == ALIGHTED:
-            obsolete |= self.alighted.least(label.at, label.layer) < label.time
+            obsolete = self.alighted.least(label.at, label.layer) < label.time or _must_be_late(
+                self, self.met.ready, label.at, label.time, label.estimate, label.total
+            )
         elif label.kind == BOARDING or label.kind == BOARDING_ALONE:
-            obsolete |= self.covered.least(label.at + 1, label.layer) <= label.run
+            obsolete = self.covered.least(label.at + 1, label.layer) <= label.run
         return obsolete
 
     def ends_at(self, node: int) -> bool:
-        return must_give_up(self.frontier.tallies[0])
+        tally = self.frontier.tallies[0]
+        if must_give_up(tally):
+            self.frontier.push(node, tally.lowest)  # so that the search can go on later
+            return True
+        return False
 
     def expand(self, node: int) -> None:
         label = self.frontier.labels[node]
         self.frontier.tallies[0].expanded += 1
         if label.kind == READY:
-            _board_all(self, label.at, label.time, label.layer)
+            _wait_for_lanes(self, label)
+        elif label.kind == WAITING:
+            _board(self, label)
         elif label.kind == ALIGHTED:
             _change(self, label.at, label.time, label.layer)
         elif label.kind == AT_END:
@@ -111,12 +147,15 @@ class EarliestSearch(NamedTuple):
 
     def take_plain_change(self, left: int, change: int, seconds: int) -> None:
         label = self.frontier.labels[left]
-        offer_ready(self, self.inputs.changes.to_stop[change], label.time + seconds, label.layer + 1)
+        offer_ready(
+            self, self.inputs.changes.to_stop[change], label.time + seconds, label.layer + self.per_transfer
+        )
 
     def take_trip_transfer(
         self, left: int, change: int, seconds: int, call: int, run: int, or_later: bool
     ) -> bool:
-        layer = self.inputs.passing(self.inputs.timeline.stop[call], self.frontier.labels[left].layer + 1)
+        layer = self.frontier.labels[left].layer + self.per_transfer
+        layer = self.inputs.passing(self.inputs.timeline.stop[call], layer)
         if self.covered.least(call + 1, layer) <= run:
             return False
         if or_later:
@@ -125,15 +164,28 @@ class EarliestSearch(NamedTuple):
         return _offer_alone(self, call, run, layer)
 
 
+@subroutine
+def advance(search: EarliestSearch, labels: int) -> bool:
+    """Search on until about so many more labels have been generated. False if it has come to its end."""
+    tally = search.frontier.tallies[0]
+    allowance = tally.allowance
+    tally.allowance = min(allowance, tally.generated + labels)
+    goes_on = best_first(search, search.frontier)
+    tally.allowance = allowance
+    return goes_on
+
+
 @inline
 def offer_ready(search: EarliestSearch, stop: int, time: int, layer: int) -> None:
     """Queue a rider who is free to board at `stop`, unless that is dominated or hopeless."""
     layer = search.inputs.passing(stop, layer)
-    bound = ready_bound(search.bounds, search.inputs, stop + 0)
+    bound = ready_bound(search.bounds, stop + 0)
     # Both tests are always made, since two branches that are hard to foresee would cost more.
     if (time < search.ready.least(stop, layer)) & _is_promising(search, bound, time, layer):
-        _lower(search, search.ready, stop, layer, time)
-        _push(search, READY, stop, layer, bound, time).time = time
+        total = search.inputs.transfers_in(layer) + bound.transfers
+        if not _must_be_late(search, search.met.alighted, stop, time, time + bound.cost, total):
+            _lower(search, search.ready, stop, layer, time)
+            _push(search, READY, stop, layer, bound, time).time = time
 
 
 @inline
@@ -146,44 +198,75 @@ def _lower(search: EarliestSearch, table: BestByTransfers, row: int, layer: int,
 def _is_promising(search: EarliestSearch, bound: Bound, time: int, layer: int) -> bool:
     """Whether f is within the latest arrival that is still worth finding."""
     latest: int = search.latest[search.inputs.transfers_in(layer) + bound.transfers]
-    return _estimate(search, bound, time) <= latest
+    last_time: int = search.limits[0].last_time
+    return (time + bound.cost <= latest) & (time <= last_time)
 
 
 @inline
-def _estimate(search: EarliestSearch, bound: Bound, time: int) -> int:
-    """f for time: g + h, where h holds only up to the band's end."""
-    estimate: int = min(time + bound.cost, max(time, search.band_end + 1))
-    return estimate
+def _must_be_late(
+    search: EarliestSearch, met: BestByTransfers, stop: int, time: int, estimate: int, total: int
+) -> bool:
+    """Whether the perimeter shows that a rider at `stop` cannot arrive in time."""
+    late: bool = estimate > search.latest_unmet[total] and time > -met.least(stop, 0)
+    return late
 
 
 @inline
 def _push(search: EarliestSearch, kind: int, at: int, layer: int, bound: Bound, time: int) -> Any:
-    frontier = search.frontier
+    frontier, bits = search.frontier, search.bounds.unit_bits
     node = new_label(frontier.labels, frontier.tallies[0])
     label = frontier.labels[node]
     label.kind, label.at, label.layer = kind, at, layer
-    label.total, label.estimate = (
-        search.inputs.transfers_in(layer) + bound.transfers,
-        _estimate(search, bound, time),
-    )
-    ahead = max(time + bound.cost - search.first_estimate, 0)
-    bucket = min(ahead >> _BUCKET_BITS, _FINE_BUCKETS + (ahead >> _FAR_BUCKET_BITS), BUCKETS_PER_TRANSFER - 1)
+    label.total, label.estimate = search.inputs.transfers_in(layer) + bound.transfers, time + bound.cost
+    units = max(time + bound.cost - search.limits[0].first_estimate, 0) >> bits
+    bucket = min(units, _FINE_BUCKETS + (units >> _WIDER_BITS), BUCKETS_PER_TRANSFER - 1)
     frontier.push(node, label.total * BUCKETS_PER_TRANSFER + bucket)
     return label
 
 
 @inline
-def _board_all(search: EarliestSearch, stop: int, time: int, layer: int) -> None:
-    """Expand READY: board each lane that calls at the stop."""
-    timeline = search.inputs.timeline
+def least_estimate(search: EarliestSearch) -> int:
+    """Where the bucket starts at which `advance` has paused."""
+    bucket = search.frontier.tallies[0].lowest % BUCKETS_PER_TRANSFER
+    units = max(bucket, (bucket - _FINE_BUCKETS) << _WIDER_BITS)
+    estimate: int = search.limits[0].first_estimate + (units << search.bounds.unit_bits)
+    return estimate
+
+
+@inline
+def _wait_for_lanes(search: EarliestSearch, label: Any) -> None:
+    """Expand READY: wait for each lane that may leave the stop in time."""
+    timeline, stop, time, layer = search.inputs.timeline, label.at + 0, label.time + 0, label.layer + 0
+    until = _last_useful_departure(search, label)
+    if until < time:
+        return
+    _lower(search, search.boarded, stop, layer, time)
+    wait = wait_between(timeline.slots, time, until)
     for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
-        call = timeline.visit[visit]
-        if (
-            search.inputs.allowed[call] & BOARD
-            and _is_promising(search, aboard_bound(search.bounds, search.inputs, call + 1), time, layer)
-            and not _could_be_ahead(search, call, time, layer)
-        ):
-            _board(search, call, time, layer)
+        departure = wait.soonest(timeline.slots, visit)
+        if departure == NEVER:
+            continue
+        call = timeline.visit[visit] + 0
+        if search.inputs.allowed[call] & BOARD and not _could_be_ahead(search, call, departure, layer):
+            bound = leaving_bound(search.bounds, call)
+            if _is_promising(search, bound, departure, layer):
+                waiting = _push(search, WAITING, call, layer, bound, departure)
+                waiting.time, waiting.until = time, until
+
+
+@inline
+def _last_useful_departure(search: EarliestSearch, label: Any) -> int:
+    """A later run is hopeless for this READY label, or has been offered to a rider with no more transfers."""
+    to_come = label.estimate - label.time
+    until: int = min(
+        search.latest[label.total] - to_come,
+        search.limits[0].last_time,
+        search.boarded.least(label.at, label.layer) - 1,
+    )
+    if until > search.latest_unmet[label.total] - to_come:
+        met = -search.met.alighted.least(label.at, 0)
+        until = min(until, max(search.latest_unmet[label.total] - to_come, met))
+    return until
 
 
 @inline
@@ -200,9 +283,10 @@ def _could_be_ahead(search: EarliestSearch, call: int, time: int, layer: int) ->
 
 
 @inline
-def _board(search: EarliestSearch, call: int, time: int, layer: int) -> None:
-    """Queue the lane's first run that leaves `call` at `time` or later."""
-    timeline, lane = search.inputs.timeline, search.inputs.timeline.lane[call]
+def _board(search: EarliestSearch, label: Any) -> None:
+    """Expand WAITING: queue the lane's first run that leaves the call at the label's time or later."""
+    timeline, call, time, layer = search.inputs.timeline, label.at + 0, label.time + 0, label.layer + 0
+    lane = timeline.lane[call]
     first, end, position = (
         timeline.first_run[lane],
         timeline.first_run[lane + 1],
@@ -214,19 +298,15 @@ def _board(search: EarliestSearch, call: int, time: int, layer: int) -> None:
         if end == first or timeline.departure(end - 1, position) < time:
             return
     run = timeline.first_leaving(call, time, first, end)
-    if run == end:
+    if run == end or timeline.departure(run, position) > label.until:
         return
-    # A rider with fewer transfers is here in time for this run, and has been offered it.
-    offered = search.inputs.transfers_in(layer) > 0 and (
-        search.ready.least(timeline.stop[call], layer - 1) <= timeline.departure(run, position)
-    )
-    if not offered and not _could_be_ahead(search, call, timeline.arrival(run, position + 1), layer):
+    if not _could_be_ahead(search, call, timeline.arrival(run, position + 1), layer):
         _offer_run(search, BOARDING, call, run, NONE, layer)
 
 
 @inline
 def _offer_run(search: EarliestSearch, kind: int, call: int, run: int, end_run: int, layer: int) -> bool:
-    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, search.inputs, call + 1)
+    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, call + 1)
     arrival = timeline.arrival(run, call + 1 - timeline.first_call[timeline.lane[call]])
     if not _is_promising(search, bound, arrival, layer):
         return False
@@ -266,7 +346,7 @@ def _ride(search: EarliestSearch, label: Any) -> None:
         arrival = timeline.arrival(run, call - first_call)
         if kind != BOARDING_NAMED and search.covered.least(call, layer) <= run:
             return
-        if not _is_promising(search, aboard_bound(search.bounds, search.inputs, call + 0), arrival, layer):
+        if not _is_promising(search, aboard_bound(search.bounds, call + 0), arrival, layer):
             return
         if kind == BOARDING:
             end_run = search.covered.least(call, layer)
@@ -295,11 +375,17 @@ def _wait_for_named(search: EarliestSearch, label: Any, lane: int) -> None:
 @inline
 def _alight(search: EarliestSearch, run: int, stop: int, time: int, layer: int) -> None:
     """Record an arrival at a stop. It may end the journey, or lead to changes."""
-    inputs, bound = search.inputs, alighted_bound(search.bounds, search.inputs, stop + 0)
+    inputs, bound = search.inputs, alighted_bound(search.bounds, stop + 0)
     sooner = time < search.alighted.least(stop, layer)
     if not (sooner or inputs.changes.has_rules[stop]) or not _is_promising(search, bound, time, layer):
         return
-    may_change = search.inputs.transfers_in(layer) + 1 < inputs.width
+    transfers = search.inputs.transfers_in(layer)
+    # The perimeter follows a change that is governed from run to run, and so does not meet its stop.
+    if not inputs.changes.has_rules[stop] and _must_be_late(
+        search, search.met.ready, stop + 0, time, time + bound.cost, transfers + bound.transfers
+    ):
+        return
+    may_change = transfers + search.per_transfer < inputs.width
     if sooner:
         _lower(search, search.alighted, stop, layer, time)
         if inputs.end_walk[stop] < NEVER and layer < inputs.width:
@@ -360,12 +446,17 @@ def _change(search: EarliestSearch, stop: int, time: int, layer: int) -> None:
     """Expand ALIGHTED: make each change that is open to any run."""
     changes = search.inputs.changes
     for change in changes_from(changes, stop + 0):
-        offer_ready(search, changes.to_stop[change], time + plain_seconds(changes, change), layer + 1)
+        offer_ready(
+            search,
+            changes.to_stop[change],
+            time + plain_seconds(changes, change),
+            layer + search.per_transfer,
+        )
 
 
 @inline
 def _offer_end(search: EarliestSearch, call: int, run: int, end_run: int, layer: int) -> None:
-    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, search.inputs, call + 0)
+    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, call + 0)
     arrival = timeline.arrival(run, call - timeline.first_call[timeline.lane[call]])
     if _is_promising(search, bound, arrival, layer):
         label = _push(search, AT_END, call, layer, bound, arrival)
@@ -384,8 +475,8 @@ def _follow_links(search: EarliestSearch, call: int, first_run: int, end_run: in
         for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
             if timeline.link_seated[link]:
                 _stay_aboard(search, timeline.link_run[link], layer)
-            elif search.inputs.transfers_in(layer) + 1 < search.inputs.width:
-                _stay_aboard(search, timeline.link_run[link], layer + 1)
+            elif search.inputs.transfers_in(layer) + search.per_transfer < search.inputs.width:
+                _stay_aboard(search, timeline.link_run[link], layer + search.per_transfer)
 
 
 @inline
@@ -407,3 +498,11 @@ def free_labels(search: EarliestSearch) -> None:
         if labels[node].kind == BOARDING_ALONE:
             search.boarded_alone[labels[node].run] = NONE
     tally.used = 0
+
+
+@inline
+def erase_tables(search: EarliestSearch) -> None:
+    search.covered.erase()
+    search.alighted.erase()
+    search.ready.erase()
+    search.boarded.erase()

@@ -60,4 +60,5 @@ def with_one_layer(search: EarliestSearch, transfers_to_alight: Bytes) -> Earlie
         covered=table(np.empty(len(search.inputs.timeline.stop), np.uint8)),
         alighted=table(transfers_to_alight),
         ready=table(np.empty_like(transfers_to_alight)),
+        boarded=table(np.empty_like(transfers_to_alight)),
     )

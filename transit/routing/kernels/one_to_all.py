@@ -12,7 +12,7 @@ from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
 from transit.graph.changes import changes_from, plain_seconds
 from transit.graph.transfer_rules import NEVER
-from transit.routing.kernels.earliest import ALIGHTED, EarliestSearch, free_labels, offer_ready
+from transit.routing.kernels.earliest import ALIGHTED, EarliestSearch, erase_tables, free_labels, offer_ready
 from transit.search.loop import best_first
 
 MINUTE = 60
@@ -88,9 +88,7 @@ def search_to_all(arguments: tuple[OneToAllSearch, Sources, Targets, TravelTimes
         times.done[source] = _search_window(search, sources, source, targets, times)
         if times.done[source]:
             _note_results(earliest, source, targets, times)
-        earliest.covered.erase()
-        earliest.alighted.erase()
-        earliest.ready.erase()
+        erase_tables(earliest)
         patience += 1 if times.done[source] else -1
         if patience == 0 or must_give_up(earliest.frontier.tallies[0]):
             return

@@ -8,16 +8,22 @@ in `SearchInput.start_stop`.
 import numpy as np
 
 from transit.base.arrays import NONE, Ints, Longs
-from transit.compiled.decorators import allocating_kernel, inline, kernel, settled, subroutine
+from transit.compiled.decorators import allocating_kernel, inline, kernel, settled
 from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
 from transit.graph.timeline import BOARD
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.cheapest import SECOND, CheapestSearch, find_cheapest
-from transit.routing.kernels.earliest import EarliestSearch, demand_sooner, free_labels, offer_ready
+from transit.routing.kernels.earliest import (
+    EarliestSearch,
+    demand_sooner,
+    erase_tables,
+    free_labels,
+    offer_ready,
+)
+from transit.routing.kernels.perimeter import Perimeter, forget_perimeter, search_in_turns
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers, trace
-from transit.search.loop import best_first
 
 START_BITS = (
     32  # A departure is one number, its time above its row of `start_stop`, so that it sorts by time.
@@ -45,21 +51,21 @@ def departures_between(inputs: SearchInput, first: int, end: int) -> Longs:
     return np.array(departures, np.int64)
 
 
-@subroutine
-def _search_from(search: EarliestSearch, time: int, starts: Longs) -> None:
+@inline
+def _search_from(search: EarliestSearch, perimeter: Perimeter, time: int, starts: Longs) -> None:
     """Improve the tables for a rider who sets off at `time` for the starts in the low bits of `starts`."""
     inputs = search.inputs
     for key in starts:
         start = key & ((1 << START_BITS) - 1)
         offer_ready(search, inputs.start_stop[start], time + inputs.start_walk[start], inputs.first_layer)
-    best_first(search, search.frontier)
+    search_in_turns(search, perimeter)
     free_labels(search)
 
 
 @settled
 @kernel
 def list_journeys(
-    searches: tuple[EarliestSearch, CheapestSearch, JourneyBuffers],
+    searches: tuple[EarliestSearch, Perimeter, CheapestSearch, JourneyBuffers],
     departures: Longs,
     deadlines: Ints,
     list_first: bool,
@@ -72,7 +78,9 @@ def list_journeys(
     The first of `departures` stands for all later ones too; its journeys count only if `list_first`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
-    search, tracer, buffers = by_reference(searches[0]), by_reference(searches[1]), by_reference(searches[2])
+    search, perimeter = by_reference(searches[0]), by_reference(searches[1])
+    tracer, buffers = by_reference(searches[2]), by_reference(searches[3])
+    search.limits[0].first_estimate = departures[len(departures) - 1] >> START_BITS if len(departures) else 0
     found = first = listed = 0
     for transfers in range(len(search.earliest)):
         search.latest[transfers] = NEVER if transfers < len(deadlines) else -NEVER
@@ -84,7 +92,7 @@ def list_journeys(
         time, end = departures[first] >> START_BITS, first + 1
         while end < len(departures) and departures[end] >> START_BITS == time:
             end += 1
-        _search_from(search, time, departures[first:end])
+        _search_from(search, perimeter, time, departures[first:end])
         if must_give_up(search.frontier.tallies[0]):
             return NONE
         for transfers in range(search.inputs.width):
@@ -103,9 +111,8 @@ def list_journeys(
     for stop in range(len(arrivals)):
         for layer in range(arrivals.shape[1]):
             arrivals[stop, layer] = search.alighted.least(stop, layer)
-    search.covered.erase()
-    search.alighted.erase()
-    search.ready.erase()
+    erase_tables(search)
+    forget_perimeter(search, perimeter)
     return found
 
 

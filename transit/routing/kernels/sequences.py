@@ -188,10 +188,7 @@ def _finish_or_change(tree: SequenceTree, rides: int) -> float:
         if last_walk < NEVER and time + last_walk <= tree.deadline:
             cost = last_walk * weights.walking + surcharge(tree.end_costs.end_surcharge, stop + 0)
             ending = min(ending, _cost(tree, time + last_walk, surplus + cost))
-        if (
-            rides == inputs.width
-            or rides + alighted_bound(tree.bounds, inputs, stop + 0).transfers > inputs.width
-        ):
+        if rides == inputs.width or rides + alighted_bound(tree.bounds, stop + 0).transfers > inputs.width:
             continue
         for change in changes_from(changes, stop + 0):
             terms = general_terms(changes, change)
@@ -257,7 +254,7 @@ def _rank_next_routes(tree: SequenceTree, row: int) -> None:
 @inline
 def _bound_by_call(tree: SequenceTree, label: Any, call: int, transfers: int) -> float:
     """The bound for boarding at `call`; infinite if that cannot be done or cannot improve on its route's."""
-    timeline, to_come = tree.inputs.timeline, aboard_bound(tree.bounds, tree.inputs, call + 1)
+    timeline, to_come = tree.inputs.timeline, aboard_bound(tree.bounds, call + 1)
     lane, surplus = timeline.lane[call], label.surplus + to_come.cost
     if transfers + to_come.transfers >= tree.inputs.width:
         return np.inf

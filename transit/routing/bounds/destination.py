@@ -1,0 +1,118 @@
+"""The bounds of every stop for one query's destination, read from the tables of its cells.
+
+The transfers of a journey's last rides are counted for the very destination, and not for whole cells.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from transit.base.arrays import Bytes, Ints
+from transit.compiled.decorators import allocating_kernel, inline, settled
+from transit.compiled.references import by_reference
+from transit.graph.changes import Changes, changes_from
+from transit.graph.timeline import ALIGHT, BOARD
+from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.tables import MOST_UNITS, Table
+
+_EXACT_TRANSFERS = 2  # Bounds of fewer transfers than this are worked out for each query.
+
+
+class Destination(NamedTuple):
+    table: Table
+    end_stop: Ints
+    end_seconds: Ints
+    changes_into: Changes
+    allowed: Bytes  # This and the rest are the search's own.
+    stop: Ints
+    lane: Ints
+    first_call: Ints
+    first_visit: Ints
+    visit: Ints
+
+
+class _LastRides(NamedTuple):
+    transfers: Bytes  # by row of the relaxed problem
+    boarded_up_to: Ints  # by lane, the call before which all have been marked
+    one_away: Ints  # The stops that are one transfer from the end. The last item counts them.
+
+
+@settled
+@allocating_kernel
+def bounds_to(end: Destination) -> tuple[Ints, Bytes]:
+    """The least seconds and the fewest transfers, by row of the relaxed problem."""
+    destination = by_reference(end)
+    table, rows = destination.table, destination.table.seconds.shape[1]
+    shortest_walk = np.empty(len(table.seconds), np.int32)
+    seconds, transfers = np.empty(rows, np.int32), np.empty(rows, np.uint8)
+    _read_cells(destination, shortest_walk, seconds, transfers)
+    lanes, stops = len(destination.first_call) - 1, len(table.cell_of)
+    rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
+    _count_last_rides(destination, by_reference(rides))
+    return seconds, transfers
+
+
+@inline
+def _read_cells(destination: Destination, shortest_walk: Ints, seconds: Ints, transfers: Bytes) -> None:
+    table, is_first = destination.table, True
+    for cell in range(len(shortest_walk)):
+        shortest_walk[cell] = NEVER
+    for end in range(len(destination.end_stop)):
+        cell = table.cell_of[destination.end_stop[end]]
+        shortest_walk[cell] = min(shortest_walk[cell], destination.end_seconds[end])
+    # All of it stays in 32 bits, so that eight rows fit one instruction.
+    bits = np.int32(table.unit_bits & 15)
+    most = np.int32(MOST_UNITS << bits)
+    for cell in range(len(shortest_walk)):
+        walk, own_seconds, own_transfers = shortest_walk[cell], table.seconds[cell], table.transfers[cell]
+        if walk == NEVER:
+            continue
+        for row in range(len(seconds)):
+            seconds[row] = min(
+                most if is_first else seconds[row], np.int32((np.int32(own_seconds[row]) << bits) + walk)
+            )
+        for row in range(len(transfers)):
+            transfers[row] = own_transfers[row] if is_first else min(transfers[row], own_transfers[row])
+        is_first = False
+    for row in range(len(seconds) if is_first else 0):
+        seconds[row], transfers[row] = most, MOST_UNITS
+
+
+@inline
+def _count_last_rides(destination: Destination, rides: _LastRides) -> None:
+    """Raise the bounds of all stops to _EXACT_TRANSFERS, then lower those that need fewer."""
+    transfers, boarded_up_to, stops = rides.transfers, rides.boarded_up_to, len(rides.one_away) - 1
+    for row in range(2 * stops):
+        transfers[row] = max(transfers[row], np.uint8(_EXACT_TRANSFERS))
+    for lane in range(len(boarded_up_to)):
+        boarded_up_to[lane] = 0
+    rides.one_away[stops] = 0
+    for stop in destination.end_stop:
+        transfers[stop] = 0
+    for count in range(_EXACT_TRANSFERS):
+        for index in range(rides.one_away[stops] if count else len(destination.end_stop)):
+            stop = rides.one_away[index] if count else destination.end_stop[index]
+            for visit in range(destination.first_visit[stop], destination.first_visit[stop + 1]):
+                if destination.allowed[destination.visit[visit]] & ALIGHT:
+                    _mark_ride_to(destination, rides, destination.visit[visit] + 0, count)
+        for lane in range(len(boarded_up_to)):
+            if transfers[2 * stops + lane] == count:  # Staying aboard may lead to the end.
+                _mark_ride_to(destination, rides, destination.first_call[lane + 1] - 1, count)
+
+
+@inline
+def _mark_ride_to(destination: Destination, rides: _LastRides, last_call: int, count: int) -> None:
+    """Whoever can board before `last_call` needs `count` transfers, and whoever changes to it one more."""
+    transfers, stops, lane = rides.transfers, len(rides.one_away) - 1, destination.lane[last_call]
+    for call in range(max(destination.first_call[lane], rides.boarded_up_to[lane]), last_call):
+        stop, boards = destination.stop[call], destination.allowed[call] & BOARD
+        if count:
+            transfers[stops + stop] = min(transfers[stops + stop], count if boards else MOST_UNITS)
+        elif boards and transfers[stops + stop] > 0:
+            transfers[stops + stop] = 0
+            for change in changes_from(destination.changes_into, stop + 0):
+                left_at = destination.changes_into.to_stop[change]
+                if transfers[left_at] > 1:
+                    transfers[left_at], rides.one_away[rides.one_away[stops]] = 1, left_at
+                    rides.one_away[stops] += 1
+    rides.boarded_up_to[lane] = max(rides.boarded_up_to[lane], last_call)

@@ -1,0 +1,109 @@
+"""A small search back from the deadline, which tells the search for arrivals how much waiting lies ahead.
+
+The bounds know no clock, so they foresee no wait. Say that a rider at a stop has `deadline - time - bound`
+seconds *to spare*. The search against time takes stops in order of how many seconds a rider there needs to
+spare. Once it has come to `lost` seconds, a rider with fewer can arrive only from a stop that it has met,
+and only by the time that it found there. In the country a few dozen labels often rule out a whole city.
+
+It is `EarliestSearch` on the mirrored timeline and bounds, and counts no transfers. The argument needs bounds
+that never fall by more than the time that a move takes, apart from their rounding.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transit.compiled.decorators import inline, subroutine
+from transit.compiled.frontiers import must_give_up
+from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.spreading import ready_bound
+from transit.routing.kernels.earliest import (
+    BUCKETS_PER_TRANSFER,
+    EarliestSearch,
+    advance,
+    erase_tables,
+    free_labels,
+    least_estimate,
+    offer_ready,
+)
+
+PROGRESS = np.dtype(
+    [
+        ("deadline", np.int64),  # that the search against time started from, or NEVER
+        ("most_to_spare", np.int64),  # what a rider at the origin has
+        ("lost", np.int64),
+        ("labels_forward", np.int64),  # that each search had generated when it started
+        ("labels_back", np.int64),
+    ]
+)
+# The search against time begins with this part of a turn's labels. It earns more as it rules out more of the
+# time to spare: this many for each of the other search's, if it had ruled out all.
+_FIRST_PART, _LABELS_EARNED = 0.3, 2.5
+
+
+class Perimeter(NamedTuple):
+    search: EarliestSearch
+    progress: NDArray[Any]  # one PROGRESS
+    labels_per_turn: int  # of the search for arrivals
+
+
+@inline
+def search_in_turns(search: EarliestSearch, perimeter: Perimeter) -> None:
+    """Run `search` to its end, and widen the perimeter now and then."""
+    tally = search.frontier.tallies[0]
+    while advance(search, perimeter.labels_per_turn) and not must_give_up(tally):
+        _widen(search, perimeter)
+        tally.full |= perimeter.search.frontier.tallies[0].full
+
+
+@subroutine
+def forget_perimeter(search: EarliestSearch, perimeter: Perimeter) -> None:
+    back = perimeter.search
+    while not back.frontier.is_empty():
+        back.frontier.pop()
+    free_labels(back)
+    erase_tables(back)
+    perimeter.progress[0].deadline = NEVER
+    for transfers in range(search.inputs.width):
+        search.latest_unmet[transfers] = NEVER
+
+
+@inline
+def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
+    back, progress, tally = perimeter.search, perimeter.progress[0], search.frontier.tallies[0]
+    deadline = search.latest[tally.lowest // BUCKETS_PER_TRANSFER]
+    if deadline != progress.deadline:
+        forget_perimeter(search, perimeter)
+        _start_from(search, perimeter, deadline + 0)
+    share = progress.lost / max(progress.most_to_spare, 1)
+    forward = tally.generated - progress.labels_forward
+    earned = int(_FIRST_PART * perimeter.labels_per_turn + _LABELS_EARNED * share * forward)
+    labels = progress.labels_back + earned - back.frontier.tallies[0].generated
+    if labels < 0:
+        return
+    latest = -NEVER
+    if advance(back, labels):
+        progress.lost = max(least_estimate(back) + deadline, progress.lost)
+        latest = deadline - progress.lost + (1 << search.bounds.unit_bits)
+    for transfers in range(search.inputs.width):
+        if search.latest[transfers] <= deadline:
+            search.latest_unmet[transfers] = latest
+
+
+@inline
+def _start_from(search: EarliestSearch, perimeter: Perimeter, deadline: int) -> None:
+    inputs, back, progress = search.inputs, perimeter.search, perimeter.progress[0]
+    departure, least = search.limits[0].first_estimate, NEVER
+    for start in range(len(inputs.start_stop)):
+        least = min(
+            least, inputs.start_walk[start] + ready_bound(search.bounds, inputs.start_stop[start] + 0).cost
+        )
+    progress.deadline, progress.lost = deadline, 0
+    progress.most_to_spare = deadline - departure - least + (1 << search.bounds.unit_bits)
+    progress.labels_forward = search.frontier.tallies[0].generated - perimeter.labels_per_turn
+    progress.labels_back = back.frontier.tallies[0].generated
+    back.limits[0].first_estimate, back.limits[0].last_time = -deadline, -departure
+    back.latest[0] = progress.most_to_spare - deadline
+    for stop in inputs.end_stop:
+        offer_ready(back, stop + 0, inputs.end_walk[stop] - deadline, 0)
