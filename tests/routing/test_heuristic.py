@@ -192,12 +192,11 @@ def test_a_perimeter_of_any_size_leaves_the_journeys_as_they_are(seed):
     assert compared
 
 
-def town_with(*lines):
-    """A ring of stops with a bus every ten minutes between each two, and these lines."""
-    ring = [f"Stop{number}" for number in range(40)]
-    town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
+def town_with(town, *lines):
+    """The lines of `town` run every ten minutes."""
     often = [
-        {"trip_id": n, "start_time": "00:00:00", "end_time": "23:00:00", "headway_secs": 600} for n in ring
+        {"trip_id": line.split()[0], "start_time": "00:00:00", "end_time": "23:00:00", "headway_secs": 600}
+        for line in town
     ]
     return City("\n".join([*town, *lines]), frequencies=often)
 
@@ -205,22 +204,29 @@ def town_with(*lines):
 def test_the_perimeter_foresees_a_wait_before_the_last_ride_but_one():
     """The shuttle runs often, so only the rare train that leads to it shows that the town holds no hope."""
     shuttles = [f"shuttle{hour} Halt {hour}:10 Zoo {hour}:20" for hour in range(10, 22)]
-    city = town_with("slow Stop0 06:30 Zoo 20:00", "train Stop2 20:00 Halt 21:00", *shuttles)
+    grid = [
+        " ".join([f"{name}{line}", *(f"{stop.format(line, n)} 00:{2 * n:02}" for n in range(10))])
+        for name, stop in (("east", "S{0}x{1}"), ("north", "S{1}x{0}"))
+        for line in range(10)
+    ]
+    city = town_with(grid, "slow S0x0 06:30 Zoo 20:00", "train S9x9 20:00 Halt 21:00", *shuttles)
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "window": 0}
     without, guided = (
-        Planner(city.network, tuning=Tuning(labels_per_turn=labels)).plan("Stop0", "Zoo", **query)
-        for labels in (0, 4)
+        Planner(city.network, tuning=Tuning(labels_per_turn=labels)).plan("S0x0", "Zoo", **query)
+        for labels in (0, 30)
     )
     assert trips(without) == trips(guided) == ["slow"]
-    assert guided.stats.expanded < without.stats.expanded
+    assert 2 * guided.stats.expanded < without.stats.expanded
 
 
 @pytest.mark.parametrize("prefer", ["balanced", "rain"])
 def test_best_does_not_roam_the_town_while_the_only_train_is_hours_away(prefer):
-    city = town_with("train  Stop2 20:00  Zoo 21:00")
+    ring = [f"Stop{letter}" for letter in "ABCDEFGH"]
+    town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
+    city = town_with(town, "train  StopC 20:00  Zoo 21:00")
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "prefer": prefer}
-    blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("Stop0", "Zoo", **query)
-    assert 5 * city.best("Stop0", "Zoo", **query).stats.expanded < blind.stats.expanded
+    blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("StopA", "Zoo", **query)
+    assert 4 * city.best("StopA", "Zoo", **query).stats.expanded < blind.stats.expanded
 
 
 @each_seed(12)

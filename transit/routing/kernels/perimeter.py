@@ -37,9 +37,9 @@ PROGRESS = np.dtype(
         ("labels_back", np.int64),
     ]
 )
-# The search against time begins with this part of a turn's labels. It earns more as it rules out more of the
-# time to spare: this many for each of the other search's, if it had ruled out all.
-_FIRST_PART, _LABELS_EARNED = 0.3, 2.5
+# The search against time begins with this part of a turn's labels. For each label of the other search it
+# earns from the least to the most of these, as it rules out more of the time to spare.
+_FIRST_PART, _LEAST_EARNED, _MOST_EARNED = 0.3, 0.1, 2.5
 
 
 class Perimeter(NamedTuple):
@@ -78,7 +78,7 @@ def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
         _start_from(search, perimeter, deadline + 0)
     share = progress.lost / max(progress.most_to_spare, 1)
     forward = tally.generated - progress.labels_forward
-    earned = int(_FIRST_PART * perimeter.labels_per_turn + _LABELS_EARNED * share * forward)
+    earned = int(_FIRST_PART * perimeter.labels_per_turn + max(_LEAST_EARNED, _MOST_EARNED * share) * forward)
     labels = progress.labels_back + earned - back.frontier.tallies[0].generated
     if labels < 0:
         return
