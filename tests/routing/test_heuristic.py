@@ -213,7 +213,7 @@ def test_the_perimeter_foresees_a_wait_before_the_last_ride_but_one():
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "window": 0}
     without, guided = (
         Planner(city.network, tuning=Tuning(labels_per_turn=labels)).plan("S0x0", "Zoo", **query)
-        for labels in (0, 30)
+        for labels in (0, 50)
     )
     assert trips(without) == trips(guided) == ["slow"]
     assert 2 * guided.stats.expanded < without.stats.expanded
