@@ -56,7 +56,7 @@ class Snapshot:
     def __init__(self, contents: Contents) -> None:
         network, feeds, tuning, disk_cache, streets, maps = contents
         self.network, self.feeds, self.streets, self.maps = network, feeds, streets, maps
-        self.catalog, self.fares = Catalog(network, streets), FareBuilder(network)
+        self.catalog, self.fares = Catalog(network, streets, disk_cache), FareBuilder(network)
         self.router = Router(self.catalog, tuning, disk_cache, streets)
         # This does not hold `self`, so a replaced network is freed at once.
         wording_in = partial(_wording_in, self.catalog, self.router, self.fares)

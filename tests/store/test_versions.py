@@ -104,7 +104,7 @@ def test_a_newer_reader_rereads_in_place_and_keeps_the_earlier_version(store, fe
 
 def test_the_reader_s_version_covers_all_of_the_reader_s_code(monkeypatch):
     hashed = []
-    monkeypatch.setattr(inspect, "getsource", lambda module: hashed.append(module) or "")
+    monkeypatch.setattr(inspect, "getfile", lambda module: hashed.append(module) or module.__file__)
     monkeypatch.setattr(fingerprints, "source_digest", source_digest.__wrapped__)
     fingerprints.reader_version()
     modules = pkgutil.walk_packages(gtfs.__path__, "transit.gtfs.")

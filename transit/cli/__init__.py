@@ -1,5 +1,6 @@
 """The `transit` command. Exit status: 0 done, 1 bad input or failure, 2 wrong usage."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -59,6 +60,8 @@ def _common(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and end in `SystemExit` with its status."""
     use_portable_output()
+    # numpy would start a thread for every core, for algebra that no command does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] if arguments is None else arguments
     # Any other refusal of a stray word would repeat it, password and all.
     if any(_DATABASE_URL.match(word) and before != "--db" for before, word in pairwise(["", *words])):

@@ -1,8 +1,8 @@
 """`transit fares`, and a journey's fare as text."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
+from transit.cli.opening import open_planner
 from transit.cli.options import AsJson, Database, print_json, say
 from transit.models.defaults import DEFAULT_DATABASE
 from transit.models.fares import Fare
@@ -11,9 +11,7 @@ from transit.models.journeys import Journey, Ride
 
 def list_fares(db: Database = DEFAULT_DATABASE, as_json: AsJson = False) -> None:
     """List the rider categories and fare media that `plan` takes."""
-    from transit.planner import Planner
-
-    with closing(Planner.open(db)) as planner:
+    with open_planner(db) as planner:
         fares = planner.fares()
     if as_json:
         print_json(fares)

@@ -96,10 +96,10 @@ def _argument(lookup: _Lookup) -> list[inspect.Parameter]:
 def _ask(method: str, parameters: dict[str, Any], db: str, live: list[str]) -> Any:
     with progress_bar() as progress:
         progress("Loading the network")
-        from transit.settings import read_settings
-
         with open_planner(db) as planner:
             if live:
+                from transit.settings import read_settings
+
                 settings = read_settings(realtime="\n".join(live))
                 planner.listen(settings.live_sources(), max_age=settings.realtime_max_age).poll()
             for source in planner.realtime().sources:

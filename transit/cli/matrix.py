@@ -2,18 +2,16 @@
 
 import inspect
 import warnings
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, cast
 
 import typer
 from typer.core import TyperCommand
 
-from transit.cli.feeds import NO_FEEDS
+from transit.cli.opening import open_planner
 from transit.cli.options import Database, note, say
 from transit.cli.query_flags import flags_for, spell_out
 from transit.models.defaults import DEFAULT_DATABASE
-from transit.models.errors import StoreError
 from transit.models.queries import read_query
 from transit.models.travel_times import MatrixQuery
 
@@ -41,7 +39,6 @@ def matrix(
     **flags: str | list[str] | None,
 ) -> None:
     """Write the travel time from each origin to each destination."""
-    from transit.planner import Planner
     from transit.travel_times.analyses import check_output
     from transit.travel_times.places import read_places
 
@@ -50,9 +47,7 @@ def matrix(
     check_output(out, origins, destinations)
     starts = read_places(origins, "origins", encoding)
     ends = read_places(destinations or starts, "destinations", encoding)
-    with closing(Planner.open(db)) as planner, warnings.catch_warnings(record=True) as caught:
-        if not planner.feeds().feeds:
-            raise StoreError(NO_FEEDS)
+    with open_planner(db) as planner, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         planner.matrix(starts, ends, out=out, workers=workers, **parameters)
     for warning in caught:

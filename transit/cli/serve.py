@@ -56,8 +56,6 @@ def serve(
     """
     from transit.settings import read_settings
 
-    # numpy would start a thread for every core, for algebra that a server never does.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     settings = read_settings(
         db=db,
         host=host,

@@ -23,9 +23,10 @@ from transit.models.maps import ImportedMap, MapReport
 from transit.network.on_demand import served_positions
 from transit.network.tables import Network
 from transit.store.database import Database, NoTimetableError
-from transit.store.maps import arrays_name, current_maps, map_info, map_report
+from transit.store.maps import current_maps, map_info, map_report
 from transit.store.rollback_marks import marks_of, unmark
 from transit.store.street_arrays import delete_tables, save_file, save_table, saved_table, write_table
+from transit.store.streets import arrays_name
 from transit.store.tables import map_versions, maps
 from transit.store.versions import point
 from transit.streets.osm.reading import read_extract

@@ -3,17 +3,18 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, update
 
 from transit.importing.map_reports import Coverage, served_stops, stops_finding
 from transit.models.errors import FeedError
 from transit.models.findings import Finding
 from transit.network.tables import Network
-from transit.store.maps import FOOTPATHS, arrays_name, current_maps, footpaths_name, load_streets, map_report
+from transit.store.maps import current_maps, map_report
 from transit.store.rollback_marks import mark, marks_of, unmark
 from transit.store.street_arrays import delete_tables, save_table, saved_table
+from transit.store.streets import FOOTPATHS, arrays_name, footpaths_name, load_streets
 from transit.store.tables import map_versions, maps
-from transit.store.versions import point
+from transit.store.versions import point, prune_versions
 from transit.streets.map.mapped_stops import MappedStops
 from transit.streets.map.profiles import ON_FOOT
 from transit.streets.osm.region import LeftOut
@@ -21,12 +22,13 @@ from transit.streets.osm.region import LeftOut
 
 def prune_map(connection: Connection, name: str, keep: Collection[int]) -> None:
     """Delete the map's other versions."""
-    for version in connection.scalars(
-        select(map_versions.c.version).where(map_versions.c.name == name)
-    ).all():
-        if version not in keep:
-            delete_tables(connection, arrays_name(version))
-            connection.execute(delete(map_versions).where(map_versions.c.version == version))
+    prune_versions(
+        connection,
+        map_versions.c.name,
+        name,
+        keep,
+        lambda version: delete_tables(connection, arrays_name(version)),
+    )
 
 
 def roll_back_map(connection: Connection, current: Row[Any]) -> None:

@@ -1,11 +1,12 @@
 """Change what is served. Everything here happens inside a writer's transaction."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
 import numpy as np
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, delete, update
 
 from transit.graph.building_changes import default_change_rows
 from transit.importing.map_publishing import publish_streets
@@ -14,17 +15,13 @@ from transit.network.tables import Network
 from transit.store import tables
 from transit.store.blobs import rebuilt_network, save_arrays, saved_network
 from transit.store.bulk import write_rows
-from transit.store.versions import current_versions
+from transit.store.versions import current_versions, prune_versions
 from transit.streets.map.mapped_stops import MappedStops
 
 
 def prune(connection: Connection, name: str, keep: Collection[int]) -> None:
     """Delete the feed's other versions."""
-    versions = tables.versions
-    for version in connection.scalars(select(versions.c.version).where(versions.c.feed == name)).all():
-        if version not in keep:
-            delete_content(connection, version)
-            connection.execute(delete(versions).where(versions.c.version == version))
+    prune_versions(connection, tables.versions.c.feed, name, keep, partial(delete_content, connection))
 
 
 def delete_content(connection: Connection, version: int) -> None:

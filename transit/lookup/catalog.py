@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from transit.base.arrays import NONE
+from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
 from transit.base.groups import Groups
 from transit.lookup.folding import spelling
 from transit.lookup.map_places import MapPlace, place_of_id
@@ -55,7 +56,10 @@ class Place(NamedTuple):
 class Catalog:
     """Safe to share between threads. What few queries need is built on first use."""
 
-    def __init__(self, network: Network, streets: MappedStops | None = None) -> None:
+    def __init__(
+        self, network: Network, streets: MappedStops | None = None, disk_cache: DiskCache = NO_DISK_CACHE
+    ) -> None:
+        self._disk_cache = disk_cache
         self.network, self.on_map = network, MapSearch(streets) if streets else None
         ids = ids_of(network)
         self._agency_ids, self.route_ids, self.stop_ids = ids.agencies, ids.routes, ids.stops
@@ -81,6 +85,9 @@ class Catalog:
     @cached_property
     def names(self) -> Names:
         """The names of stations and platforms in all languages, each owned by its place."""
+        return self._disk_cache.get("names", self._index_names)
+
+    def _index_names(self) -> Names:
         stops, rows = self.network.stops, self.members.rows.tolist()
         written = stops.name.tolist()
         names = [written[row] for row in rows]

@@ -1,6 +1,5 @@
 """The database: feeds as rows, their versions, and the arrays that servers load."""
 
-from transit.store.loading import Loaded
 from transit.store.store import Store
 
-__all__ = ["Loaded", "Store"]
+__all__ = ["Store"]

@@ -14,8 +14,9 @@ from transit.network.joining import join_networks
 from transit.network.tables import Network
 from transit.store.blobs import network_of
 from transit.store.database import check_unchanged
-from transit.store.maps import current_maps, load_streets, map_info, use_stored_footpaths
+from transit.store.maps import current_maps, map_info
 from transit.store.packing import FORMAT
+from transit.store.streets import load_streets, use_stored_footpaths
 from transit.store.versions import current_versions, generation_of, info_of
 from transit.streets.map.mapped_stops import MappedStops
 

@@ -1,5 +1,7 @@
 """Reads a database of feeds."""
 
+from typing import TYPE_CHECKING
+
 from sqlalchemy import Connection
 
 from transit.gtfs.clean_feed import CleanFeed
@@ -8,7 +10,6 @@ from transit.models.feeds import FeedInfo
 from transit.models.findings import Report
 from transit.models.maps import MapInfo, MapReport
 from transit.store.database import Database
-from transit.store.loading import Loaded, load
 from transit.store.maps import current_maps, map_info, map_named, map_report
 from transit.store.versions import (
     current_version,
@@ -18,6 +19,9 @@ from transit.store.versions import (
     is_kept,
     report_of,
 )
+
+if TYPE_CHECKING:
+    from transit.store.loading import Loaded
 
 
 class Store:
@@ -65,8 +69,10 @@ class Store:
         """A value that changes whenever `load` would give something else. Cheap enough to poll."""
         return self._database.read(generation_of)
 
-    def load(self) -> Loaded:
+    def load(self) -> "Loaded":
         """The current version of every feed and map, as of one moment."""
+        from transit.store.loading import load  # which loads numba
+
         return self._database.read(load)
 
     def close(self) -> None:

@@ -1,10 +1,10 @@
-"""Which version of each feed is served. Street maps share `point` and `import_time`."""
+"""Which version of each feed is served. Street maps are kept in the same way, and share some of this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Row, Table, delete, func, insert, null, select
+from sqlalchemy import Column, Connection, Label, Row, Table, delete, func, insert, null, select
 
 from transit.models.errors import NotFoundError
 from transit.models.feeds import FeedInfo
@@ -15,10 +15,26 @@ from transit.store.tables import feeds, network, versions
 
 Found = TypeVar("Found")
 
-_earlier = versions.alias()
-_PREVIOUS = select(func.max(_earlier.c.version)).where(
-    _earlier.c.feed == versions.c.feed, _earlier.c.version < versions.c.version
-)
+
+def previous_version(name: Column[str]) -> Label[int]:
+    """For a query on the table of versions whose column `name` says what each is a version of."""
+    own, earlier = name.table.c, name.table.alias().c
+    latest = select(func.max(earlier.version)).where(earlier[name.key] == name, earlier.version < own.version)
+    return latest.scalar_subquery().label("previous_version")
+
+
+def prune_versions(
+    connection: Connection,
+    name: Column[str],
+    of: str,
+    keep: Collection[int],
+    delete_content: Callable[[int], None],
+) -> None:
+    """Delete the other versions of the feed or map that has `of` in the column `name`."""
+    number = name.table.c.version
+    for version in connection.scalars(select(number).where(name == of, number.not_in(keep))).all():
+        delete_content(version)
+        connection.execute(delete(name.table).where(number == version))
 
 
 def generation_of(connection: Connection) -> str:
@@ -35,7 +51,7 @@ def current_versions(connection: Connection) -> dict[str, Row[Any]]:
             for each in versions.c
             if each.key != "report"
         ),
-        _PREVIOUS.scalar_subquery().label("previous_version"),
+        previous_version(versions.c.feed),
     ).join_from(versions, feeds)
     return {row.feed: row for row in sorted(connection.execute(query), key=lambda row: row.feed)}
 
