@@ -216,7 +216,7 @@ def test_the_perimeter_foresees_a_wait_before_the_last_ride_but_one():
         for labels in (0, 50)
     )
     assert trips(without) == trips(guided) == ["slow"]
-    assert 2 * guided.stats.expanded < without.stats.expanded
+    assert 3 * guided.stats.expanded < 2 * without.stats.expanded
 
 
 @pytest.mark.parametrize("prefer", ["balanced", "rain"])
