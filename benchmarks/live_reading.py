@@ -14,20 +14,20 @@ from google.transit.gtfs_realtime_pb2 import FeedMessage
 
 from benchmarks.costs import cpu_ms, print_markdown
 from tests.needs import shared
-from transit.base.arrays import NONE, Bytes, Longs
+from transit.base.arrays import NONE, Bytes, Longs, Texts
 from transit.compiled.decorators import kernel
 from transit.gtfs.reading import read_feed
 from transit.network.building import build_network
-from transit.network.ids import ids_of
+from transit.network.id_table import IdTable, id_table
 from transit.realtime import stop_updates as column
-from transit.realtime.stop_updates import ABSENT, COLUMNS, StopIds, find_entities, read_stop_updates
+from transit.realtime.messages import read_message
+from transit.realtime.stop_updates import ABSENT, COLUMNS, read_stop_updates
 
 COPIES, ROUNDS = 20, 5  # the recording is repeated to the size of a large city's message
 
 
 @kernel
-def read_all(wire: Bytes, spans: Longs, stops: StopIds, table: Longs) -> None:
-    find_entities(wire, spans)
+def read_all(wire: Bytes, spans: Longs, stops: IdTable, table: Longs) -> None:
     row = 0
     for entity in range(len(spans)):
         row += read_stop_updates(wire, spans[entity, 0], spans[entity, 1], stops, table[row:])
@@ -55,8 +55,8 @@ def main() -> None:
     message = FeedMessage.FromString(content)
     rows = {id.removeprefix("f:"): row for row, id in enumerate(network.stops.id.tolist())}
     expected = read_by_library(message, rows)
-    table, spans = np.empty((len(expected), COLUMNS), np.int64), np.empty((len(message.entity), 2), np.int64)
-    stops = StopIds(ids_of(network).stops.table, np.frombuffer(b"f:", np.uint8))
+    table, spans = np.empty((len(expected), COLUMNS), np.int64), read_message(content, 0).spans
+    stops = id_table(Texts.of(rows))
     ours = min(cpu_ms(read_all, np.frombuffer(content, np.uint8), spans, stops, table) for _ in range(ROUNDS))
     library = min(cpu_ms(read_by_library, message, rows) for _ in range(ROUNDS))
     found = table[:, [column.SEQUENCE, column.STOP, column.TIME, column.TIME + 1]]

@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from transit.base.arrays import NONE, Bools, Ints, Longs, pair_keys
+from transit.base.arrays import NONE, Bools, Ints, Longs, Texts, pair_keys
 from transit.base.groups import Groups
 from transit.models.errors import FeedError
 from transit.network.calendar import services_on
+from transit.network.id_table import IdTable, id_table
 from transit.network.ids import IdIndex, ids_of
 from transit.network.runs import DatedRun, durations, timezone_of_route
 from transit.network.tables import PLATFORM, Network
@@ -40,7 +41,7 @@ class FeedIndex:
             stops.parent == NONE, np.arange(len(stops.id), dtype=np.int32), stops.parent
         )
         self.is_platform: Bools = stops.location_type == PLATFORM
-        self._services_on: Callable[[int], Bools] = lru_cache(64)(lambda day: services_on(network, day))
+        self.services_on: Callable[[int], Bools] = lru_cache(64)(lambda day: services_on(network, day))
 
     def full_id(self, id: str) -> str:
         return self.prefix + text(id)
@@ -78,6 +79,12 @@ class FeedIndex:
         return positions
 
     @cached_property
+    def bare_stop_ids(self) -> IdTable:
+        """Without `feed:`, which takes longer to compare than the id. Other feeds' stops have none."""
+        ids, prefix = self.network.stops.id.tolist(), self.prefix
+        return id_table(Texts.of(id.removeprefix(prefix) if id.startswith(prefix) else "" for id in ids))
+
+    @cached_property
     def children(self) -> Groups:
         """For each station or platform, the stops that name it as their parent."""
         return Groups(self.network.stops.parent, len(self.station))
@@ -93,7 +100,7 @@ class FeedIndex:
         return self.network.runs.headway.item(self.network.trips.first_run.item(trip)) > 0
 
     def runs_on(self, trip: int, day: int) -> bool:
-        return self._services_on(day).item(self.network.trips.service.item(trip))
+        return self.services_on(day).item(self.network.trips.service.item(trip))
 
     def runs_starting(self, route: int, start: int) -> list[int]:
         """A route's runs that start at one time of the service day, on whatever days."""

@@ -1,6 +1,6 @@
 """Applies stop time updates to the runs that they were matched with, all in one compiled pass."""
 
-from collections.abc import Iterator, Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from transit.base.arrays import NONE, Bools, Bytes, Floats, Ints, Longs, spread
 from transit.compiled.decorators import inline, kernel
 from transit.models.errors import FeedError
 from transit.network.calendar import day_starts
+from transit.network.id_table import IdTable
 from transit.network.runs import DatedRun
 from transit.network.tables import NOT_SERVED, Network
 from transit.realtime import stop_updates as column
@@ -32,8 +33,6 @@ from transit.realtime.stop_updates import (
     COLUMNS,
     NO_DATA,
     SKIPPED,
-    StopIds,
-    find_entities,
     read_stop_updates,
 )
 
@@ -83,50 +82,57 @@ class _Network(NamedTuple):
     station: Ints
     is_platform: Bools
     positions: Floats
-    stop_ids: StopIds
+    stop_ids: IdTable
 
 
-def forecast(
-    index: FeedIndex, message: Message, matches: Sequence[MatchedUpdate]
-) -> Iterator[tuple[Forecast, int]]:
-    """Each run as its update has it, but for `trip_id` and `headsign`; and what became of the update."""
-    if not matches:
-        return
+def forecast(index: FeedIndex, message: Message, matches: Longs) -> tuple[list[Forecast], list[int]]:
+    """Each run as its update has it, but for `headsign` and a copy's `trip_id`; and each update's outcome.
+
+    `matches` has a `MatchedUpdate` in each row.
+    """
+    if not len(matches):
+        return [], []
     network = index.network
-    entity, stop_updates, delay, day, _, trip, _, planned_start = np.array(matches, np.int64).T.copy()
+    entity, stop_updates, delay, day, run, trip, start, planned_start = matches.T.copy()
     route = network.patterns.route[network.trips.pattern[trip]]
     calls, first_call = _planned_calls(network, trip, _midnights(network, day, route) + planned_start)
-    wire, spans = np.frombuffer(message.wire, np.uint8), np.empty((len(message.entities), 2), np.int64)
-    find_entities(wire, spans)
     runs = _Runs(
         first_call,
         network.trips.notes[trip],
         delay,
         index.speeds.top[route],
-        spans[entity],
+        message.spans[entity],
         np.empty_like(trip),
     )
-    stop_ids = StopIds(index.ids.stops.table, np.frombuffer(index.prefix.encode(), np.uint8))
     sequences = network.call_notes.stop_sequence
-    known = _Network(sequences, index.station, index.is_platform, index.speeds.positions, stop_ids)
+    known = _Network(sequences, index.station, index.is_platform, index.speeds.positions, index.bare_stop_ids)
     table = np.empty((stop_updates.max(), COLUMNS), np.int64)
     room = np.empty((ROOM_ROWS, max(stop_updates.max(), np.diff(first_call).max())), np.int64)
-    _forecast_all(known, wire, runs, calls, table, room)
-    columns = (first_call[:-1], first_call[1:], route, runs.notes, runs.outcome)
-    for match, first, end, its_route, notes, outcome in zip(
-        matches, *(each.tolist() for each in columns), strict=True
-    ):
-        own, events = slice(first, end), slice(2 * first, 2 * end)
-        planned, shift = calls.planned[events], match.start - match.planned_start
-        run = DatedRun(
-            match.day, match.run, match.trip, "", its_route, match.start,
-            calls.stops[own], calls.pickup[own], calls.drop_off[own], calls.times[events], notes,
-            live=True, scheduled=planned + shift if shift else planned, predicted=calls.is_predicted[events],
-        )  # fmt: skip
-        yield (
-            Forecast(run, planned, calls.least_seconds[events], calls.predicted[events], match.delay),
-            outcome,
+    _forecast_all(known, np.frombuffer(message.wire, np.uint8), runs, calls, table, room)
+    # `map` makes the objects in half the time that a loop takes.
+    own, events = (list(starmap(slice, pairwise(first.tolist()))) for first in (first_call, 2 * first_call))
+    stops, pickup, drop_off = (
+        map(each.__getitem__, own) for each in (calls.stops, calls.pickup, calls.drop_off)
+    )
+    times, is_predicted, least, predicted = (
+        map(each.__getitem__, events)
+        for each in (calls.times, calls.is_predicted, calls.least_seconds, calls.predicted)
+    )
+    planned, trip_ids = (
+        list(map(calls.planned.__getitem__, events)),
+        map(network.trips.id.__getitem__, trip.tolist()),
+    )
+    dated_runs = list(
+        map(
+            DatedRun, day.tolist(), run.tolist(), trip.tolist(), trip_ids, route.tolist(), start.tolist(),
+            stops, pickup, drop_off, times, runs.notes.tolist(),
         )
+    )  # fmt: skip
+    for dated, scheduled, shift, marks in zip(
+        dated_runs, planned, (start - planned_start).tolist(), is_predicted, strict=True
+    ):
+        dated.live, dated.scheduled, dated.predicted = True, scheduled + shift if shift else scheduled, marks
+    return list(map(Forecast, dated_runs, planned, least, predicted, delay.tolist())), runs.outcome.tolist()
 
 
 def _midnights(network: Network, days: Longs, routes: Ints) -> Longs:

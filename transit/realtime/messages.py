@@ -6,18 +6,22 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+import numpy as np
 from google.protobuf.message import DecodeError
 from google.transit.gtfs_realtime_pb2 import FeedEntity, FeedHeader, FeedMessage
 
+from transit.base.arrays import Bytes, Longs
+from transit.compiled.decorators import kernel
 from transit.models.errors import FeedError
 from transit.network.calendar import DAY, day_of
 from transit.network.closures import LAST_MOMENT
 from transit.realtime.problems import Cause, NotApplied
-from transit.realtime.wire import count_parts, schema_of
+from transit.realtime.wire import DELIMITED, count_parts, next_field, schema_of
 
 MOST_ENTITIES = 200_000
 MOST_STOP_UPDATES = 2_000_000
 MOST_OTHER_PARTS = 1_000_000
+_ENTITY = FeedMessage.ENTITY_FIELD_NUMBER << 3 | DELIMITED
 _SCHEMA = schema_of(FeedMessage.DESCRIPTOR)
 
 
@@ -25,6 +29,7 @@ _SCHEMA = schema_of(FeedMessage.DESCRIPTOR)
 class Message:
     wire: bytes
     entities: Sequence[FeedEntity]
+    spans: Longs  # where each entity starts and ends in `wire`
     timestamp: int
 
 
@@ -41,7 +46,20 @@ def read_message(content: bytes, received: float) -> Message:
         raise FeedError("The message is differential; only full messages are supported.")
     if message.header.timestamp > LAST_MOMENT:
         raise FeedError(f"The message's timestamp, {message.header.timestamp}, is not in seconds.")
-    return Message(content, message.entity, message.header.timestamp or int(received))
+    spans = np.empty((len(message.entity), 2), np.int64)
+    _find_entities(np.frombuffer(content, np.uint8), spans)
+    return Message(content, message.entity, spans, message.header.timestamp or int(received))
+
+
+@kernel
+def _find_entities(wire: Bytes, spans: Longs) -> None:
+    """Fill `spans` with where each entity's bytes start and end."""
+    at, entity = 0, 0
+    while entity < len(spans) and at < len(wire):
+        tag, start, at = next_field(wire, at)
+        if tag == _ENTITY:
+            spans[entity, 0], spans[entity, 1] = start, at
+            entity += 1
 
 
 def _check_size(content: bytes) -> None:

@@ -11,6 +11,7 @@ from transit.realtime.feed_index import FeedIndex
 from transit.realtime.forecast import RunKey
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import Message
+from transit.realtime.plain_updates import find_plain_updates
 from transit.realtime.problems import Problems
 from transit.realtime.trip_updates import TripUpdateReader, TripUpdates
 from transit.realtime.vehicles import read_vehicles
@@ -46,7 +47,9 @@ class AgedReading(NamedTuple):
 
 def read_entities(index: FeedIndex, message: Message) -> Reading:
     matcher, warnings = Matcher(index, message.timestamp), Problems()
-    entities = {number: each for number, each in enumerate(message.entities) if not each.is_deleted}
+    plain = find_plain_updates(index, message)
+    others = ((number, message.entities[number]) for number in plain.other_entities)
+    entities = {number: each for number, each in others if not each.is_deleted}
     updates = {number: each.trip_update for number, each in entities.items() if each.HasField("trip_update")}
     modifications, alerts, vehicles = (
         [each for each in entities.values() if each.HasField(kind)]
@@ -54,7 +57,7 @@ def read_entities(index: FeedIndex, message: Message) -> Reading:
     )
     return Reading(
         message.timestamp,
-        TripUpdateReader(index, matcher, warnings).read(message, updates),
+        TripUpdateReader(index, matcher, warnings).read(message, plain, updates),
         read_detours(index, matcher, modifications, warnings),
         [read_alert(index, matcher, entity, warnings) for entity in alerts],
         read_vehicles(index, matcher, vehicles, warnings),

@@ -4,13 +4,11 @@ It is written by hand because a large city sends 150,000 of them, and reading th
 objects is many times slower (`python -m benchmarks.live_reading`) and holds the GIL against queries.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from google.transit.gtfs_realtime_pb2 import FeedEntity, FeedMessage, TripUpdate, VehiclePosition
+from google.transit.gtfs_realtime_pb2 import FeedEntity, TripUpdate, VehiclePosition
 
 from transit.base.arrays import Bytes, Longs
-from transit.compiled.decorators import inline, kernel, subroutine
+from transit.compiled.decorators import inline, subroutine
 from transit.network.id_table import IdTable, find
 from transit.network.tables import NOT_SERVED
 from transit.realtime.wire import DELIMITED, VARINT, next_field
@@ -28,9 +26,8 @@ _LAST_ARRANGEMENT = _Properties.COORDINATE_WITH_DRIVER
 
 NO_BOARDING = (VehiclePosition.NOT_BOARDABLE, VehiclePosition.NOT_ACCEPTING_PASSENGERS)
 
-_ENTITY = FeedMessage.ENTITY_FIELD_NUMBER << 3 | DELIMITED
-_TRIP_UPDATE = FeedEntity.TRIP_UPDATE_FIELD_NUMBER << 3 | DELIMITED
-_STOP_TIME_UPDATE = TripUpdate.STOP_TIME_UPDATE_FIELD_NUMBER << 3 | DELIMITED
+TRIP_UPDATE = FeedEntity.TRIP_UPDATE_FIELD_NUMBER << 3 | DELIMITED
+STOP_TIME_UPDATE = TripUpdate.STOP_TIME_UPDATE_FIELD_NUMBER << 3 | DELIMITED
 _STOP_SEQUENCE = _Update.STOP_SEQUENCE_FIELD_NUMBER << 3 | VARINT
 _STOP_ID = _Update.STOP_ID_FIELD_NUMBER << 3 | DELIMITED
 _ARRIVAL = _Update.ARRIVAL_FIELD_NUMBER << 3 | DELIMITED
@@ -45,45 +42,34 @@ _DELAY = _Event.DELAY_FIELD_NUMBER << 3 | VARINT
 _TIME = _Event.TIME_FIELD_NUMBER << 3 | VARINT
 
 
-class StopIds(NamedTuple):
-    table: IdTable
-    prefix: Bytes  # the `feed:` that messages leave out
-
-
-@kernel
-def find_entities(wire: Bytes, spans: Longs) -> None:
-    """Fill `spans` with where each entity's bytes start and end."""
-    at, entity = 0, 0
-    while entity < len(spans) and at < len(wire):
-        tag, start, at = next_field(wire, at)
-        if tag == _ENTITY:
-            spans[entity, 0], spans[entity, 1] = start, at
-            entity += 1
-
-
 @subroutine
-def read_stop_updates(wire: Bytes, at: int, end: int, stops: StopIds, table: Longs) -> int:
-    """Write those of the entity `wire[at:end]` to the first rows of `table`, and return how many."""
+def read_stop_updates(wire: Bytes, at: int, end: int, stops: IdTable, table: Longs) -> int:
+    """Write those of the entity `wire[at:end]` to the first rows of `table`, and return how many.
+
+    The ids in `stops` have no `feed:`.
+    """
     count = 0
     while at < end:
         tag, inside, at = next_field(wire, at)
-        while tag == _TRIP_UPDATE and inside < at:
+        while tag == TRIP_UPDATE and inside < at:
             inner_tag, start, inside = next_field(wire, inside)
-            if inner_tag == _STOP_TIME_UPDATE and count < len(table):
+            if inner_tag == STOP_TIME_UPDATE and count < len(table):
                 _read_stop_update(wire, start, inside, stops, table[count])
                 count += 1
     return count
 
 
 @inline
-def _read_stop_update(wire: Bytes, at: int, end: int, stops: StopIds, row: Longs) -> None:
-    row[:], boardable = ABSENT, True
+def _read_stop_update(wire: Bytes, at: int, end: int, stops: IdTable, row: Longs) -> None:
+    boardable = True
+    for column in range(COLUMNS):
+        row[column] = ABSENT
     while at < end:
         tag, value, at = next_field(wire, at)
         if tag == _STOP_SEQUENCE:
             row[SEQUENCE] = np.uint32(value)
         elif tag == _STOP_ID and value < at:
-            row[STOP] = find(stops.table, stops.prefix, wire[value:at])
+            row[STOP] = find(stops, wire[:0], wire[value:at])
         elif tag in (_ARRIVAL, _DEPARTURE):
             _read_event(wire, value, at, row, int(tag == _DEPARTURE))
         elif tag == _RELATIONSHIP:
@@ -107,10 +93,10 @@ def _read_event(wire: Bytes, at: int, end: int, row: Longs, side: int) -> None:
 
 
 @subroutine
-def _read_properties(wire: Bytes, at: int, end: int, stops: StopIds, row: Longs) -> None:
+def _read_properties(wire: Bytes, at: int, end: int, stops: IdTable, row: Longs) -> None:
     while at < end:
         tag, value, at = next_field(wire, at)
         if tag == _ASSIGNED_STOP_ID and value < at:
-            row[ASSIGNED_STOP] = find(stops.table, stops.prefix, wire[value:at])
+            row[ASSIGNED_STOP] = find(stops, wire[:0], wire[value:at])
         elif tag in (_PICKUP_TYPE, _DROP_OFF_TYPE) and 0 <= value <= _LAST_ARRANGEMENT:
             row[PICKUP if tag == _PICKUP_TYPE else DROP_OFF] = value

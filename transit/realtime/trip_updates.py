@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from google.transit.gtfs_realtime_pb2 import TripDescriptor, TripUpdate
 
 from transit.base.arrays import NONE
@@ -31,6 +32,7 @@ from transit.realtime.listed_runs import (
 )
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import Message, read_day, read_start, text
+from transit.realtime.plain_updates import PlainUpdates
 from transit.realtime.problems import Cause, NotApplied, Problems
 from transit.realtime.propagation import NO_DELAY
 from transit.realtime.vehicles import WHEELCHAIR_CODES
@@ -80,10 +82,16 @@ class TripUpdateReader:
         self._restated: set[str] = set()
         self._named: set[RunKey] = set()  # the runs that the updates so far are about
 
-    def read(self, message: Message, updates: Mapping[int, TripUpdate]) -> TripUpdates:
-        """`updates` are keyed by their entities' places in the message."""
+    def read(self, message: Message, plain: PlainUpdates, updates: Mapping[int, TripUpdate]) -> TripUpdates:
+        """`updates` are the others, keyed by their entities' places in the message."""
         descriptors = [update.trip for update in updates.values()]
-        self._found.count, self._restated = len(updates), _restated_ids(updates.values(), descriptors)
+        self._found.count, self._restated = (
+            len(plain.matches) + len(updates),
+            _restated_ids(updates.values(), descriptors),
+        )
+        entities, _, _, days, runs, *_ = plain.matches.T.tolist()
+        keys = list(zip(days, runs, strict=True))
+        self._named.update(keys)
         trips = self._index.trips_named([descriptor.trip_id for descriptor in descriptors])
         waiting = []
         # Those with an unknown trip come last, so that a guess never takes a run that another names.
@@ -97,19 +105,29 @@ class TripUpdateReader:
                     waiting.append(_Waiting(update, target.trip_id, match))
             except NotApplied as refusal:
                 self._found.not_applied.add(refusal.cause, _name(update))
-        forecasts = forecast(self._index, message, [each.match for each in waiting])
+        others = np.array([each.match for each in waiting], np.int64).reshape(-1, len(MatchedUpdate._fields))
+        forecasts = zip(*forecast(self._index, message, np.concatenate((plain.matches, others))), strict=True)
+        for entity, key, timestamp, (made, outcome) in zip(
+            entities, keys, plain.timestamps, forecasts, strict=False
+        ):
+            if outcome == PREDICTS and self._found.changed.setdefault(key, made) is made:
+                self._date(made, timestamp)
+            else:
+                self._finish(made, message.entities[entity].trip_update, outcome)
         for (update, trip_id, _), (made, outcome) in zip(waiting, forecasts, strict=True):
             made.run.trip_id = trip_id
-            if update.HasField("trip_properties"):
-                made.run.headsign = text(update.trip_properties.trip_headsign)
-            made.lasting = bool(outcome & CHANGES_CALL or made.run.headsign)
-            try:
-                if outcome != PREDICTS:
-                    self._judge(made, update, outcome)
-                self._keep(made, update)
-            except NotApplied as refusal:
-                self._found.not_applied.add(refusal.cause, _name(update))
+            self._finish(made, update, outcome)
         return self._found
+
+    def _finish(self, made: Forecast, update: TripUpdate, outcome: int) -> None:
+        if update.HasField("trip_properties"):
+            made.run.headsign = text(update.trip_properties.trip_headsign)
+        made.lasting = bool(outcome & CHANGES_CALL or made.run.headsign)
+        try:
+            self._judge(made, update, outcome)
+            self._keep(made, update)
+        except NotApplied as refusal:
+            self._found.not_applied.add(refusal.cause, _name(update))
 
     def _plan(self, update: TripUpdate, descriptor: TripDescriptor, trip: int) -> _Target | None:
         """The run whose trip's calls the update amends. Any other update is dealt with here and now."""
@@ -210,9 +228,13 @@ class TripUpdateReader:
             if outcome & bit:
                 self._warnings.add(cause, _name(update))
 
-    def _keep(self, made: Forecast, update: TripUpdate) -> None:
-        run, made.lag = made.run, self._matcher.lag_of(update.timestamp)
+    def _date(self, made: Forecast, timestamp: int) -> None:
+        made.lag = self._matcher.lag_of(timestamp)
         made.made = self._matcher.timestamp - made.lag
+
+    def _keep(self, made: Forecast, update: TripUpdate) -> None:
+        run = made.run
+        self._date(made, update.timestamp)
         if update.HasField("vehicle") and update.vehicle.wheelchair_accessible:
             run.wheelchair = WHEELCHAIR_CODES[update.vehicle.wheelchair_accessible]
             run.live = made.lasting = True
