@@ -59,7 +59,8 @@ class FareBuilder:
         rider, pricer = self.rider(query), self._pricer
         if not pricer.has_fares:
             return [None] * len(journeys)
-        fares, by_likeness = list[Fare | None](), dict[Hashable, Fare | None]()
+        fares: list[Fare | None] = []
+        by_likeness: dict[Hashable, Fare | None] = {}
         for rides in map(rides_of, journeys):
             likeness = pricer.likeness(rides) if len(journeys) > _FEW_JOURNEYS else len(fares)
             if likeness not in by_likeness:

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from math import inf
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,8 @@ from transit.network.tables import Network
 _REMEMBERED_LOOKUPS = 20_000
 _REMEMBERED_RIDERS = 16
 _ANYWHERE: frozenset[int] = frozenset()
+_NO_ZONE = frozenset({None})
+_stops_of = attrgetter("stops")
 
 
 class _Applicable(NamedTuple):
@@ -164,7 +168,9 @@ class TariffV1:
         assert applicable
         covering = applicable.fares.get(_ANYWHERE, [])
         if len(covering) < len(applicable.zones):
-            passed = frozenset([zone[stop] for ride in rides for stop in ride.stops if stop in zone])
+            passed: frozenset[Any] = (
+                frozenset(map(zone.get, chain.from_iterable(map(_stops_of, rides)))) - _NO_ZONE
+            )
             covering = covering + applicable.fares.get(passed, []) if passed else covering
         if covering and (transfers := len(rides) - 1):
             seconds, limits = last.departure - first.departure, self._limits

@@ -34,6 +34,13 @@ def spell_place(value: Any) -> Any:
     """A place as `from` takes it. One from an answer is named by its id, if it has one."""
     if isinstance(value, str):
         return value
+    if (
+        type(value) is tuple
+        and len(value) == 2
+        and isinstance(value[0], float)
+        and isinstance(value[1], float)
+    ):
+        return f"{float(value[0])},{float(value[1])}"  # NumPy's own floats take longer to spell.
     if hasattr(value, "lat") and hasattr(value, "lon"):
         is_ours = isinstance(value, Result | Call)
         return (is_ours and getattr(value, "id", None)) or f"{value.lat},{value.lon}"

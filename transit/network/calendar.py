@@ -21,6 +21,8 @@ QUARTER_HOUR = 900  # Clocks change only on these.
 SECONDS = [timedelta(seconds=seconds) for seconds in range(QUARTER_HOUR)]
 _TIMEZONE_BITS = 10  # There are about 600 time zones.
 _MOST_REMEMBERED = 4000
+_EPOCH = datetime(1970, 1, 1)
+_zone = cache(ZoneInfo)
 
 
 @lru_cache(maxsize=4096)
@@ -51,7 +53,9 @@ def service_days(first: int, last: int, latest: int) -> range:
 
 def moment_of(when: datetime, timezone: str) -> float:
     """`when` as a moment, read as local time in `timezone` if it has no offset."""
-    return (when if when.tzinfo else when.replace(tzinfo=ZoneInfo(timezone))).timestamp()
+    if when.tzinfo:
+        return when.timestamp()
+    return (when - _EPOCH - (_zone(timezone).utcoffset(when) or SECONDS[0])).total_seconds()
 
 
 @lru_cache(maxsize=8192)

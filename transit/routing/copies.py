@@ -17,7 +17,8 @@ def without_copies(catalog: Catalog, journeys: list[RawJourney]) -> list[RawJour
     if not duplicates.possible or len(journeys) < 2:
         return journeys
     journeys = sorted(journeys, key=attrgetter("duration"))
-    feed_of, feeds_by_length = catalog.network.stops.feed.item, dict[int, list[int]]()
+    feed_of = catalog.network.stops.feed.item
+    feeds_by_length: dict[int, list[int]] = {}
     # Copies are in different feeds, so there are none if journeys with equally many rides use the same feeds.
     for journey in journeys:
         feeds = [feed_of(leg.from_stop) for leg in journey.legs if isinstance(leg, RawRide)]

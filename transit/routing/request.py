@@ -114,6 +114,8 @@ class Request:
     @property
     def direct_vehicle(self) -> VehicleUse | None:
         """How to go all the way, if not on foot: by the vehicle of the access, or else of the egress."""
+        if self.access == self.egress == "walk":
+            return None
         use, query = self.vehicle_use(leaving=True) or self.vehicle_use(leaving=False), self.query
         return use and use._replace(limit=2 * (query.max_bike if use.vehicle == "bike" else query.max_drive))
 
@@ -207,7 +209,7 @@ def _require_map_for_vehicles(query: TravelQuery, walks: Walks) -> None:
 
 def _is_far(request: Request, leaving: bool) -> bool:
     """Whether the end is on foot, and no stop that any trip serves is within the limit."""
-    if request.vehicle_use(leaving):
+    if (request.access if leaving else request.egress) != "walk":
         return False
     return not any(map(request.walks.served.item, request.ends(leaving).stop.data))
 

@@ -43,15 +43,14 @@ def ends_on_foot(
 
     If not `leaving`, the walks lead from the platforms to the place.
     """
-    own, stations = np.array(platforms, np.int32), walks.stations
+    own, stations = np.array(platforms, np.int32) if platforms else NO_ENDS.stop, walks.stations
     if limit == 0:
         return Ends(own, np.zeros(len(own), np.int32), np.zeros(len(own)), own)
     behind, anchors = stations.to_platforms[leaving], spot.anchors
     if not anchors or (len(anchors) == 1 and stations.on_street.item(anchors[0])):
         position = walks.position(anchors[0]) if anchors else (spot.lat, spot.lon)
         doors, metres = walks.outdoors.near(position, limit, leaving)
-        starts = np.empty(len(doors), np.int32)
-        starts.fill(anchors[0] if anchors else NONE)
+        starts = own if anchors == platforms else np.array(anchors, np.int32)
         return Ends(*_quickest_through_doors(behind, doors, metres, starts, float(speed), own))
     if all(map(stations.on_street.item, anchors)):
         each_doors, each_metres = zip(
@@ -95,7 +94,10 @@ def paths_to_platforms(walks: Walks, spot: Spot, limit: float, leaving: bool) ->
 def _quickest_through_doors(
     behind: FootpathsByStop, doors: Ints, street_metres: Floats, starts: Ints, speed: float, own: Ints
 ) -> tuple[Ints, Ints, Floats, Ints]:
-    """The columns of `Ends`, given the street metres to some doors from the anchors in `starts`."""
+    """The columns of `Ends`, given the street metres to some doors from the anchors in `starts`.
+
+    There is an anchor for each door, or one for all, or for a point none.
+    """
     first, paths, room = behind.first, behind.paths, len(own)
     for door in doors:
         room += first[door + 1] - first[door]
@@ -106,6 +108,7 @@ def _quickest_through_doors(
         rows[_slot(rows, stop, own[count])], stop[count], anchors[count] = count, own[count], own[count]
     count = len(own)
     for near in range(len(doors)):
+        anchor = starts[min(near, len(starts) - 1)] if len(starts) else NONE
         for path in range(first[doors[near]], first[doors[near] + 1]):
             took = walk_seconds(paths.fixed_seconds[path], street_metres[near] + paths.metres[path], speed)
             length, slot = street_metres[near] + paths.distance[path], _slot(rows, stop, paths.to_stop[path])
@@ -114,12 +117,7 @@ def _quickest_through_doors(
             elif took > seconds[rows[slot]] or (took == seconds[rows[slot]] and length >= metres[rows[slot]]):
                 continue
             row = rows[slot]
-            stop[row], seconds[row], metres[row], anchors[row] = (
-                paths.to_stop[path],
-                took,
-                length,
-                starts[near],
-            )
+            stop[row], seconds[row], metres[row], anchors[row] = (paths.to_stop[path], took, length, anchor)
     return stop[:count], seconds[:count], metres[:count], anchors[:count]
 
 
