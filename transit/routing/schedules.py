@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from threading import Lock
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from transit.base.disk_cache import DiskCache
 from transit.base.mapped_files import release_pages
 from transit.base.memo import Memo
@@ -15,7 +17,7 @@ from transit.models.queries import LONGEST_HORIZON
 from transit.network.calendar import DAY, day_start
 from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.network.tables import Network
-from transit.routing.bounds.tables import BAND_STEP, BoundTables
+from transit.routing.bounds.tables import BoundTables
 
 _DAYS_IN_MEMORY = 24
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
@@ -23,6 +25,7 @@ _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs kee
 # its schedule, until so many searches in a row have not used it.
 _SEARCHES_RESIDENT = 50
 _USUAL_WINDOW = 7200
+_MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the schedules' spans as they are.
 
 
 class _Dates:
@@ -31,14 +34,9 @@ class _Dates:
     def __init__(self, live: LiveRuns) -> None:
         self.schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
         self.long_schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
-        times, planned = (
-            live.columns.times,
-            [run.scheduled for run in live.columns.runs if run.scheduled is not None],
-        )
-        self.first = self.last = 0
-        if len(times):
-            self.first = min([int(times.min()), *(own.item(0) for own in planned)])
-            self.last = max([int(times.max()), *(own.item(-1) for own in planned)])
+        planned = [run.scheduled for run in live.columns.runs if run.scheduled is not None]
+        times = np.concatenate([live.columns.times, *planned])
+        self.first, self.last = (int(times.min()), int(times.max())) if len(times) else (0, 0)
         if live.closures and live.closures.span:
             since, until = live.closures.span
             self.first, self.last = min(since, self.first if len(times) else since), max(until, self.last)
@@ -53,7 +51,7 @@ class Schedules:
         self._network, self._tables, self._disk_cache = network, tables, disk_cache
         self._scheduler = Scheduler(network, rules)
         self.default_horizon = min(DAY + 2 * self._scheduler.longest_trip, LONGEST_HORIZON)
-        self._usual_margin = -(-(self.default_horizon + _USUAL_WINDOW) // BAND_STEP) * BAND_STEP
+        self._usual_margin = -(-(self.default_horizon + _USUAL_WINDOW) // _MARGIN_STEP) * _MARGIN_STEP
         self._midnight = day_start(network.timezones[0], 0) if len(network.timezones) else 0
         feeds = network.feeds
         self._timetabled = list(zip(feeds.first_day.tolist(), feeds.last_day.tolist(), strict=True))
