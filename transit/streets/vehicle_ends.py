@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Floats, Ints
+from transit.base.arrays import NONE, Floats, Ints, pair_keys
 from transit.models.modes import EndMode, Vehicle
 from transit.streets.ends import NO_ENDS, Ends, VehicleParts, ends_on_foot
 from transit.streets.footpaths import ROUNDING_SLACK
@@ -91,7 +91,7 @@ def _mapped(walks: Walks) -> MappedStops:
 
 def _quickest_by_stop(stop: Ints, seconds: Ints) -> Ints:
     """One row for each stop. Of equals it is the first."""
-    order = np.lexsort((seconds, stop)).astype(np.int32)
+    order = np.argsort(pair_keys(stop, seconds), kind="stable").astype(np.int32)
     is_first = np.ones(len(order), np.bool_)
     is_first[1:] = stop[order[1:]] != stop[order[:-1]]
     return order[is_first]

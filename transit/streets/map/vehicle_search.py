@@ -137,7 +137,9 @@ def reach_links(
         if not own.is_obsolete(label):
             junction = own.roads.junction[memory.frontier.labels[label].state]
             for position in range(linked.first[junction], linked.first[junction + 1]):
-                _arrive_after(own, label, linked.links[position].row, linked.links[position])
+                link = linked.links[position]
+                if not NONE < own.arrivals.place[link.row] < memory.settings[0].first_arrival:
+                    _arrive_after(own, label, link.row, link)
     return _finish(own, limit)
 
 
