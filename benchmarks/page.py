@@ -3,6 +3,7 @@
     python -m benchmarks.page [--db URL]
 
 It needs what tests/web needs. Without `--db`, it first imports the MTA's feeds.
+New York's tiles come from a server on this machine.
 Figures are the thread's CPU time, so waiting for the server does not count.
 """
 
@@ -16,6 +17,7 @@ from benchmarks.costs import print_markdown
 from benchmarks.new_york import zips
 from benchmarks.workload import database
 from tests.servers import serving
+from tests.web.tiles import serving_tiles
 from tests.web.visits import CHROMIUM_FLAGS, Visit
 
 TIME = "2026-10-14T08:00"
@@ -78,7 +80,10 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         with serving() as server:
             small = measure(browser, server.url, "Harbour Gate", "University")
-        with serving("--db", db) as server:
+        with (
+            serving_tiles() as tiles,
+            serving("--db", db, env={"TRANSIT_TILE_URL": tiles.url + "/{z}/{x}/{y}.png"}) as server,
+        ):
             large = measure(browser, server.url, "Times Sq-42", "Flushing-Main St")
     print_markdown(
         "CPU time of the browser's main thread.",
