@@ -75,5 +75,6 @@ def test_output_is_utf_8_whatever_the_machine_prefers(tmp_path):
 def test_transit_compile_leaves_nothing_for_a_server_to_compile(tmp_path):
     command = [sys.executable, "-c", EXAMPLES_AFTER_COMPILING]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert "early: transit.realtime." in output and "The compiled code is in" in output
+    assert "early: transit.realtime.propagation" in output and "kernels.one_change" in output
+    assert "The compiled code is in" in output
     assert re.findall(r"late: (.+)", output) == []

@@ -46,6 +46,8 @@ def compile_kernels() -> None:
             planner.reach("University")
             planner.matrix(["Harbour Gate", "University"], workers=1, progress=False)
             planner.isochrones("University")
+            for journey in planner.plan("Harbour Gate", "University", time="2026-10-14T08:00").journeys:
+                planner.journey(journey.id)
             _apply_live_data(planner, Path(folder) / "live.pb")
     say(f"The compiled code is in {cache_folder() / 'kernels'}")
 
@@ -106,7 +108,7 @@ def _route_on_one_hop() -> None:
 
 
 def _apply_live_data(planner: "Planner", file: Path) -> None:
-    """Delay the next run of the demo city's metro, which uses the kernels that read live messages."""
+    """Delay a run of the demo city's metro and add another, which uses all kernels of live data."""
     from google.transit.gtfs_realtime_pb2 import FeedMessage
 
     from transit.realtime import LiveSource
@@ -116,5 +118,10 @@ def _apply_live_data(planner: "Planner", file: Path) -> None:
     update = message.entity.add(id="delay").trip_update
     update.trip.trip_id, update.trip.start_date = "M1-out-0800", f"{run.service_date:%Y%m%d}"
     update.stop_time_update.add(stop_id=run.stops[1].id.removeprefix("demo:"), arrival={"delay": 60})
+    added = message.entity.add(id="added").trip_update
+    added.trip.trip_id, added.trip.route_id, added.trip.schedule_relationship = "added", "M1", added.trip.NEW
+    for call in run.stops:
+        moment = int(call.arrival.timestamp())
+        added.stop_time_update.add(stop_id=call.id.removeprefix("demo:"), arrival={"time": moment})
     file.write_bytes(message.SerializeToString())
     planner.listen([LiveSource("demo", str(file))], max_age=0).poll()
