@@ -106,7 +106,7 @@ def check_bounds(city, tuning, origin, destination, query):
     time, weights = guided.search_time(guided.request.time), guided.request.weights
     deadline, met = time + guided.request.horizon, 0
     prices = bound_weights(search_weights(weights, query["arrive_by"]), tuning)
-    tabled, solved = (guided.heuristic.priced(prices, labels) for labels in (0, 10**9))
+    tabled, solved = (guided.heuristic.priced(prices, exactly) for exactly in (False, True))
     by_time, by_price = [], []
     for stop in city.timetable.served:
         ends = (origin, stop.id) if query["arrive_by"] else (stop.id, destination)

@@ -1,13 +1,14 @@
 """The one journey of least weighted cost."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, ClockWeights, EarliestArrivals, clock_bounds
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.kernels.cheapest import SECOND, SearchWeights
+from transit.routing.kernels.cheapest import HIGHEST_COST, SECOND, SearchWeights
 from transit.routing.listing import Listing
 from transit.routing.raw import RawJourney
-from transit.routing.request import Request
 from transit.routing.searcher import Searcher
 from transit.routing.weights import bound_weights, search_weights
 
@@ -20,79 +21,59 @@ class CostBounds(NamedTuple):
 
     search_weights: SearchWeights
     bounds: Bounds
-    earliest_end: int  # a search time before which no journey ends
+    clock: ClockBounds
 
 
-def cheapest_journey(earliest: Listing, capped: bool) -> tuple[RawJourney, CostBounds]:
+def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney, CostBounds]:
     """The earliest journeys show that there is one, and the cheapest of them is a ceiling for the search.
 
-    If `capped`, the bounds hold only for journeys under that ceiling.
+    The bounds also hold for dearer journeys. With `many_searches` to follow, more work goes into them.
     """
     searcher, request = earliest.searcher, earliest.searcher.request
-    known = min(_total(request, journey) for journey in earliest.found)
     weights, time = search_weights(request.weights, request.arrive_by), searcher.search_time(request.time)
-    bounds = _bounds(searcher, weights, searcher.most_generated if capped else NEVER)
-    end = earliest_end_of(searcher, time, earliest.found)
-    guide = CostBounds(weights, bounds, end)
-    return _cheapest_by_spans(searcher, guide, earliest.found, known), guide
-
-
-def _cheapest_by_spans(
-    searcher: Searcher, guide: CostBounds, earliest: list[RawJourney], most: float
-) -> RawJourney:
-    """Search one span of departures at a time, each ending when its soonest journey leaves.
-
-    Where service is rare, whoever leaves after that arrives hours later. A single search would not know it,
-    and would try every departure in between.
-    """
-    request, weights = searcher.request, guide.search_weights
-    start = time = searcher.search_time(request.time)
-    deadline, cheapest = start + request.horizon, None
-    waiting = searcher.lead(earliest[-1]) - start + earliest[-1].transfer_wait
-    spans = _MOST_SPANS if waiting > searcher.tuning.long_wait else 1
-    while earliest and (ceiling := _scaled(most) - (time - start) * weights.first_wait) > 0:
-        spans -= 1
-        wait = searcher.lead(earliest[-1]) - time if spans else NEVER
-        end = earliest_end_of(searcher, time, earliest)
-        found = searcher.cheapest(
-            time, deadline, weights, guide.bounds, ceiling, earliest_end=end, longest_first_wait=wait
-        )
-        if found and (cheapest is None or _preference(request, found) < _preference(request, cheapest)):
-            cheapest, most = found, min(most, _total(request, found))
-        time += wait + 1
-        earliest = searcher.first_journeys(time, deadline) if spans else []
-        most = min([most, *(_total(request, journey) for journey in earliest)])
+    deadline = time + request.horizon
+    known = _with_later_journeys(searcher, time, deadline, earliest.found)
+    ceiling = _scaled(min(own.total(request.weights, request.time, request.arrive_by) for own in known))
+    clock = _clock(searcher, searcher.earliest_arrivals, weights, time, NEVER, HIGHEST_COST)
+    assert clock
+    guide = CostBounds(weights, _bounds(searcher, weights, many_searches), clock)
+    cheapest = searcher.cheapest(time, deadline, *guide, ceiling)
     assert cheapest
-    return cheapest
+    return cheapest, guide
 
 
-def _total(request: Request, journey: RawJourney) -> float:
-    return journey.total(request.weights, request.time, request.arrive_by)
+def _with_later_journeys(
+    searcher: Searcher, time: int, deadline: int, earliest: list[RawJourney]
+) -> list[RawJourney]:
+    """Where service is rare, whoever leaves after the soonest journey arrives hours later.
 
-
-def _preference(request: Request, journey: RawJourney) -> tuple[float, int, int]:
-    return _total(request, journey), journey.transfers, journey.walking
+    The search by cost would not know that, and would try every departure in between.
+    """
+    known = list(earliest)
+    if searcher.lead(earliest[-1]) - time + earliest[-1].transfer_wait > searcher.tuning.long_wait:
+        for _ in range(_MOST_SPANS - 1):
+            if not (earliest := searcher.first_journeys(searcher.lead(earliest[-1]) + 1, deadline)):
+                break
+            known += earliest
+    return known
 
 
 def cheapest_under(
-    searcher: Searcher, time: int, deadline: int, most: float, earliest_end: int
+    searcher: Searcher, known: Sequence[EarliestArrivals], leads: range, deadline: int, most: float
 ) -> RawJourney | None:
-    """The cheapest journey from the search time `time`, if it costs at most `most`."""
-    request, ceiling = searcher.request, _scaled(most)
-    if most < 0:
-        return None
+    """The cheapest journey that begins at one of the search times `leads`, if it costs at most `most`.
+
+    `known` may be those of a quicker rider.
+    """
+    request, ceiling, time = searcher.request, _scaled(most), leads.start
     weights = search_weights(request.weights, request.arrive_by)
-    bounds = _bounds(searcher, weights, searcher.most_generated)
-    found = searcher.cheapest(time, deadline, weights, bounds, ceiling, earliest_end=earliest_end)
+    clock = _clock(searcher, known, weights, time, len(leads) - 1, ceiling) if most >= 0 else None
+    if clock is None:
+        return None
+    found = searcher.cheapest(time, deadline, weights, _bounds(searcher, weights, False), clock, ceiling)
     if found and found.total(request.weights, searcher.moment(time), request.arrive_by) <= most:
         return found
     return None
-
-
-def earliest_end_of(searcher: Searcher, time: int, earliest: list[RawJourney]) -> int:
-    """A search time before which no journey from `time` ends, given the `earliest` ones."""
-    ends = (searcher.lead(journey) + journey.duration for journey in earliest)
-    return min(ends, default=time) if searcher.tuning.time_bound else time
 
 
 def _scaled(cost: float) -> int:
@@ -100,8 +81,27 @@ def _scaled(cost: float) -> int:
     return int((cost + _TIE_BREAK_MARGIN) * SECOND)
 
 
-def _bounds(searcher: Searcher, weights: SearchWeights, labels: int) -> Bounds:
-    """Lower bounds on cost, for searches that are expected to generate so many labels."""
-    # The bounds weigh every end as a walk, so a walk must cost no more than any end.
-    weights = weights._replace(walking=min(weights.walking, int(searcher.end_costs.least_weight * SECOND)))
-    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), labels)
+def _least_walking(searcher: Searcher, weights: SearchWeights) -> int:
+    """The bounds weigh every end as a walk, so a walk must cost no more than any end."""
+    return min(weights.walking, int(searcher.end_costs.least_weight * SECOND))
+
+
+def _bounds(searcher: Searcher, weights: SearchWeights, exactly: bool) -> Bounds:
+    weights = weights._replace(walking=_least_walking(searcher, weights))
+    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exactly)
+
+
+def _clock(
+    searcher: Searcher, known: Sequence[EarliestArrivals], weights: SearchWeights, time: int,
+    longest_first_wait: int, ceiling: int,
+) -> ClockBounds | None:  # fmt: skip
+    if not searcher.tuning.time_bound:
+        return NO_CLOCK._replace(longest_first_wait=longest_first_wait)
+    walking, ends = (
+        _least_walking(searcher, weights),
+        searcher.access if searcher.inputs.backward else searcher.egress,
+    )
+    lowest = min(weights.riding, weights.waiting, walking)
+    last_walk = (walking - lowest) * min(ends.seconds.tolist(), default=0)
+    by_clock = ClockWeights(weights.first_wait, lowest, weights.transfer, last_walk)
+    return clock_bounds(known, by_clock, time, longest_first_wait, ceiling)

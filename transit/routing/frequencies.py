@@ -85,9 +85,9 @@ def _service(
     own = table[own_rows[np.abs(table[own_rows, DEPARTURE] - time).argmin()]]
     time, seconds = own.item(DEPARTURE), own.item(ARRIVAL) - own.item(DEPARTURE)
     table = table[table[:, ARRIVAL] - table[:, DEPARTURE] <= 2 * seconds + _LONG_WAY_ROUND]
-    routes = [ride.run.route]
+    routes = [ride.route]
     if not (stays_on or stays_after or searcher.request.filters.via):
-        routes += _interchangeable(table, ride.run.route, time, seconds, searcher.request.arrive_by)
+        routes += _interchangeable(table, ride.route, time, seconds, searcher.request.arrive_by)
     table = table[(table[:, ROUTE, None] == routes).any(axis=1)]
     distinct = _distinct(searcher, catalog, table)
     departures, arrivals = (

@@ -44,8 +44,6 @@ class Page:
         self.direct = direct_walk(data, request)
         self._count, self._catalog, self._losers = count, catalog, 0
         self._shortlist, self._variants = Shortlist(), Variants(searcher)
-        # The first departure's search gives the same result again, so this costs nothing.
-        self._earliest = [] if behind else searcher.first_journeys(time, self.deadline)
         # One more than `count` is looked at, since it may outdo the last.
         self._departures = (
             departures_before(searcher, time - request.horizon, time, self.deadline, count + 1)
@@ -59,15 +57,20 @@ class Page:
     def journeys(self) -> list[RawJourney]:
         return without_copies(self._catalog, [candidate.journey for candidate in self._shortlist.listed])
 
-    def earliest_from(self, time: int) -> list[RawJourney]:
-        """The journeys that end soonest for a rider who is ready at a search time."""
-        is_known = not self.behind and time == self.first
-        return self._earliest if is_known else self.searcher.first_journeys(time, self.deadline)
+    @property
+    def furthest_end(self) -> int:
+        """How far the page may grow to take in a journey that was searched for."""
+        return self.end + (0 if self.behind else _LONGEST_STRETCH)
+
+    def search_from(self, time: int) -> None:
+        """Have the searcher know the earliest arrivals for a rider who is ready at a search time."""
+        if self.behind or time != self.first:
+            self.searcher.first_journeys(time, self.deadline)
 
     def add(self, journey: RawJourney) -> None:
         """List a journey that may be beaten, unless it is outdone or belongs to a page out of reach."""
         lead = self._variants.latest_lead(journey)
-        if not self._beats_walking(journey) or lead >= self.end + (0 if self.behind else _LONGEST_STRETCH):
+        if not self._beats_walking(journey) or lead >= self.furthest_end:
             return
         while self._next_lead is not None and self.end <= self._next_lead <= lead:
             self._take_next()

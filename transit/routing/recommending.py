@@ -1,10 +1,9 @@
 """Picks the journey of a page to recommend: the cheapest, unless it depends on a tight change."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from transit.lookup.catalog import Catalog
-from transit.routing.best import cheapest_under, earliest_end_of
+from transit.routing.best import cheapest_under
 from transit.routing.direct import if_recommendable
 from transit.routing.fallbacks import way_on
 from transit.routing.page import Page
@@ -46,8 +45,8 @@ class Recommender:
         """The cheapest journey of all is often beaten, by one that gains seconds with a long walk."""
         page = self._page
         ceiling = min(map(self._total, self._in_time(page.journeys))) - _WORTH_LISTING
-        found = self._cheapest_under(page.searcher, ceiling)
-        if found and page.searcher.lead(found) < page.end:
+        page.search_from(self._start)
+        if found := self._cheapest_under(page.searcher, page.end, ceiling):
             page.add(found)
 
     def _add_safe(self, ceiling: float) -> None:
@@ -58,17 +57,17 @@ class Recommender:
             page.data, replace(self._request, query=slower), page.searcher.schedule,
             page.searcher.access, page.searcher.egress, page.work,
         )  # fmt: skip
-        if found := self._cheapest_under(searcher, ceiling):
+        if found := self._cheapest_under(searcher, page.furthest_end, ceiling):
             _give_back_slack(found)
             page.add(found)
 
-    @cached_property
-    def _earliest_end(self) -> int:
-        return earliest_end_of(self._page.searcher, self._start, self._page.earliest_from(self._start))
-
-    def _cheapest_under(self, searcher: Searcher, ceiling: float) -> RawJourney | None:
+    def _cheapest_under(self, searcher: Searcher, end: int, ceiling: float) -> RawJourney | None:
+        """Of the journeys that begin before the search time `end`."""
+        page = self._page
         try:
-            return cheapest_under(searcher, self._start, self._page.deadline, ceiling, self._earliest_end)
+            return cheapest_under(
+                searcher, page.searcher.earliest_arrivals, range(self._start, end), page.deadline, ceiling
+            )
         except TooMuchWorkError:
             return None  # The unbeaten journeys are a better answer than a refusal.
 

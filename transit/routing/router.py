@@ -97,7 +97,7 @@ class Router:
         listing = list_window(self.data.for_request(request), request, 0, work)
         timetabled, found = _parted(listing)
         if timetabled.found:
-            found.insert(0, cheapest_journey(timetabled, capped=True)[0])
+            found.insert(0, cheapest_journey(timetabled, many_searches=False)[0])
         found = sorted(found, key=lambda each: each.total(request.weights, request.time, request.arrive_by))[
             :1
         ]
@@ -115,7 +115,7 @@ class Router:
         )
         listing, on_demand = _parted(listing)
         if listing.found:
-            best, bounds = cheapest_journey(listing, capped=False)
+            best, bounds = cheapest_journey(listing, many_searches=True)
             ways = find_ways(listing.searcher, self._catalog, bounds, best, query.count, direct)
         if on_demand:
             ways = _with_on_demand_ways(request, ways, on_demand, direct)[: query.count]
@@ -164,9 +164,9 @@ class Router:
         request.time = 0
         searcher = Searcher(self.data, request, schedule, *self.data.ends(request), Work())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
-        best, bounds = cheapest_journey(earliest, capped=False)
+        best, bounds = cheapest_journey(earliest, many_searches=True)
         find_ways(searcher, self._catalog, bounds, best, 2, None)
-        searcher.heuristic.priced(SECONDS, labels=0)  # as for an easy request
+        searcher.heuristic.priced(SECONDS, exactly=False)  # as for an easy request
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

@@ -11,11 +11,13 @@ import numpy as np
 from transit.base.arrays import NONE, Ints, Longs
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, EarliestArrivals
 from transit.routing.bounds.heuristic import Heuristic
 from transit.routing.bounds.spreading import NO_BOUNDS, Bounds
 from transit.routing.data import RoutingData
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, Corridor
 from transit.routing.kernels.cheapest import (
+    HIGHEST_COST,
     SECOND,
     CheapestSearch,
     SearchWeights,
@@ -40,7 +42,6 @@ _NO_ROUTES = np.empty(0, np.int32)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _ALL = 1 << 30
-_HIGHEST_COST = 1 << 62
 
 
 class _LastSearch(NamedTuple):
@@ -75,8 +76,8 @@ class Searcher:
         key = data.bounds_key(schedule, backward, settings, filters)
         ends = self.access if backward else self.egress
         self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], ends)
-        self.most_generated = 0
-        """The labels of its largest search so far, which tells how hard the trip is."""
+        self.earliest_arrivals: list[EarliestArrivals] = []
+        """What `first_journeys` has found so far."""
         self._last: _LastSearch | None = None
 
     @classmethod
@@ -109,7 +110,10 @@ class Searcher:
             found = self._renewed(last.found, time, deadline)
         else:
             found = self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL)
-        self._last = _LastSearch(time, deadline, found)
+        self._last, arrivals = _LastSearch(time, deadline, found), [deadline + 1] * self.inputs.width
+        for journey in found:
+            arrivals[journey.transfers :] = [self._finish(journey)] * (len(arrivals) - journey.transfers)
+        self.earliest_arrivals.append(EarliestArrivals(time, arrivals))
         return list(found)
 
     def _renewed(self, earlier: list[RawJourney], time: int, deadline: int) -> list[RawJourney]:
@@ -161,23 +165,15 @@ class Searcher:
         return arrivals
 
     def cheapest(
-        self, time: int, deadline: int, weights: SearchWeights, bounds: Bounds, ceiling: int = _HIGHEST_COST,
-        routes: Ints = _NO_ROUTES, earliest_end: int = -NEVER, longest_first_wait: int = NEVER,
+        self, time: int, deadline: int, weights: SearchWeights, bounds: Bounds, clock: ClockBounds,
+        ceiling: int = HIGHEST_COST, routes: Ints = _NO_ROUTES,
     ) -> RawJourney | None:  # fmt: skip
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
         def attempt(arena: Arena) -> list[RawJourney] | None:
             search = _cheapest_search(
-                arena,
-                self.inputs,
-                weights,
-                bounds,
-                earliest_end,
-                NO_CORRIDOR,
-                routes,
-                self.end_costs,
-                longest_first_wait,
+                arena, self.inputs, weights, bounds, clock, NO_CORRIDOR, routes, self.end_costs
             )
             count = list_cheapest((search, self._buffers(arena)), time, deadline, transfers, ceiling)
             return None if count == NONE else self._read(arena, count, self.inputs)
@@ -226,7 +222,9 @@ class Searcher:
                     self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride
                 ),
                 arena.perimeter(against_time, bounds.mirrored(), is_guided * tuning.labels_per_turn or NEVER),
-                _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, -NEVER, arena.corridor, _NO_ROUTES),
+                _cheapest_search(
+                    arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES
+                ),
                 self._buffers(arena),
             )
             count = list_journeys(searches, departures, deadlines, list_first, enough, arrivals)
@@ -250,7 +248,6 @@ class Searcher:
                 assert result is not None, "a journey was found that cannot be traced"
                 work.expanded += expanded
                 work.generated += generated
-                self.most_generated = max(self.most_generated, generated)
                 return result
             WORKSPACE.grow()
 
@@ -266,18 +263,16 @@ def _cheapest_search(
     inputs: SearchInput,
     weights: SearchWeights,
     bounds: Bounds,
-    earliest_end: int,
+    clock: ClockBounds,
     corridor: Corridor,
     routes: Ints,
     costs: EndCosts = ON_FOOT,
-    longest_first_wait: int = NEVER,
 ) -> CheapestSearch:
     return CheapestSearch(
         inputs,
         weights,
         bounds,
-        earliest_end,
-        longest_first_wait,
+        clock,
         corridor,
         routes,
         arena.cost_labels,

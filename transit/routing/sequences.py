@@ -45,6 +45,8 @@ class Sequences:
             ready=_no_labels(stop_count),
             alighted=_no_labels(stop_count),
             seated=np.empty(_MOST_SEATED_RUNS, LABEL),
+            first_lane=np.full(route_count, NONE, np.int32),
+            next_lane=np.empty_like(searcher.inputs.timeline.route),
             by_route=np.full(route_count, np.inf),
             next_routes=np.empty(route_count, np.int32),
             next_bounds=np.empty(route_count),
@@ -68,7 +70,7 @@ class Sequences:
 
 
 def sequence_of(journey: RawJourney, backward: bool) -> RouteSequence:
-    return tuple(journey.rides[index].run.route for index in rides_after_transfers(journey, backward))
+    return tuple(journey.rides[index].route for index in rides_after_transfers(journey, backward))
 
 
 def rides_after_transfers(journey: RawJourney, backward: bool) -> list[int]:

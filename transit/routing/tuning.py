@@ -12,7 +12,7 @@ class Tuning(NamedTuple):
         200  # The perimeter around the destination is widened after each so many; 0 for none.
     )
     most_cells: int = 2048  # that bounds are worked out for
-    long_wait: int = 7200  # A trip with more waiting is searched by cost one span of departures at a time.
+    long_wait: int = 7200  # With more waiting, the next departures are found before the search by cost.
     most_labels: int = 30_000_000  # that one query may generate
 
 

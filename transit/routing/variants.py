@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from operator import attrgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 from transit.graph.timeline import ALIGHT, BOARD
@@ -15,9 +15,9 @@ class _EndCall(NamedTuple):
     """A call at which a journey can begin or end."""
 
     position: int  # among the run's calls
+    stop: int
     time: int  # when the run leaves it, or at the journey's end when it gets there
     walk: int  # seconds between it and the origin or destination
-    saving: float  # the effort that it saves over the journey's own
 
 
 class Variants:
@@ -50,9 +50,8 @@ class Variants:
         at_start = not self._request.arrive_by
         ride, inward = journey.rides[0 if at_start else -1], 1 if at_start else -1
         return max(
-            self._searcher.search_time(time - inward * walk)
-            for position, time, walk in self._end_calls(ride, at_start)
-            if self._is_allowed(ride, position, at_start)
+            self._searcher.search_time(call.time - inward * call.walk)
+            for call in self._end_calls(ride, at_start)
         )
 
     def _outdoing(self, journey: RawJourney, ride: RawRide, at_start: bool) -> list[_EndCall]:
@@ -62,42 +61,40 @@ class Variants:
         own_walk = ride.departure - journey.departure if at_start else journey.arrival - ride.arrival
         costs, calls = self._costs.get(at_start), []
         own_stop = ride.from_stop if at_start else ride.to_stop
-        for position, time, walk in self._end_calls(ride, at_start):
-            less_riding, less_walking = inward * (time - own_time), own_walk - walk
+        for call in self._end_calls(ride, at_start):
+            less_riding, less_walking = inward * (call.time - own_time), own_walk - call.walk
             saving = weights.riding * less_riding + (
-                costs[own_stop] - costs[ride.run.stops.item(position)]
-                if costs
-                else weights.walking * less_walking
+                costs[own_stop] - costs[call.stop] if costs else weights.walking * less_walking
             )
-            if saving <= 0 or saving <= ROUNDING + price_of_shift(max(0, -less_riding - less_walking)):
-                continue
-            if self._is_allowed(ride, position, at_start):
-                calls.append(_EndCall(position, time, walk, saving))
-        return sorted(calls, key=attrgetter("saving"), reverse=True)
+            if saving > 0 and saving > ROUNDING + price_of_shift(max(0, -less_riding - less_walking)):
+                calls.append((saving, call))
+        return [call for _, call in sorted(calls, key=itemgetter(0), reverse=True)]
 
-    def _end_calls(self, ride: RawRide, at_start: bool) -> list[tuple[int, int, int]]:
-        """The position, time and walk of each call of the ride's run that is within a walk of that end."""
-        walks, stops, times = self._walks[at_start], ride.run.stops.tolist(), ride.run.times
-        positions = range(ride.alight) if at_start else range(ride.board + 1, len(stops))
-        return [
-            (at, times.item(2 * at + at_start), walks[stops[at]]) for at in positions if stops[at] in walks
-        ]
-
-    def _is_allowed(self, ride: RawRide, position: int, boarding: bool) -> bool:
-        """Whether this rider may board, or else alight, at a call of the ride's run."""
-        inputs, schedule = self._searcher.inputs, self._searcher.schedule
-        first_call, lane = schedule.timelines[0].first_call, schedule.timelines[0].run_lane.item(ride.number)
-        call = first_call.item(lane) + position - schedule.first_position(ride.number)
-        if not first_call.item(lane) <= call < first_call.item(lane + 1):
-            return False  # the ride is on one portion of a train that splits
-        allowed: int = inputs.allowed.item(-1 - call if inputs.backward else call)
-        return allowed & (BOARD if boarding != inputs.backward else ALIGHT) != 0
+    def _end_calls(self, ride: RawRide, at_start: bool) -> list[_EndCall]:
+        """The calls of the ride's run within a walk of that end, where this rider may board or alight."""
+        inputs, schedule, walks = self._searcher.inputs, self._searcher.schedule, self._walks[at_start]
+        timeline, skipped = schedule.timelines[0], schedule.first_position(ride.number)
+        lane = timeline.run_lane.item(ride.number)
+        first_call = timeline.first_call.item(lane)
+        first, end = (
+            (first_call, first_call + ride.alight - skipped)
+            if at_start
+            else (first_call + ride.board - skipped + 1, timeline.first_call.item(lane + 1))
+        )
+        needed, calls = BOARD if at_start != inputs.backward else ALIGHT, []
+        start, offset = (
+            schedule.epoch + timeline.start.item(ride.number),
+            timeline.first_offset.item(ride.number),
+        )
+        for call, stop in enumerate(timeline.stop[first:end].tolist(), first):
+            if stop in walks and inputs.allowed.item(-1 - call if inputs.backward else call) & needed:
+                time = start + timeline.offsets.item(offset + 2 * (call - first_call) + at_start)
+                calls.append(_EndCall(call - first_call + skipped, stop, time, walks[stop]))
+        return calls
 
     def _boarding_at(self, journey: RawJourney, call: _EndCall) -> RawJourney:
         old = journey.rides[0]
-        ride = replace(
-            old, board=call.position, from_stop=old.run.stops.item(call.position), departure=call.time
-        )
+        ride = replace(old, board=call.position, from_stop=call.stop, departure=call.time)
         variant = replace(
             journey,
             departure=call.time - call.walk,
@@ -113,9 +110,7 @@ class Variants:
 
     def _alighting_at(self, journey: RawJourney, call: _EndCall) -> RawJourney:
         old = journey.rides[-1]
-        ride = replace(
-            old, alight=call.position, to_stop=old.run.stops.item(call.position), arrival=call.time
-        )
+        ride = replace(old, alight=call.position, to_stop=call.stop, arrival=call.time)
         variant = replace(
             journey,
             arrival=call.time + call.walk,

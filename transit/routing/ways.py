@@ -177,12 +177,10 @@ class _WaySearch:
         self._journeys_left -= 1
         if self._journeys_left < 0 and len(routes) > 1:
             return
-        searcher, guide = self._searcher, self._guide
-        time = searcher.search_time(self._request.time)
-        journey = searcher.cheapest(
-            time, time + self._request.horizon, guide.search_weights, guide.bounds,
-            routes=np.array(routes, np.int32), earliest_end=guide.earliest_end,
-        )  # fmt: skip
+        time = self._searcher.search_time(self._request.time)
+        journey = self._searcher.cheapest(
+            time, time + self._request.horizon, *self._guide, routes=np.array(routes, np.int32)
+        )
         if journey:
             heappush(self._waiting, _Node(self._total(journey), next(self._order), routes, journey))
 
@@ -200,7 +198,7 @@ class _WaySearch:
         """A longer form of a way must save time or much walking."""
         routes, other = sequence_of(journey, self._request.arrive_by), cheaper.way.journey
         rides, others = journey.rides, other.rides
-        if [ride.run.route for ride in rides] == [ride.run.route for ride in others]:
+        if [ride.route for ride in rides] == [ride.route for ride in others]:
             return True  # one of the two stays seated where the other changes
         if len(routes) <= len(cheaper.lines):
             return len(rides) == len(others) and all(map(self._are_alike, rides, others))

@@ -22,7 +22,6 @@ from transit.routing.kernels.search_input import SearchInput
 from transit.streets.ends import Ends
 
 _WIDEST_WEIGHTS = 2  # Where weights differ by more than this factor, the tables of seconds say too little.
-_EDGES_PER_LABEL = 20  # A label takes as long as this many calls or changes of the relaxed problem.
 
 
 class Heuristic:
@@ -49,15 +48,14 @@ class Heuristic:
             self._timed = Bounds.of(self._inputs, seconds, table.unit_bits, transfers, table.hop, riding)
         return self._timed
 
-    def priced(self, weights: BoundWeights, labels: int) -> Bounds:
+    def priced(self, weights: BoundWeights, exactly: bool) -> Bounds:
         """Cost and transfers.
 
         Solving the relaxed problem gives better bounds than the tables do. That takes a pass over the whole
-        network, so it is done only for a search that is expected to generate many `labels`.
+        network, so it is done only if `exactly`, or for weights that are far apart.
         """
         lowest, highest, table = min(weights[:3]), max(weights[:3]), self._tables.table(self._key)
-        edges = len(self._inputs.timeline.stop) + len(self._changes_into.to_stop)
-        if labels * _EDGES_PER_LABEL > edges or lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
+        if exactly or lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
             costs, transfers = self._solve(weights, table.hop), self.timed().transfers
         else:
             # Each second to come costs at least the lowest weight, and each transfer to come its charge.

@@ -21,6 +21,7 @@ from transit.graph.changes import (
 from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.clock import ClockBounds
 from transit.routing.bounds.spreading import (
     Bound,
     Bounds,
@@ -47,7 +48,8 @@ COST_LABEL = np.dtype(
         ("bag", np.int32),
         ("kind", np.int16),
         ("layer", np.int16),
-        ("beaten", np.int32),
+        ("beaten", np.int16),
+        ("span", np.int16),  # of departures, in which it set off (see `ClockBounds`)
     ]
 )
 GOAL = np.dtype(
@@ -57,6 +59,7 @@ GOAL = np.dtype(
 # ALIGHTED has just left a run. The other four are the ways onto a run.
 STARTING, READY, ALIGHTED, BOARDING, BOARDING_ALONE, SEATED, SAME_VEHICLE = range(7)
 SECOND = 10**9  # The cost of one second at weight 1. Costs are whole numbers.
+HIGHEST_COST = 1 << 62
 _COMPARISONS_PER_LABEL = 8  # So many count as one label's work, since bags grow long when waiting is free.
 
 
@@ -73,8 +76,7 @@ class CheapestSearch(NamedTuple):
     inputs: SearchInput
     weights: SearchWeights
     bounds: Bounds
-    earliest_end: int  # no journey ends before this
-    longest_first_wait: int  # before the rider sets off
+    clock: ClockBounds
     corridor: Corridor
     routes: Ints  # if any: the route to take after each number of transfers
     labels: NDArray[Any]
@@ -178,16 +180,21 @@ def _is_promising(search: CheapestSearch, bound: Bound, cost: int, layer: int) -
 
 
 @inline
-def _least_by_the_clock(search: CheapestSearch, bound: Bound, time: int) -> int:
-    """A lower bound from the time left until `earliest_end`, each second of which costs some weight.
-
-    It holds between rides only: before the first, time may pass more cheaply.
-    """
-    weights, transfers = search.weights, bound.transfers
-    lowest = min(
-        weights.riding, weights.waiting, weights.walking, int(search.end_costs.least_weight * SECOND)
+def _may_be_cheaper(
+    search: CheapestSearch, label: Any, bound: Bound, time: int, cost: int, layer: int
+) -> bool:
+    """For a successor of `label`, who has set off."""
+    ceiling: int = search.goals[0].cost
+    return (
+        _is_promising(search, bound, cost, layer)
+        and cost + _least_by_the_clock(search, label, bound, time, layer) < ceiling
     )
-    return max(search.earliest_end - time, 0) * lowest + transfers * weights.transfer
+
+
+@inline
+def _least_by_the_clock(search: CheapestSearch, label: Any, bound: Bound, time: int, layer: int) -> int:
+    transfers = search.inputs.transfers_in(layer + 0)
+    return search.clock.least_to_come(label.span + 0, time + 0, transfers, bound.transfers)
 
 
 @inline
@@ -198,13 +205,18 @@ def _new_label(
     label = search.labels[node]
     label.kind, label.at, label.time, label.cost, label.layer = kind, at, time, cost, layer
     label.parent, label.run, label.bag, label.beaten = parent, run, NONE, 0
+    if parent != NONE:
+        before = search.labels[parent]
+        label.span = search.clock.span_after(time - before.time) if before.kind == STARTING else before.span
     return node
 
 
 @inline
 def _push(search: CheapestSearch, node: int, bound: Bound) -> None:
     label = search.labels[node]
-    by_the_clock = _least_by_the_clock(search, bound, label.time) if label.kind in (READY, ALIGHTED) else 0
+    # A first boarding also stands for the lane's later runs, which may be in other spans.
+    at_a_stop = label.kind == READY or label.kind == ALIGHTED
+    by_the_clock = _least_by_the_clock(search, label, bound, label.time, label.layer) if at_a_stop else 0
     label.estimate = label.cost + max(bound.cost * SECOND, by_the_clock)
     search.frontier.push(node, label.estimate)
 
@@ -272,7 +284,7 @@ def _last_useful_departure(search: CheapestSearch, label: Any, by_second: int) -
     """For a rider at a stop who pays so much for each second of waiting."""
     until = _latest(search, search.corridor.alighted, label.at, label.layer)
     if label.kind == STARTING:
-        until = min(until, label.time + search.longest_first_wait)
+        until = min(until, label.time + search.clock.longest_first_wait)
     to_spend = search.goals[0].cost - label.cost - ready_bound(search.bounds, label.at + 0).cost * SECOND
     return min(until, label.time + to_spend // by_second) if by_second else until
 
@@ -283,7 +295,7 @@ def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run
     departure = _departure(search, call, run)
     if departure > _latest(search, search.corridor.alighted, label.at, label.layer):
         return
-    if label.kind == STARTING and departure - label.time > search.longest_first_wait:
+    if label.kind == STARTING and departure - label.time > search.clock.longest_first_wait:
         return
     if (
         len(search.routes) == 0
@@ -346,9 +358,8 @@ def _ride(search: CheapestSearch, node: int) -> None:
     for call in range(label.at + 1, timeline.first_call[lane + 1]):
         time = timeline.arrival(run, call - timeline.first_call[lane])
         cost = label.cost + (time - label.time) * search.weights.riding
-        if time > search.goals[0].deadline or not _is_promising(
-            search, aboard_bound(search.bounds, call + 0), cost, layer
-        ):
+        bound = aboard_bound(search.bounds, call + 0)
+        if time > search.goals[0].deadline or not _may_be_cheaper(search, label, bound, time, cost, layer):
             return
         layer = search.inputs.passing(timeline.stop[call], layer)
         if inputs.allowed[call] & ALIGHT:
@@ -363,9 +374,7 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
     named, bound = inputs.changes.has_rules[stop], alighted_bound(search.bounds, stop + 0)
     if not named and time > _latest(search, search.corridor.ready, stop, layer):
         return
-    if not _is_promising(search, bound, cost, layer):
-        return
-    if cost + _least_by_the_clock(search, bound, time) >= goal.cost:
+    if not _may_be_cheaper(search, search.labels[boarded], bound, time, cost, layer):
         return
     walk, transfers = inputs.end_walk[stop], search.inputs.transfers_in(layer)
     at_end = walk < NEVER and layer < inputs.width and transfers + 1 >= len(search.routes)
@@ -413,9 +422,9 @@ def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -
     if time > _latest(search, search.corridor.alighted, stop, layer):
         return
     cost = label.cost + _cost_of_change(search, change, seconds)
-    if cost + _least_by_the_clock(search, bound, time) >= search.goals[0].cost:
-        return
-    if _is_promising(search, bound, cost, layer) and not _is_beaten(search, stop, time, cost, layer):
+    if _may_be_cheaper(search, label, bound, time, cost, layer) and not _is_beaten(
+        search, stop, time, cost, layer
+    ):
         node = _new_label(search, READY, stop, time, cost, layer, left, NONE)
         _put_in(search, stop, node)
         _push(search, node, bound)

@@ -15,6 +15,7 @@ from transit.base.arrays import NONE, Floats, Ints
 from transit.compiled.decorators import inline, kernel, settled, subroutine
 from transit.compiled.references import by_reference
 from transit.graph.changes import changes_from, general_terms, least_seconds
+from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import Bounds, aboard_bound, alighted_bound
@@ -65,6 +66,8 @@ class SequenceTree(NamedTuple):
     ready: StopLabels
     alighted: StopLabels
     seated: NDArray[Any]  # of LABEL, with a run in place of the stop: those that a rider stays seated onto
+    first_lane: Ints  # By route; NONE until the empty sequence is made.
+    next_lane: Ints  # by lane: the next of its route, or NONE
     by_route: Floats  # the bound for taking each route next; infinite between calls
     next_routes: Ints  # the routes that can follow the last sequence made
     next_bounds: Floats  # and the bound for each
@@ -81,6 +84,9 @@ def add_sequence(sequence_tree: SequenceTree, row: int, parent: int, route: int)
     inputs, sequence, ending = tree.inputs, tree.sequences[row], np.inf
     sequence.parent, sequence.rides = parent, 0 if parent == NONE else tree.sequences[parent].rides + 1
     if parent == NONE:
+        for lane in range(len(tree.next_lane) - 1, -1, -1):
+            own = inputs.timeline.route[lane]
+            tree.next_lane[lane], tree.first_lane[own] = tree.first_lane[own], lane
         for start in range(len(inputs.start_stop)):
             walk = inputs.start_walk[start]
             cost = walk * tree.weights.walking + surcharge(tree.end_costs.start_surcharge, start)
@@ -121,9 +127,10 @@ def _ride_route(tree: SequenceTree, parent: int, route: int) -> None:
     for row in range(tree.sequences[parent].first_label, tree.sequences[parent].end_label):
         label = tree.labels[row]
         _offer(tree.ready, label.stop, label.time, label.surplus)
-    for lane in range(len(timeline.route)):
-        if timeline.route[lane] == route:
-            seated = _ride_lane(tree, lane, timeline.first_run[lane + 1] + 0, np.inf, seated)
+    lane = tree.first_lane[route] + 0
+    while lane != NONE:
+        seated = _ride_lane(tree, lane, timeline.first_run[lane + 1] + 0, np.inf, seated)
+        lane = tree.next_lane[lane] + 0
     _clear(tree.ready)
     followed = 0
     while followed < seated:
@@ -152,9 +159,11 @@ def _ride_lane(tree: SequenceTree, lane: int, run: int, surplus: float, seated: 
             if inputs.allowed[call] & ALIGHT and arrival <= tree.deadline:
                 _offer(tree.alighted, stop, arrival, surplus)
         if inputs.allowed[call] & BOARD and ready.time[stop] < NEVER:
-            boarded = timeline.first_leaving(call, ready.time[stop], first_run, end_run)
-            if boarded < end_run:
-                run, surplus = min(run, boarded), min(surplus, ready.surplus[stop])
+            time = ready.time[stop]
+            if run == end_run or (run > first_run and timeline.departure(run - 1, position) >= time):
+                run = timeline.first_leaving(call, time, first_run, run)
+            if ready.surplus[stop] < surplus and timeline.departure(end_run - 1, position) >= time:
+                surplus = ready.surplus[stop]
     for link in range(timeline.first_link[run], timeline.first_link[min(run + _RUNS_FOLLOWED, end_run)]):
         if timeline.link_seated[link]:
             seated = _stay_seated(tree, timeline.link_run[link], surplus, seated)
@@ -232,13 +241,14 @@ def _rank_next_routes(tree: SequenceTree, row: int) -> None:
     """List each route that can follow, with a bound for the whole journeys that take it next."""
     timeline, sequence, count = tree.inputs.timeline, tree.sequences[row], 0
     for label in tree.labels[sequence.first_label : sequence.end_label]:
+        wait = wait_between(timeline.slots, label.time + 0, tree.deadline)
         for visit in range(timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]):
-            call = timeline.visit[visit]
-            if not tree.inputs.allowed[call] & BOARD:
+            call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
+            if soonest == NEVER or not tree.inputs.allowed[call] & BOARD:
                 continue
             route, bound = (
                 timeline.route[timeline.lane[call]],
-                _bound_by_call(tree, label, call, sequence.rides),
+                _bound_by_call(tree, label, call, soonest, sequence.rides),
             )
             if bound < tree.by_route[route]:
                 if tree.by_route[route] == np.inf:
@@ -252,13 +262,16 @@ def _rank_next_routes(tree: SequenceTree, row: int) -> None:
 
 
 @inline
-def _bound_by_call(tree: SequenceTree, label: Any, call: int, transfers: int) -> float:
-    """The bound for boarding at `call`; infinite if that cannot be done or cannot improve on its route's."""
+def _bound_by_call(tree: SequenceTree, label: Any, call: int, soonest: int, transfers: int) -> float:
+    """The bound for boarding at `call`; infinite if that cannot be done or cannot improve on its route's.
+
+    No run leaves before `soonest`.
+    """
     timeline, to_come = tree.inputs.timeline, aboard_bound(tree.bounds, call + 1)
     lane, surplus = timeline.lane[call], label.surplus + to_come.cost
     if transfers + to_come.transfers >= tree.inputs.width:
         return np.inf
-    if _cost(tree, label.time, surplus) >= tree.by_route[timeline.route[lane]]:
+    if _cost(tree, soonest, surplus) >= tree.by_route[timeline.route[lane]]:
         return np.inf
     end_run = timeline.first_run[lane + 1]
     run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end_run)

@@ -58,6 +58,7 @@ class OnDemandSearcher(Searcher):
         request, service = timetabled.request, timetabled.request.on_demand_service
         super().__init__(data, request, timetabled.schedule, timetabled.access, timetabled.egress, work)
         self.timetabled, booker = timetabled, booker_of(request)
+        self.earliest_arrivals = timetabled.earliest_arrivals
         rides = Choice(*(on_dates(service, each, span, request.live, booker) for each in rides))
         forward, backward = data.changes(request.settings, request.filters.wheelchair != "false")
         # A first or last ride that takes as long as a ride all the way is of no use, whatever follows it.
