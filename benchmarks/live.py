@@ -6,7 +6,6 @@ Without `--db` it first imports all of New York. Every update predicts every sto
 """
 
 import argparse
-import gc
 import random
 import tempfile
 from collections.abc import Callable
@@ -28,6 +27,7 @@ from transit.network.calendar import day_of, day_start, services_on
 from transit.network.runs import DatedRun, scheduled_run
 from transit.network.tables import Network
 from transit.realtime import LiveData, LiveSource
+from transit_api import memory
 
 TRIPS, ROUNDS = 5000, 7
 DATE = date(2026, 10, 14)
@@ -88,16 +88,16 @@ def compare_applying(planner: Planner, db: str, folder: Path) -> None:
     for seed in range(ROUNDS):
         write_messages(network, runs, folder, seed)
         planner.plan(*(network.stops.id[run.stops.item(0)] for run in runs[:2]), time=moment(NOW), window=0)
-        rounds.append((cpu_ms(alone.poll), cpu_ms(routed.poll)))
+        rounds.append((start_up_ms(db), cpu_ms(alone.poll), cpu_ms(routed.poll)))
     applied = sum(source.applied for source in routed.status().sources)
     size = sum(Path(source.location).stat().st_size for source in sources) / 2**20
     stops = sum(len(run.stops) for run in runs)
     title = f"{applied} of {len(runs)} trip updates applied: {stops:,} stops in {size:.1f} MB."
-    start_up = min(start_up_ms(db) for _ in range(2))
+    start_up, reading, in_use = map(median, zip(*rounds, strict=True))
     steps = {
         "server start-up": start_up,
-        "messages to live runs": median(each for each, _ in rounds),
-        "the same, and the router prepared": median(each for _, each in rounds),
+        "messages to live runs": reading,
+        "the same, and the router prepared": in_use,
     }
     rows = ([step, f"{ms:.0f}", f"{ms / start_up:.3f}"] for step, ms in steps.items())
     print_markdown(title, ["step", "CPU ms", "× start-up"], rows)
@@ -141,9 +141,10 @@ def main() -> None:
     options.add_argument("--db", help="a database that holds the nyc-mta feeds")
     options.add_argument("--queries", type=int, default=300)
     chosen = options.parse_args()
+    memory.tune()  # This and `settle` are what a server does.
     with database(chosen.db, zips()) as db, closing(Planner.open(db)) as planner:
         planner.warm()
-        gc.freeze()  # as a server does once it has loaded
+        memory.settle()
         with tempfile.TemporaryDirectory() as folder:
             compare_applying(planner, db, Path(folder))
         compare_queries(planner, chosen.queries)
