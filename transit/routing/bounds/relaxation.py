@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transit.base.arrays import Bools, Bytes, Ints
+from transit.base.arrays import NONE, Bools, Bytes, Ints
 from transit.compiled.decorators import compiled_methods, inline, kernel
 from transit.compiled.references import by_reference
 from transit.graph.changes import (
@@ -59,7 +59,12 @@ def least_costs(relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any) -
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
     table[stop, end], table[nodes + 1] = np.minimum(cost, top), 0
     queue = _Queue(np.empty(nodes + 1, np.int32), np.zeros(nodes, np.bool_), np.zeros(2, np.int32))
-    _relax(_Relaxation(relaxed, table, top, queue, np.zeros(len(relaxed.timeline.route), np.int32)), stop)
+    # With several ends every node is near one of them, so nothing is gained by postponing any.
+    limit = np.array([0 if table.shape[1] == 1 else top, 0], np.int32)
+    postponed = _Postponed(np.empty(nodes, np.int32), np.zeros(nodes, np.bool_), limit[:1], limit[1:])
+    last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
+    price = np.full(len(relaxed.changes_into.to_stop), NONE, np.int32)
+    _relax(_Relaxation(relaxed, table, top, queue, postponed, last_improved, price), stop)
     return table[:nodes]
 
 
@@ -92,6 +97,15 @@ class _Queue(NamedTuple):
             self.ends[1] = self.ends[1] + 1 if self.ends[1] + 1 < len(self.ring) else 0
 
 
+class _Postponed(NamedTuple):
+    """Stops that cost more than a limit wait for the cheaper ones, which may still improve them."""
+
+    nodes: Ints
+    waiting: Bools  # by node
+    limit: Ints  # one item
+    count: Ints  # one item
+
+
 @compiled_methods
 class _Relaxation(NamedTuple):
     """Spreads costs back from the ends. Its nodes are the table's rows."""
@@ -100,7 +114,9 @@ class _Relaxation(NamedTuple):
     table: NDArray[Any]  # ends with three spare rows: all `top`, all zero, and the costs aboard
     top: int
     queue: _Queue
+    postponed: _Postponed
     last_improved: Ints  # by lane: the furthest call whose cost has still to be carried back
+    price: Ints  # by change, or NONE until it is first needed
 
     def is_obsolete(self, node: int) -> bool:
         return False
@@ -109,7 +125,13 @@ class _Relaxation(NamedTuple):
         return False
 
     def expand(self, node: int) -> None:
-        stops = _stop_count(self)
+        stops, postponed = _stop_count(self), self.postponed
+        if node < 2 * stops and self.table[node, 0] > postponed.limit[0]:
+            postponed.nodes[postponed.count[0]] = node
+            postponed.count[0] += not postponed.waiting[node]
+            postponed.waiting[node] = True
+            return
+        postponed.waiting[node] = False
         if node < stops:
             _back_aboard(self, node)
         elif node < 2 * stops:
@@ -123,7 +145,25 @@ def _relax(problem: _Relaxation, end_stops: Ints) -> None:
     relaxation = by_reference(problem)
     for stop in end_stops:
         relaxation.queue.enqueue(stop + 0)
-    best_first(relaxation, relaxation.queue)
+    while not relaxation.queue.is_empty() or _raise_limit(relaxation):
+        best_first(relaxation, relaxation.queue)
+
+
+@inline
+def _raise_limit(relaxation: _Relaxation) -> bool:
+    """Queue the postponed stops that cost no more than their mean. False if none is left."""
+    postponed, table = relaxation.postponed, relaxation.table
+    count = total = 0
+    for at in range(postponed.count[0]):
+        node = postponed.nodes[at]
+        if postponed.waiting[node]:
+            postponed.nodes[count] = node
+            count, total = count + 1, total + table[node, 0]
+    postponed.count[0], postponed.limit[0] = count, total // max(count, 1)
+    for at in range(count):
+        if table[postponed.nodes[at], 0] <= postponed.limit[0]:
+            relaxation.queue.enqueue(postponed.nodes[at] + 0)
+    return count > 0
 
 
 @inline
@@ -168,7 +208,9 @@ def _back_aboard(relaxation: _Relaxation, stop: int) -> None:
 def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
     changes, weights = relaxation.relaxed.changes_into, relaxation.relaxed.weights
     for change in changes_from(changes, stop + 0):
-        left_at, price = changes.to_stop[change] + 0, weights.transfer + least_price(changes, change, weights)
+        if relaxation.price[change] == NONE:
+            relaxation.price[change] = min(weights.transfer + least_price(changes, change, weights), NEVER)
+        left_at, price = changes.to_stop[change] + 0, relaxation.price[change] + 0
         if _lower(relaxation, left_at, _stop_count(relaxation) + stop, price):
             relaxation.queue.enqueue(left_at)
 
