@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from tests.timetables import planner_of, timetable
+from transit.compiled.interpreted import interpreted
+from transit.graph.departure_slots import wait_between
 from transit.graph.scheduler import Scheduler
 from transit.graph.transfer_rules import TransferRules
 from transit.network.calendar import DAY
@@ -20,6 +22,17 @@ TRIPS = """
 TODAY = 20740  # 2026-10-14
 
 
+@interpreted
+def assert_slots_show_every_departure(timeline):
+    for visit, call in enumerate(timeline.visit.tolist()):
+        lane = timeline.lane[call]
+        for run in (
+            range(*timeline.first_run[lane : lane + 2]) if call + 1 < timeline.first_call[lane + 1] else ()
+        ):
+            time = int(timeline.departure(run, call - timeline.first_call[lane]))
+            assert wait_between(timeline.slots, time, time).soonest(timeline.slots, visit) == time
+
+
 def laid_out(delays, since=-600):
     """The lanes and links when runs are late by (at the first stop, at the second), or cancelled by None."""
     network = planner_of(timetable(TRIPS)).network
@@ -31,6 +44,8 @@ def laid_out(delays, since=-600):
     scheduler, first = Scheduler(network, TransferRules(network)), planned["red"].times.item(1) + since
     last, live = first + DAY // 2, LiveRuns({(run.day, run.run): run for run in changed})
     schedule = scheduler.with_live(scheduler.between(first, last), last, live)
+    for timeline in schedule.timelines:
+        assert_slots_show_every_departure(timeline)
     timeline = schedule.timelines[0]
     names = np.array([schedule.dated_run(network, run).trip_id[2:] for run in range(len(timeline.start))])
     lanes = sorted(" ".join(lane) for lane in np.split(names, timeline.first_run[1:-1]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import Ints, Longs
+from transit.base.arrays import NONE, Bools, Ints, Longs
 from transit.compiled.decorators import compiled_methods, inline, kernel
 from transit.compiled.instructions import lowest_bit
 from transit.graph.transfer_rules import NEVER
@@ -72,32 +72,63 @@ def _mask_below(slot: int) -> int:
     return (1 << min(max(slot, 0), _PER_WORD)) - 1
 
 
+class EarlierSlots(NamedTuple):
+    """The slots of a timeline that has most of the same runs. Those of runs that are gone do no harm."""
+
+    slots: DepartureSlots
+    visit: Ints  # By visit, the one that it was there, or NONE.
+    is_new: Bools  # by run
+
+
 def departure_slots(
-    first_call: Ints, first_run: Ints, start: Ints, first_offset: Ints, offsets: Ints, visit: Ints
-) -> DepartureSlots:
+    first_call: Ints, first_run: Ints, start: Ints, first_offset: Ints, offsets: Ints, visit: Ints,
+    earlier: EarlierSlots | None,
+) -> DepartureSlots:  # fmt: skip
     """The arrays are those of a `Timeline`. Slots are as short as the limits on their memory allow."""
     first_runs, last_runs = first_run[:-1], first_run[1:] - 1
     firsts = start[first_runs] + offsets[first_offset[first_runs] + 1]
     lasts = start[last_runs] + offsets[first_offset[last_runs] + 2 * np.diff(first_call) - 1]
     first_time, last_time = (int(firsts.min()), int(lasts.max())) if len(firsts) else (0, 0)
-    most_words = min(max(_MOST_BYTES // (8 * len(visit) + 1), 1), _MOST_WORDS)
+    if earlier and _spans(earlier.slots, first_time, last_time):
+        slots, unmarked = _copied(earlier), earlier.is_new
+    else:
+        slots, unmarked = _empty(len(visit), first_time, last_time), np.ones(len(start), np.bool_)
+    visit_of = np.empty_like(visit)
+    visit_of[visit] = np.arange(len(visit), dtype=np.int32)
+    _mark_departures(slots, first_call, first_run, start, first_offset, offsets, visit_of, unmarked)
+    return slots
+
+
+def _empty(visits: int, first_time: int, last_time: int) -> DepartureSlots:
+    most_words = min(max(_MOST_BYTES // (8 * visits + 1), 1), _MOST_WORDS)
     bits = max(((last_time - first_time) // (most_words * _PER_WORD)).bit_length(), _LEAST_SLOT_BITS)
     count = ((last_time - first_time) >> bits) + 1
-    words = np.zeros(-(-count // _PER_WORD) * len(visit), np.int64)
-    slots, visit_of = DepartureSlots(words, len(visit), count, first_time, bits), np.empty_like(visit)
-    visit_of[visit] = np.arange(len(visit), dtype=np.int32)
-    _mark_departures(slots, first_call, first_run, start, first_offset, offsets, visit_of)
-    return slots
+    return DepartureSlots(
+        np.zeros(-(-count // _PER_WORD) * visits, np.int64), visits, count, first_time, bits
+    )
+
+
+def _spans(slots: DepartureSlots, first_time: int, last_time: int) -> bool:
+    end = slots.first_time + (slots.count << slots.slot_bits)
+    return slots.visits > 0 and slots.first_time <= first_time and last_time < end
+
+
+def _copied(earlier: EarlierSlots) -> DepartureSlots:
+    words = earlier.slots.words.reshape(-1, earlier.slots.visits).take(earlier.visit, axis=1, mode="clip")
+    words[:, np.flatnonzero(earlier.visit == NONE)] = 0
+    return earlier.slots._replace(words=words.ravel(), visits=len(earlier.visit))
 
 
 @kernel
 def _mark_departures(
     slots: DepartureSlots, first_call: Ints, first_run: Ints, start: Ints, first_offset: Ints, offsets: Ints,
-    visit_of: Ints,
+    visit_of: Ints, unmarked: Bools,
 ) -> None:  # fmt: skip
     for lane in range(len(first_call) - 1):
         visits = visit_of[first_call[lane] : first_call[lane + 1] - 1]
         for run in range(first_run[lane], first_run[lane + 1]):
+            if not unmarked[run]:
+                continue
             own, since_first = offsets[first_offset[run] + 1 :], start[run] - slots.first_time
             row = before = 0
             for position in range(len(visits)):

@@ -21,16 +21,17 @@ class KeptLanes(NamedTuple):
     first_new: int  # The rows from this one on are in no lane yet.
 
 
+class LaidLanes(NamedTuple):
+    order: Ints  # the rows by lane and then start
+    first_run: Ints  # By lane, where it starts in `order`.
+    kept_lane: Ints  # By lane, the kept one that it is, or NONE.
+
+
 NO_LANES = KeptLanes(np.empty(0, np.int32), np.zeros(1, np.int32), np.empty(0, np.int32), 0)
 
 
-def lay_in_lanes(
-    rows: RunRows, widths: Ints, offsets: Ints, kept: KeptLanes, alone: Bools
-) -> tuple[Ints, Ints]:
-    """The rows by lane and then start, and where each lane starts among them.
-
-    `widths` counts the offsets of each pattern. The new rows that are marked `alone` share no lane.
-    """
+def lay_in_lanes(rows: RunRows, widths: Ints, offsets: Ints, kept: KeptLanes, alone: Bools) -> LaidLanes:
+    """`widths` counts the offsets of each pattern. The new rows that are marked `alone` share no lane."""
     group, group_count = rows.pattern[kept.first_new :].copy(), len(widths) + int(alone.sum())
     group[alone] = np.arange(len(widths), group_count)
     new = np.argsort(pair_keys(group, rows.start[kept.first_new :]), kind="stable").astype(np.int32)
@@ -45,7 +46,8 @@ def lay_in_lanes(
         kept_lane = np.repeat(np.arange(len(kept.pattern), dtype=np.int32), np.diff(kept.first_run))
         order, lane = np.insert(kept.run, slot[by_lane], order), np.insert(kept_lane, slot[by_lane], lane)
     first_run = np.flatnonzero(np.diff(lane, prepend=np.int32(NONE)))
-    return order, np.append(first_run, len(order)).astype(np.int32)
+    was = np.where(lane[first_run] < len(kept.pattern), lane[first_run], NONE)
+    return LaidLanes(order, np.append(first_run, len(order)).astype(np.int32), was)
 
 
 @compiled_methods

@@ -10,7 +10,16 @@ from transit.graph.lanes import NO_LANES, KeptLanes, lay_in_lanes
 from transit.graph.live_patterns import PatternTable
 from transit.graph.portions import cut_portions
 from transit.graph.run_rows import RunLinks, RunRows
-from transit.graph.timeline import ALIGHT, BOARD, RIDE, LaidRuns, Timeline, mirrored_allowed, timeline_of
+from transit.graph.timeline import (
+    ALIGHT,
+    BOARD,
+    RIDE,
+    Earlier,
+    LaidRuns,
+    Timeline,
+    mirrored_allowed,
+    timeline_of,
+)
 from transit.graph.transfer_rules import TransferRules
 from transit.network.runs import DatedRun, LiveRuns, PlannedRun, planned_run
 from transit.network.tables import NOT_SERVED, Network
@@ -24,6 +33,7 @@ class Unlaid(NamedTuple):
     links: RunLinks
     booked_runs: Ints  # the timetable's runs that have a booking rule
     kept: KeptLanes = NO_LANES
+    kept_from: tuple[Timeline, Timeline] | None = None  # the timelines that have those lanes
 
 
 class Schedule:
@@ -32,7 +42,7 @@ class Schedule:
     def __init__(
         self, network: Network, rules: TransferRules, epoch: int, unlaid: Unlaid, live: LiveRuns | None = None
     ) -> None:
-        table, rows, links, booked_runs, kept = unlaid
+        table, rows, links, booked_runs, kept, kept_from = unlaid
         self.epoch = epoch
         self.key: Hashable = None
         """Its name in the disk cache, or None if it is not kept there."""
@@ -48,7 +58,7 @@ class Schedule:
             np.diff(table.patterns.first_call),
             np.isin(rows.run[kept.first_new :], booked_runs),
         )
-        order, first_run = lay_in_lanes(rows, 2 * call_counts, table.offsets, kept, is_booked)
+        order, first_run, kept_lane = lay_in_lanes(rows, 2 * call_counts, table.offsets, kept, is_booked)
         number = np.empty(len(rows.run), np.int32)
         number[order] = np.arange(len(order), dtype=np.int32)
         for column in rows:  # in place, since a second copy may take hundreds of megabytes
@@ -70,6 +80,10 @@ class Schedule:
         if not live:
             self.links = links.renumbered(number).rows(np.argsort(number[links.from_run], kind="stable"))
             first_offset, offsets = _used_offsets(first_offset, 2 * call_counts[rows.pattern], offsets)
+        earlier = mirrored = None
+        if kept_from:
+            earlier = Earlier(kept_from[0], kept_lane, order >= kept.first_new)
+            mirrored = earlier.mirrored(kept_from[1])
         del order, number
         calls, call_lane = spread(table.patterns.first_call[pattern], call_counts[pattern])
         first_call = first_rows(call_lane, len(pattern))
@@ -97,8 +111,8 @@ class Schedule:
         self.allowed = (allowed, mirrored_allowed(allowed))
         """For each direction (forward, backward), what a rider may do at each call."""
         self.timelines: tuple[Timeline, Timeline] = (
-            timeline_of(laid, rules.named_from, stop_count),
-            timeline_of(laid.mirrored(), rules.named_to, stop_count),
+            timeline_of(laid, rules.named_from, stop_count, earlier),
+            timeline_of(laid.mirrored(), rules.named_to, stop_count, mirrored),
         )
 
     def rows(self) -> RunRows:

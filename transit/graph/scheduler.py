@@ -80,7 +80,11 @@ class Scheduler:
         first_run = kept.searchsorted(planned.timelines[0].first_run[: len(shared) + 1]).astype(np.int32)
         lanes = KeptLanes(shared, first_run, kept, first_moved)
         return Schedule(
-            network, self._rules, epoch, Unlaid(table, rows, links, self._booked_runs, lanes), live
+            network,
+            self._rules,
+            epoch,
+            Unlaid(table, rows, links, self._booked_runs, lanes, planned.timelines),
+            live,
         )
 
     def key(self, first: int, last: int) -> Hashable:

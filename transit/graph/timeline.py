@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import Bools, Bytes, Ints, first_rows, pair_keys
-from transit.compiled.decorators import allocating_kernel, compiled_methods, inline
-from transit.graph.departure_slots import DepartureSlots, departure_slots
+from transit.base.arrays import NONE, Bools, Bytes, Ints, first_rows, pair_keys
+from transit.compiled.decorators import allocating_kernel, compiled_methods
+from transit.graph.departure_slots import DepartureSlots, EarlierSlots, departure_slots
 from transit.graph.transfer_rules import NEVER
 
 BOARD, ALIGHT, RIDE = 1, 2, 4  # what a rider may do at a call
-_MOST_LANES_TRIED = 64  # keeps the split linear even if every run overtakes the last
 
 
 @compiled_methods
@@ -107,19 +106,43 @@ def mirrored_allowed(allowed: Bytes) -> Bytes:
     return swapped[::-1].astype(np.uint8)
 
 
-def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline:
+class Earlier(NamedTuple):
+    """The timeline that a new one amends."""
+
+    timeline: Timeline
+    lane: Ints  # By lane of the new one, the lane that it was, or NONE.
+    is_new: Bools  # by run of the new one
+
+    def mirrored(self, backward: Timeline) -> "Earlier":
+        lane = np.where(self.lane == NONE, NONE, len(backward.route) - 1 - self.lane)
+        return Earlier(backward, lane[::-1], self.is_new[::-1].copy())
+
+    def slots(self, lane: Ints, position: Ints) -> EarlierSlots:
+        """For the new one's visits, which are at these positions of these lanes."""
+        timeline, was = self.timeline, self.lane[lane]
+        visit_of = np.full(len(timeline.visit) + 1, NONE, np.int32)
+        visit_of[timeline.visit] = np.arange(len(timeline.visit))
+        call = np.where(was == NONE, NONE, timeline.first_call[was] + position)
+        return EarlierSlots(timeline.slots, visit_of[call], self.is_new)
+
+
+def timeline_of(
+    laid: LaidRuns, named_trips: Bools, stop_count: int, earlier: Earlier | None = None
+) -> Timeline:
     lanes, run_count = np.arange(len(laid.route), dtype=np.int32), len(laid.start)
     run_lane = np.repeat(lanes, np.diff(laid.first_run))
     lane = np.repeat(lanes, np.diff(laid.first_call))
-    position = np.arange(len(lane)) - laid.first_call[lane]
+    position = np.arange(len(lane), dtype=np.int32) - laid.first_call[lane]
     middle_run = (laid.first_run[:-1] + laid.first_run[1:]) // 2
     next_named = np.full(run_count + 1, run_count, np.int32)
     named = np.flatnonzero(named_trips[laid.trip])
     next_named[named] = named
     np.minimum.accumulate(next_named[::-1], out=next_named[::-1])
     links = np.argsort(laid.link_from, kind="stable")
-    feeders = np.unique(pair_keys(run_lane[laid.link_to], 2 * run_lane[laid.link_from] + laid.link_seated))
-    visit = np.argsort(laid.stop, kind="stable").astype(np.int32)
+    feeders = pair_keys(run_lane.take(laid.link_to), 2 * run_lane.take(laid.link_from) + laid.link_seated)
+    feeders = np.unique(feeders[np.diff(feeders, prepend=NONE) != 0])  # Neighbours are mostly alike.
+    # numpy sorts narrow integers by radix, which is many times quicker.
+    visit = np.argsort(laid.stop.astype(np.min_scalar_type(stop_count)), kind="stable").astype(np.int32)
     return Timeline(
         first_call=laid.first_call,
         first_run=laid.first_run,
@@ -143,7 +166,13 @@ def timeline_of(laid: LaidRuns, named_trips: Bools, stop_count: int) -> Timeline
         link_seated=laid.link_seated[links],
         offsets=laid.offsets,
         slots=departure_slots(
-            laid.first_call, laid.first_run, laid.start, laid.first_offset, laid.offsets, visit
+            laid.first_call,
+            laid.first_run,
+            laid.start,
+            laid.first_offset,
+            laid.offsets,
+            visit,
+            earlier.slots(lane[visit], position[visit]) if earlier else None,
         ),
     )
 
@@ -164,32 +193,3 @@ def _least_hops(first_call: Ints, first_run: Ints, first_offset: Ints, offsets: 
                 for hop in range(len(hops)):
                     hops[hop] = min(hops[hop], own[2 * hop + 1] - own[2 * hop])
     return least
-
-
-@inline
-def _overtakes(own: Ints, ahead: Ints, head_start: int) -> bool:
-    gain = 0
-    for event in range(len(own)):
-        gain = max(gain, ahead[event] - own[event])
-    return gain > head_start
-
-
-@allocating_kernel
-def split_into_lanes(pattern: Ints, start: Ints, first_offset: Ints, width: Ints, offsets: Ints) -> Ints:
-    """Number the lanes of runs that are sorted by pattern and start. Each takes the first lane it fits."""
-    lane_of = np.empty(len(pattern), np.int32)
-    last_run = np.empty(len(pattern), np.int32)
-    first_lane = lane_count = 0
-    for run in range(len(pattern)):
-        if run > 0 and pattern[run] != pattern[run - 1]:
-            first_lane = lane_count
-        own = offsets[first_offset[run] : first_offset[run] + width[run]]
-        lane = max(first_lane, lane_count - _MOST_LANES_TRIED)
-        while lane < lane_count:
-            ahead = last_run[lane]
-            if not _overtakes(own, offsets[first_offset[ahead] :], start[run] - start[ahead]):
-                break
-            lane += 1
-        lane_count = max(lane_count, lane + 1)
-        lane_of[run], last_run[lane] = lane, run
-    return lane_of

@@ -41,7 +41,6 @@ _CELLS_AT_ONCE = 64
 _TILE = 64  # So many rows are transposed at a time, which keeps them in cache.
 MOST_UNITS = 255  # that a table's byte holds
 _CITY_UNIT_BITS, _WORKING_UNIT_BITS = 6, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
-BAND_STEP = 3 * 3600
 
 # Bounds that were made for a quicker rider hold for a slower one too, so these few classes serve everybody.
 _RIDER_CLASSES = (
@@ -96,6 +95,7 @@ class BoundTables:
         coarse_bytes = 2 * rows * self._cell_count // self._merged(coarse=True)
         self._weight = min(max(coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
         self._tables: Memo[Table] = Memo(_BYTES_KEPT)
+        self._units: Memo[int] = Memo(_TABLES_KEPT)
 
     def table(self, key: BoundsKey) -> Table:
         schedule, settings = key.schedule, key.changes_into.settings
@@ -125,7 +125,11 @@ class BoundTables:
     def _make(self, key: BoundsKey, merged: int) -> Table:
         timeline, cell_of = key.schedule.timelines[key.backward], self._cell_of // merged
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
-        unit_bits = _unit_bits(timed)
+        # Any unit is valid, and finding the best takes a pass that each live message can do without.
+        name = key.schedule.epoch, key.backward, key.changes_into.settings, key.filters
+        unit_bits = (
+            _unit_bits(timed) if key.schedule.key else self._units.get(name, lambda: _unit_bits(timed))
+        )
         seconds = self._solve(timed, cell_of, unit_bits)
         transfers = self._solve(timed._replace(weights=TRANSFERS), cell_of, 0)
         return Table(seconds, transfers, unit_bits, timed.hop, cell_of)
