@@ -14,8 +14,11 @@ from transit.models.errors import QueryError
 from transit.models.queries import read_query
 from transit.planner import Planner
 from transit.realtime import LiveSource
+from transit.streets.map.mapped_stops import MappedStops
+from transit.streets.osm.reading import read_street_map
 from transit_api.motis import itineraries
 from transit_api.motis.requests import PlanRequest
+from transit_data.demo_city import write_demo_streets
 
 SUBURB, AIRPORT = point(-5500, -300), point(6400, 500)
 VEHICLES = {"bike": "bike", "car": "car", "park_ride": "car"}
@@ -107,12 +110,29 @@ def test_a_page_for_a_cyclist_is_not_a_ride_of_the_last_stop(planner):
     assert max(shares()) < 0.5 < max(shares(max_bike=5000))
 
 
-def test_nobody_is_sent_to_a_car_park_that_is_farther_than_the_destination(planner):
+@pytest.mark.parametrize(
+    "places",
+    [(point(4500, 1100), point(-1300, 100)), (point(6300, 1300), point(-4300, -1700))],
+    ids=["rides beat cycling all the way", "too far to cycle"],
+)
+def test_a_cyclist_who_needs_the_rides_keeps_the_usual_limit(planner, places):
+    ask = {"time": TIME, "access": "bike", "egress": "bike"}
+    page, unshortened = planner.plan(*places, **ask), planner.plan(*places, **ask, max_bike=5000)
+    assert [each.legs for each in page.journeys] == [each.legs for each in unshortened.journeys] != []
+
+
+def test_the_reason_says_if_the_map_has_no_car_parks(planner, tmp_path):
+    file = write_demo_streets(tmp_path / "demo.osm")
+    file.write_bytes(file.read_bytes().replace(b"park_ride", b"note"))
+    without = Planner(planner.network, streets=MappedStops(read_street_map(file), planner.network.stops))
+    assert "marks no car park" in without.plan(SUBURB, MUSEUM, time=TIME, access="park_ride").reason.message
+
+
+def test_a_car_park_beyond_the_destination_is_used_if_there_is_no_other(planner):
     ask = {"origin": WEST_BANK, "destination": MUSEUM, "time": TIME, "access": "park_ride"}
-    for answer in planner.ways(**ask), planner.plan(**ask):
-        assert answer.reason.retry == {"max_drive": "15000"} and "longer drive" in answer.reason.message
-    far = planner.plan(**ask, **answer.reason.retry).journeys[0]
-    assert far.legs[0].distance > answer.direct.legs[0].distance
+    page = planner.plan(**ask)
+    assert page.reason is None and len(page.journeys) >= 5 and planner.ways(**ask).ways
+    assert page.journeys[0].legs[0].distance > page.direct.legs[0].distance
 
 
 def test_a_drivers_pages_share_no_journey(planner):

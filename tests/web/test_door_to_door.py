@@ -72,13 +72,6 @@ def test_a_timetabled_ride_that_must_be_booked_keeps_its_stops(demo):
     expect(card).not_to_contain_text("Plan without booking")
 
 
-def test_a_drive_past_the_destination_is_offered_only_on_request(demo):
-    demo.open(from_="12 Mill Lane", to="Orchard Street", time=TIME, access="park_ride")
-    expect(demo.results).to_contain_text("longer drive than driving all the way")
-    demo.press("Allow a longer drive", "link")
-    expect(demo.cards.first.locator(".facts")).to_contain_text("by car")
-
-
 def test_the_chip_of_a_via_names_the_stop(demo, demo_server):
     [stop, *_] = demo_server.get("/v1/stops", q="Central Station").json()["stops"]
     demo.open(from_="Highfield", to="University", via=stop["id"], time=TIME, count=1)

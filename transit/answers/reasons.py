@@ -10,7 +10,7 @@ from transit.routing.raw import RawReason
 from transit.routing.request import Request, spot_of
 from transit.streets.far_ends import LONGEST_WALK, nearest_in_a_straight_line, nearest_on_foot
 from transit.streets.map.snapping import COVER_METRES
-from transit.streets.vehicle_ends import is_covered
+from transit.streets.vehicle_ends import has_car_parks, is_covered
 
 _FILTER_WORDS = {
     "modes": "the choice of modes",
@@ -73,6 +73,8 @@ def _no_stops(request: Request, leaving: bool) -> str:
     use, on_foot = request.vehicle_use(leaving), request.access_limit if leaving else request.egress_limit
     if use is None:
         return f"No stop with service is within {on_foot:.0f} m on foot of the {end}."
+    if use.mode == "park_ride" and not has_car_parks(request.walks):
+        return "The street map marks no car park for park and ride."
     if not is_covered(request.walks, spot_of(place), use):
         return f"The street map has no way for a {use.vehicle} within {COVER_METRES:.0f} m of the {end}."
     wanted = "stop with service"
@@ -109,8 +111,6 @@ def _outside_timetable(display: Display, request: Request, raw: RawReason) -> st
 
 
 def _blame_filters(request: Request, raw: RawReason) -> str:
-    if raw.filters == ("max_drive",):
-        return "Every journey needs a longer drive than driving all the way."
     message = f"Every journey is ruled out by {' and '.join(_FILTER_WORDS[name] for name in raw.filters)}."
     if any(getattr(request.query, name) == "strict" for name in raw.filters):
         message += " Many timetables confirm no access at all, so try avoiding only the known barriers."

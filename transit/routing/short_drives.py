@@ -13,7 +13,7 @@ from transit.models.modes import EndMode
 from transit.routing.data import RoutingData
 from transit.routing.direct import direct_walk
 from transit.routing.listing import list_window
-from transit.routing.raw import RawReason, RawWalk, Work
+from transit.routing.raw import RawJourney, RawWalk, Work
 from transit.routing.request import Request
 
 
@@ -29,6 +29,7 @@ _STEPS: dict[EndMode, tuple[_Step, ...]] = {
     "bike": (_Step(0.5, 0), _Step(0.9, 3600), _Step(inf, 2 * 3600)),
 }
 _SHORTEST_LIMIT = 500.0  # metres
+_WORTH_A_RIDE = 5 * 60  # seconds saved over cycling all the way
 _LEAST_SAVED = 1000.0  # metres of `direct` that the rides must spare the rider
 # A journey that ends within this wait, plus the straight line at this speed, needs no longer limit.
 _FAIR_WAIT, _FAIR_SPEED = 25 * 60, 5.0
@@ -36,7 +37,7 @@ _FAIR_WAIT, _FAIR_SPEED = 25 * 60, 5.0
 
 class ShortDrives(NamedTuple):
     limit: float = inf  # for `Request.vehicle_limit`
-    reason: RawReason | None = None  # given if every journey drives farther
+    reason: None = None
 
     def applied_to(self, request: Request) -> Request:
         return request if self.limit == inf else replace(request, vehicle_limit=self.limit)
@@ -55,10 +56,14 @@ def short_drives(data: RoutingData, request: Request, work: Work) -> ShortDrives
     straight = float(great_circle(origin.lat, origin.lon, destination.lat, destination.lon))
     if not uses or isnan(straight):
         return _UNLIMITED
-    usual, direct = max(use.limit for use in uses), _metres_all_the_way(data, request)
+    by_bike, direct = all(use.vehicle == "bike" for use in uses), direct_walk(data, request)
+    if by_bike and (direct is None or _rides_beat(direct, data, request, work)):
+        return _UNLIMITED
+    usual, all_the_way = max(use.limit for use in uses), _metres(direct) if direct else inf
     chosen, soonest, tried = _UNLIMITED, inf, 0.0
     for share, gain in _STEPS[uses[0].mode]:
-        limit = min(max(min(share * straight, direct - _LEAST_SAVED) / len(uses), _SHORTEST_LIMIT), usual)
+        shared = min(share * straight, all_the_way - _LEAST_SAVED) / len(uses)
+        limit = min(max(shared, _SHORTEST_LIMIT), usual)
         if limit == usual and soonest == inf:
             return _UNLIMITED
         if limit == tried or soonest <= _FAIR_WAIT + straight / _FAIR_SPEED:
@@ -66,25 +71,20 @@ def short_drives(data: RoutingData, request: Request, work: Work) -> ShortDrives
         shorter, tried = ShortDrives(limit), limit
         if (seconds := _seconds_to_finish(data, shorter.applied_to(request), work)) < soonest - gain:
             chosen, soonest = shorter, seconds
-    if soonest < inf or direct >= usual or any(use.vehicle == "bike" for use in uses):
+    if soonest < inf or by_bike or all_the_way >= usual:
         return chosen
-    return _no_farther_than(direct, data, request, work)
+    # A driver goes farther than the destination is only if nothing else gives a journey.
+    no_farther = ShortDrives(all_the_way)
+    return no_farther if _seconds_to_finish(data, no_farther.applied_to(request), work) < inf else _UNLIMITED
 
 
-def _no_farther_than(direct: float, data: RoutingData, request: Request, work: Work) -> ShortDrives:
-    """The last resort for a driver, who is never sent farther than the destination is."""
-    longest = ShortDrives(direct)
-    if _seconds_to_finish(data, longest.applied_to(request), work) < inf:
-        return longest
-    if _seconds_to_finish(data, request, work) == inf:
-        return _UNLIMITED
-    retry = {"max_drive": f"{request.query.max_drive:.0f}"}
-    return ShortDrives(direct, RawReason("filtered_out", filters=("max_drive",), retry=retry))
+def _rides_beat(direct: RawJourney, data: RoutingData, request: Request, work: Work) -> bool:
+    """Then they are worth having, however much of the way is cycled."""
+    return _seconds_to_finish(data, request, work) <= direct.duration - _WORTH_A_RIDE
 
 
-def _metres_all_the_way(data: RoutingData, request: Request) -> float:
-    direct = direct_walk(data, request)
-    return sum(leg.metres for leg in direct.legs if isinstance(leg, RawWalk)) if direct else inf
+def _metres(direct: RawJourney) -> float:
+    return sum(leg.metres for leg in direct.legs if isinstance(leg, RawWalk))
 
 
 def _seconds_to_finish(data: RoutingData, request: Request, work: Work) -> float:

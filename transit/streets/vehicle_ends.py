@@ -76,6 +76,10 @@ def car_park_spot(walks: Walks, car_park: int) -> Spot:
     return Spot(links.lat.item(car_park), links.lon.item(car_park), ())
 
 
+def has_car_parks(walks: Walks) -> bool:
+    return len(_mapped(walks).map.tables.car_parks.name) > 0
+
+
 def is_covered(walks: Walks, spot: Spot, use: VehicleUse) -> bool:
     return _mapped(walks).map.covers(spot.lat, spot.lon, PROFILE_OF[use.vehicle])
 

@@ -8,7 +8,7 @@ import { notice } from "./messages.js";
 
 const LONG_WALK = 5000; // metres
 const MOST_CHANGES = 3;
-const FOR_THIS_TRIP = ["max_walk", "max_bike", "max_drive", "horizon", "max_transfers"];
+const FOR_THIS_TRIP = ["max_walk", "horizon", "max_transfers"];
 const TITLES = { walking_is_faster: "Best to walk", same_place: "You are already there" };
 const PHRASES = {
   modes: "use all modes",
@@ -18,8 +18,6 @@ const PHRASES = {
   via: "go by any route",
   max_transfers: "allow more transfers",
   max_walk: "allow a longer walk",
-  max_bike: "allow a longer ride by bike",
-  max_drive: "allow a longer drive",
   horizon: "allow a longer journey",
   wheelchair: "avoid known barriers only",
 };
