@@ -68,17 +68,12 @@ def test_a_paths_line_and_steps_are_as_long_as_it_is(seed, tmp_path):
 def test_many_sources_give_the_best_of_their_own_searches(tmp_path):
     streets = read_street_map(random_map(1).save(tmp_path / "map.osm"))
     sources, head_starts = np.array(random_points(2, 5)), np.array([0, 100, 200, 50, 400.0])
-    links = linked(streets, random_points(3, 40))
-    for search in (
-        lambda *from_: links.near_any(*from_, 700),
-        lambda *from_: streets.spread(*from_, WALK, 700),
-    ):
-        best = {}
-        for source, head_start in zip(sources, head_starts, strict=True):
-            for row, metres in zip(*search(source[:1], source[1:], [head_start]), strict=True):
-                best[row] = min(metres, best.get(row, inf))
-        assert len(best) > 10
-        assert dict(zip(*search(*sources.T, head_starts), strict=True)) == pytest.approx(best)
+    best = {}
+    for source, head_start in zip(sources, head_starts, strict=True):
+        for row, metres in zip(*streets.spread(source[:1], source[1:], [head_start], WALK, 700), strict=True):
+            best[row] = min(metres, best.get(row, inf))
+    assert len(best) > 10
+    assert dict(zip(*streets.spread(*sources.T, head_starts, WALK, 700), strict=True)) == pytest.approx(best)
 
 
 def test_threads_that_run_out_of_room_get_the_same_paths(tmp_path, monkeypatch):

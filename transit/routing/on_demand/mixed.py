@@ -57,7 +57,7 @@ class Mixed:
         access: Connections, egress: Connections, work: Work,
     ) -> None:  # fmt: skip
         self._data, self._service, self._work, self._rides = data, service, work, rides
-        self._request, self._schedule, self._moment = searcher.request, searcher.schedule, searcher.moment
+        self._request, self._schedule = searcher.request, searcher.schedule
         self._access, self._egress = access, egress
         sides = self._ways(searcher.access, access), self._ways(searcher.egress, egress)
         self._starts, self._ends = sides[::-1] if self._request.arrive_by else sides

@@ -65,14 +65,6 @@ class LinkedPoints:
         sources, reached = as_sources(lat, lon, np.zeros(len(lat))), self._results.reached
         return self._map.search_from_each(sources, self.links, reached, self._profile, limit, leaving)
 
-    def near_any(
-        self, lat: Floats, lon: Floats, start_metres: Floats, limit: float, leaving: bool = True
-    ) -> tuple[Ints, Floats]:
-        """As `near`, from the best of many points with head starts. Uncovered ones reach nothing."""
-        sources, reached = as_sources(lat, lon, start_metres), self._results.reached
-        count = max(self._map.search_from(sources, self.links, reached, self._profile, limit, leaving), 0)
-        return reached.rows[:count].copy(), reached.metres[:count].copy()
-
 
 def _link(street_map: StreetMap, lat: Floats, lon: Floats, rows: Ints, profile: int) -> Links:
     graph = street_map.tables.graph
