@@ -1,6 +1,6 @@
 """The bounds of every stop for one query's destination, read from the tables of its cells.
 
-The transfers of a journey's last rides are counted for the very destination, and not for whole cells.
+The transfers of a journey's last rides are counted for the very destination, unless its cells are hardly larger.
 """
 
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.tables import MOST_UNITS, Table
 
 _EXACT_TRANSFERS = 2  # Bounds of fewer transfers than this are worked out for each query.
+_COARSE_CELLS = 4  # That pays where the destination's cells hold over so many stops for each of its own.
 
 
 class Destination(NamedTuple):
@@ -45,16 +46,18 @@ def bounds_to(end: Destination) -> tuple[Ints, Bytes]:
     table, rows = destination.table, destination.table.seconds.shape[1]
     shortest_walk = np.empty(len(table.seconds), np.int32)
     seconds, transfers = np.empty(rows, np.int32), np.empty(rows, np.uint8)
-    _read_cells(destination, shortest_walk, seconds, transfers)
+    cells = _read_cells(destination, shortest_walk, seconds, transfers)
     lanes, stops = len(destination.first_call) - 1, len(table.cell_of)
-    rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
-    _count_last_rides(destination, by_reference(rides))
+    if cells * stops > _COARSE_CELLS * len(destination.end_stop) * len(shortest_walk):
+        rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
+        _count_last_rides(destination, by_reference(rides))
     return seconds, transfers
 
 
 @inline
-def _read_cells(destination: Destination, shortest_walk: Ints, seconds: Ints, transfers: Bytes) -> None:
-    table, is_first = destination.table, True
+def _read_cells(destination: Destination, shortest_walk: Ints, seconds: Ints, transfers: Bytes) -> int:
+    """Returns the number of cells that the destination's stops lie in."""
+    table, cells = destination.table, 0
     for cell in range(len(shortest_walk)):
         shortest_walk[cell] = NEVER
     for end in range(len(destination.end_stop)):
@@ -67,15 +70,16 @@ def _read_cells(destination: Destination, shortest_walk: Ints, seconds: Ints, tr
         walk, own_seconds, own_transfers = shortest_walk[cell], table.seconds[cell], table.transfers[cell]
         if walk == NEVER:
             continue
+        is_first, cells = cells == 0, cells + 1
         for row in range(len(seconds)):
             seconds[row] = min(
                 most if is_first else seconds[row], np.int32((np.int32(own_seconds[row]) << bits) + walk)
             )
         for row in range(len(transfers)):
             transfers[row] = own_transfers[row] if is_first else min(transfers[row], own_transfers[row])
-        is_first = False
-    for row in range(len(seconds) if is_first else 0):
+    for row in range(0 if cells else len(seconds)):
         seconds[row], transfers[row] = most, MOST_UNITS
+    return cells
 
 
 @inline
