@@ -10,13 +10,11 @@ from transit.routing.raw import RawJourney, Work
 from transit.routing.request import Request
 from transit.routing.searcher import Searcher
 
-_FREQUENT_DEPARTURES = 8  # in a window
-
 
 class Listing(NamedTuple):
     searcher: Searcher
     found: list[RawJourney]
-    following: RawJourney | None = None  # the first journey after a window
+    following: RawJourney | None = None  # the first journey after an empty window
 
 
 class Departure(NamedTuple):
@@ -32,17 +30,14 @@ def list_window(data: RoutingData, request: Request, window: int, work: Work) ->
     deadline = time + window + request.horizon
     if not window:
         return Listing(searcher, searcher.first_journeys(time, deadline))
-    found: list[RawJourney] = []
-    for lead, journeys in _unbeaten_from(searcher, time, deadline):
-        if lead >= time + window:
-            return Listing(searcher, found, journeys[-1])
-        found += journeys
-        if len(found) > 1 and (lead - time) * _FREQUENT_DEPARTURES < window * len(found):
-            # With many departures, one search that keeps its labels is quicker than a search for each.
-            return Listing(
-                searcher, found + searcher.journeys_between(lead + 1, time + window, deadline)[::-1]
-            )
-    return Listing(searcher, found)
+    end = time + window
+    if searcher.is_often_left(time, end) and (found := searcher.journeys_between(time, end, deadline)):
+        return Listing(searcher, found[::-1])
+    # The first journey may show that the window holds none. If not, one search finds all the others.
+    lead, journeys = next(_unbeaten_from(searcher, time, deadline), Departure(end, []))
+    if lead >= end:
+        return Listing(searcher, [], journeys[-1] if journeys else None)
+    return Listing(searcher, journeys + searcher.journeys_between(lead + 1, end, deadline)[::-1])
 
 
 def departures_from(searcher: Searcher, time: int, deadline: int) -> Iterator[Departure]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from datetime import time as time_of_day
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -125,9 +126,16 @@ class _Inquiry:
             if can_start and (len(ends) or serves_end(self._request, leaving=False)):
                 return RawReason("not_connected")
             return RawReason("no_stops_near_destination" if can_start else "no_stops_near_origin")
+        if reason := self._found_with_more_transfers():
+            return reason
+        # Telling what is connected takes a pass over the whole network, which any journey makes needless.
+        if self._request.filters == NO_FILTERS and self._seems_connected() and self._next_journey:
+            return self._nothing_then()
         if self._fewest_transfers(NO_FILTERS) == NEVER:
             return RawReason("not_connected")
-        return self._too_many_transfers() or self._filtered_out() or self._nothing_then()
+        if self._request.max_transfers < self._fewest_transfers(self._request.filters) < NEVER:
+            return RawReason("too_many_transfers")
+        return self._filtered_out() or self._nothing_then()
 
     def _given_on_demand_service(self) -> RawReason | None:
         """The reason where on-demand rides serve an end, so that the timetable alone cannot tell."""
@@ -176,15 +184,19 @@ class _Inquiry:
         )
         return nearest.journeys if nearest else []
 
-    def _too_many_transfers(self) -> RawReason | None:
-        most, fewest = self._request.max_transfers, self._fewest_transfers(self._request.filters)
-        if fewest == NEVER:
-            return None
+    def _found_with_more_transfers(self) -> RawReason | None:
         looser = replace(self._request, max_transfers=MOST_TRANSFERS)
-        if most < MOST_TRANSFERS and (found := self._journeys(looser, self._window, self._behind)):
+        if self._request.max_transfers < MOST_TRANSFERS and (
+            found := self._journeys(looser, self._window, self._behind)
+        ):
             needed = min(journey.transfers for journey in found)
             return RawReason("too_many_transfers", retry={"max_transfers": str(needed)})
-        return RawReason("too_many_transfers") if fewest > most else None
+        return None
+
+    def _seems_connected(self) -> bool:
+        """By the bounds for the request's date, within its limit on transfers."""
+        searcher = Searcher.around(self._data, self._request, 0, 0, self._work)
+        return searcher.heuristic.least_transfers() <= self._request.max_transfers
 
     def _filtered_out(self) -> RawReason | None:
         """Blame one filter if loosening it alone finds a journey, and else all that are in use."""
@@ -215,12 +227,14 @@ class _Inquiry:
 
     def _nothing_then(self) -> RawReason:
         reason = RawReason("nothing_in_window" if self._window else "nothing_in_horizon")
-        return self._leading_to(reason, self._next_journey())
+        return self._leading_to(reason, self._next_journey)
 
+    @cached_property
     def _next_journey(self) -> RawJourney | None:
         """The nearest journey within two weeks; if it can be, one that is no longer than the horizon."""
         request, time, usual = self._request, self._request.time, self._data.default_horizon
-        for horizon in (usual, _LOOK_AHEAD + usual):
+        was_searched = request.horizon >= usual and not self._window  # and held nothing
+        for horizon in (usual, _LOOK_AHEAD + usual)[was_searched:]:
             found = self._journeys(replace(request, horizon=horizon), 0, self._behind)
             if near := [journey for journey in found if abs(self._time_of(journey) - time) <= _LOOK_AHEAD]:
                 return next((journey for journey in near if journey.duration <= request.horizon), near[0])

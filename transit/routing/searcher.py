@@ -42,6 +42,7 @@ _NO_ROUTES = np.empty(0, np.int32)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _ALL = 1 << 30
+_MANY_DEPARTURES = 4
 
 
 class _LastSearch(NamedTuple):
@@ -145,6 +146,10 @@ class Searcher:
     def _deadlines(self, deadline: int) -> Ints:
         return np.array([deadline] * self.inputs.width, np.int32)
 
+    def is_often_left(self, first: int, end: int) -> bool:
+        """Whether so many runs leave the start in `[first, end)` that some journey is likely to."""
+        return len(departures_between(self.inputs, first, end)) >= _MANY_DEPARTURES
+
     def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[RawJourney]:
         """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
         departures = departures_between(self.inputs, first, end)
@@ -183,7 +188,7 @@ class Searcher:
     def _inputs(self, backward: bool) -> SearchInput:
         starts, ends = (self.egress, self.access) if backward else (self.access, self.egress)
         end_walk, width = self._data.no_walks.copy(), self.request.max_transfers + 1
-        end_walk[ends.stop] = ends.seconds
+        end_walk.put(ends.stop, ends.seconds)
         return SearchInput(
             self.schedule.timelines[backward],
             self._allowed[backward],

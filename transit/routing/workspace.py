@@ -10,6 +10,7 @@ from transit.base.arrays import NONE, Ints
 from transit.base.cancellation import check_cancelled, interrupt_with
 from transit.base.records import Records
 from transit.compiled.frontiers import TALLY, Buckets, Heap, empty_buckets
+from transit.compiled.instructions import VECTOR
 from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
 from transit.routing.bounds.spreading import UNREACHABLE, Bounds
@@ -26,7 +27,6 @@ TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
-_USUAL_LAYERS = 8
 _SEARCHES = 3  # for arrivals, by cost, and of the perimeter
 # Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
 _FIELDS = TALLY.names or ()
@@ -116,19 +116,21 @@ class Arena:
 
 class Workspace(local):
     def __init__(self) -> None:
-        self._arena: Arena | None = None
+        self._arenas: dict[int, Arena] = {}  # By layers, since one query may search with several limits.
         self._room = FIRST_ROOM
 
     def arena(self, inputs: SearchInput) -> Arena:
         stops, calls, runs = len(inputs.end_walk), len(inputs.timeline.stop), len(inputs.timeline.start)
-        arena, layers = self._arena, max(inputs.first_layer + inputs.width, _USUAL_LAYERS)
-        fits = arena and stops <= arena.stops and calls <= arena.calls and runs <= arena.runs
-        if arena is None or not fits or layers != arena.layers:
-            arena = self._arena = Arena(self._room, stops, calls + calls // 8, runs + runs // 8, layers)
+        layers = inputs.first_layer + inputs.width
+        arena = self._arenas.get(layers := layers + -layers % VECTOR)
+        if arena is None or stops > arena.stops or calls > arena.calls or runs > arena.runs:
+            arena = self._arenas[layers] = Arena(
+                self._room, stops, calls + calls // 8, runs + runs // 8, layers
+            )
         return arena
 
     def reset(self, room: int = FIRST_ROOM) -> None:
-        self._arena, self._room = None, room
+        self._arenas, self._room = {}, room
 
     def grow(self) -> None:
         """Start afresh with more room, after a search has run out of it."""

@@ -1,6 +1,6 @@
 """The bounds of every stop for one query's destination, read from the tables of its cells.
 
-The transfers of a journey's last rides are counted for the very destination, unless its cells are hardly larger.
+The transfers of the last rides are counted for the very destination, unless its cells are hardly larger.
 """
 
 from typing import NamedTuple

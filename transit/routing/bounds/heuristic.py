@@ -15,7 +15,7 @@ from transit.routing.bounds.relaxation import (
     Relaxed,
     least_costs,
 )
-from transit.routing.bounds.spreading import Bounds
+from transit.routing.bounds.spreading import UNREACHABLE, Bounds
 from transit.routing.bounds.tables import BoundsKey, Table
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
@@ -62,6 +62,11 @@ class Heuristic:
             costs, transfers = self._read(table, self._ends.seconds * np.int32(weights.walking // lowest))
             _add_up(costs, lowest, transfers, weights.transfer)
         return Bounds.of(self._inputs, costs, 0, transfers, table.hop, weights.riding)
+
+    def least_transfers(self) -> int:
+        """A lower bound from the tables."""
+        rows = len(self._inputs.end_walk) + self._inputs.start_stop
+        return int(self.timed().transfers[rows].min(initial=UNREACHABLE))
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""
