@@ -129,7 +129,8 @@ class _Inquiry:
         if reason := self._found_with_more_transfers():
             return reason
         # Telling what is connected takes a pass over the whole network, which any journey makes needless.
-        if self._request.filters == NO_FILTERS and self._seems_connected() and self._next_journey:
+        seems_connected = anyhow.heuristic.least_transfers() <= self._request.max_transfers
+        if seems_connected and self._request.filters == NO_FILTERS and self._next_journey:
             return self._nothing_then()
         if self._fewest_transfers(NO_FILTERS) == NEVER:
             return RawReason("not_connected")
@@ -192,11 +193,6 @@ class _Inquiry:
             needed = min(journey.transfers for journey in found)
             return RawReason("too_many_transfers", retry={"max_transfers": str(needed)})
         return None
-
-    def _seems_connected(self) -> bool:
-        """By the bounds for the request's date, within its limit on transfers."""
-        searcher = Searcher.around(self._data, self._request, 0, 0, self._work)
-        return searcher.heuristic.least_transfers() <= self._request.max_transfers
 
     def _filtered_out(self) -> RawReason | None:
         """Blame one filter if loosening it alone finds a journey, and else all that are in use."""

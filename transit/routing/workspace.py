@@ -21,7 +21,7 @@ from transit.routing.kernels.perimeter import PROGRESS, Perimeter
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
-FIRST_ROOM = 1 << 16
+FIRST_ROOM = 1 << 18  # labels; the memory of those that are not used is never touched
 MOST_ROOM = 1 << 22  # labels held at once
 TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
@@ -145,7 +145,7 @@ class Workspace(local):
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         """Free the arena after an unusually large search, or after an error that may have left it dirty."""
-        if self._room > 4 * FIRST_ROOM or (error and not issubclass(error, QueryError)):
+        if self._room > FIRST_ROOM or (error and not issubclass(error, QueryError)):
             self.reset()
 
 
