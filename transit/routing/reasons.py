@@ -110,6 +110,7 @@ class _Inquiry:
             work,
         )
         self._transfers_by_filters: dict[Filters, int] = {}
+        self._found_by_filters: dict[Filters, bool] = {}
 
     def reason(self, walkable: bool) -> RawReason:
         anyhow = self._on_any_date(NO_FILTERS)
@@ -129,12 +130,12 @@ class _Inquiry:
         if reason := self._found_with_more_transfers():
             return reason
         # Telling what is connected takes a pass over the whole network, which any journey makes needless.
-        seems_connected = anyhow.heuristic.least_transfers() <= self._request.max_transfers
-        if seems_connected and self._request.filters == NO_FILTERS and self._next_journey:
+        is_filtered, most = self._request.filters != NO_FILTERS, self._request.max_transfers
+        if not is_filtered and anyhow.heuristic.least_transfers() <= most and self._next_journey:
             return self._nothing_then()
-        if self._fewest_transfers(NO_FILTERS) == NEVER:
+        if not (is_filtered and self._finds(NO_FILTERS)) and self._fewest_transfers(NO_FILTERS) == NEVER:
             return RawReason("not_connected")
-        if self._request.max_transfers < self._fewest_transfers(self._request.filters) < NEVER:
+        if most < self._fewest_transfers(self._request.filters) < NEVER:
             return RawReason("too_many_transfers")
         return self._filtered_out() or self._nothing_then()
 
@@ -194,16 +195,19 @@ class _Inquiry:
             return RawReason("too_many_transfers", retry={"max_transfers": str(needed)})
         return None
 
+    def _finds(self, filters: Filters) -> bool:
+        if filters not in self._found_by_filters:
+            looser = replace(self._request, filters=filters)
+            self._found_by_filters[filters] = bool(self._journeys(looser, self._window, self._behind))
+        return self._found_by_filters[filters]
+
     def _filtered_out(self) -> RawReason | None:
         """Blame one filter if loosening it alone finds a journey, and else all that are in use."""
         filters = self._request.filters
         if filters == NO_FILTERS:
             return None
 
-        def finds(looser: Filters) -> bool:
-            return bool(self._journeys(replace(self._request, filters=looser), self._window, self._behind))
-
-        if not finds(NO_FILTERS) and self._fewest_transfers(filters) < NEVER:
+        if not self._finds(NO_FILTERS) and self._fewest_transfers(filters) < NEVER:
             return None
         in_use = [
             name for name, field in _FILTERS.items() if getattr(filters, field) != getattr(NO_FILTERS, field)
@@ -215,7 +219,7 @@ class _Inquiry:
         for name, value in loosenings:
             field = _FILTERS[name]
             looser: dict[str, Any] = {field: value or getattr(NO_FILTERS, field)}
-            if finds(filters._replace(**looser)):
+            if self._finds(filters._replace(**looser)):
                 # A rider cannot do without a wheelchair, so that is never advised.
                 advice = {} if (name, value) == ("wheelchair", None) else {name: value}
                 return RawReason("filtered_out", filters=(name,), retry=advice)
