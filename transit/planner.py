@@ -144,9 +144,9 @@ class Planner:
     def network(self) -> Network:
         return self._snapshot.network
 
-    def warm(self, journeys_only: bool = False) -> None:
+    def warm(self, while_compiling: bool = False) -> None:
         """Compile the searches and prepare today's schedule, so that no query has to."""
-        self._snapshot.warm(journeys_only)
+        self._snapshot.warm(while_compiling)
 
     def refresh(self) -> bool:
         """Switch to the database's current feeds, if they have changed. Queries go on meanwhile."""

@@ -10,6 +10,7 @@ from transit.answers.journeys import JourneyBuilder
 from transit.answers.lookups import Lookups
 from transit.answers.saved_journeys import SavedJourneys
 from transit.base.disk_cache import DiskCache
+from transit.compiled.kernel_cache import interpreting_until_compiled
 from transit.lookup.catalog import Catalog
 from transit.lookup.translations import Choice, Translation
 from transit.models.feeds import FeedInfo
@@ -28,6 +29,7 @@ from transit.routing.tuning import Tuning
 from transit.streets.map.mapped_stops import MappedStops
 
 _LANGUAGES_KEPT = 32
+_MOST_CALLS_INTERPRETED = 5000  # On so small a network, plain Python finds a page within a few seconds.
 
 
 class Contents(NamedTuple):
@@ -68,13 +70,21 @@ class Snapshot:
         choice = self.catalog.languages.choose(query.languages) if query.lang else ()
         return self._translated(choice) if any(choice) else self.wording
 
-    def warm(self, journeys_only: bool = False) -> None:
-        """With `journeys_only`, boards, bikes and cars are left to the first query that needs them."""
-        if not journeys_only:
+    def warm(self, while_compiling: bool = False) -> None:
+        """`while_compiling` says that another process is compiling. Only journeys are then got ready."""
+        if not while_compiling:
             self.wording.lookups.warm()
             finer_polyline([])
             if self.streets:
                 self.streets.warm()
+        if while_compiling and len(self.network.calls.stop) <= _MOST_CALLS_INTERPRETED:
+            self.router.prepare(NO_LIVE.runs)  # Even here, making tables takes longer than compiling.
+            with interpreting_until_compiled():
+                self._warm_journeys()
+        else:
+            self._warm_journeys()
+
+    def _warm_journeys(self) -> None:
         # The walks between points have kernels of their own, wherever the points are.
         stroll = self.router.resolve(read_query(BestQuery, {"from": "0,0", "to": "0,0.001"}), NO_LIVE.runs)
         direct_walk(self.router.data, stroll)

@@ -96,7 +96,7 @@ class Service:
             if not planner.feeds().feeds:  # A first import has made the tables, and not yet filled them.
                 raise StoreError("The database holds no feed. Run `transit import FEED` first.")
             self.trouble = None
-            planner.warm(journeys_only=settings.is_first_start)
+            planner.warm(while_compiling=settings.is_first_start)
             if sources := settings.live_sources():
                 live = planner.listen(sources, settings.realtime_interval, settings.realtime_max_age)
                 opened.callback(live.stop)

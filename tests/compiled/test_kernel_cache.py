@@ -10,7 +10,7 @@ import pytest
 
 from transit.compiled.decorators import kernel, settled
 from transit.compiled.fingerprint import fingerprint
-from transit.compiled.kernel_cache import compile_largest_first
+from transit.compiled.kernel_cache import compile_largest_first, interpreting_until_compiled
 
 HELPERS = '''
 from enum import IntEnum
@@ -184,6 +184,23 @@ def test_kernels_are_found_as_plain_python_and_then_compiled_the_largest_first(l
     assert re.findall(r"\w+$", capsys.readouterr().out, re.MULTILINE) == ["total", "negated"]
     assert small(4) == -4
     assert run(*load()) == (1155, False)
+
+
+def test_a_kernel_runs_as_plain_python_until_another_process_has_compiled_it(load):
+    total, arguments = load()
+    with interpreting_until_compiled():
+        assert total(*arguments) == 1155
+    assert (total(*arguments), total.signatures) == (1155, [])
+    assert kernel(total.py_func)(*arguments) == 1155
+    assert run(total, arguments) == (1155, False) and total.signatures
+
+
+def test_a_kernel_that_nobody_else_compiles_is_compiled_in_the_end(load, monkeypatch):
+    total, arguments = load()
+    with interpreting_until_compiled():
+        total(*arguments)
+    monkeypatch.setattr("transit.compiled.kernel_cache.monotonic", lambda: float("inf"))
+    assert run(total, arguments) == (1155, True)
 
 
 def negated(value):

@@ -37,8 +37,7 @@ class DiskCache(NamedTuple):
         """What `make` returns, which must be picklable. The `repr` of `key` must identify the value."""
         if self.folder is None:
             return make()
-        name = hashlib.sha256(repr((self.stamp, key)).encode()).hexdigest()[:32]
-        file = self.folder / f"{name}.cached"
+        file = self.folder / self._file_name(key)
         with suppress(OSError):
             return cast(Value, _read(file))
         with _one_maker(file):
@@ -55,6 +54,12 @@ class DiskCache(NamedTuple):
         give_back()  # The value is mapped now, so all that making it took is free.
         self._prune(file)
         return value
+
+    def has(self, key: object) -> bool:
+        return self.folder is not None and os.access(self.folder / self._file_name(key), os.R_OK)
+
+    def _file_name(self, key: object) -> str:
+        return hashlib.sha256(repr((self.stamp, key)).encode()).hexdigest()[:32] + ".cached"
 
     def _prune(self, in_use: Path) -> None:
         """The file in use stays, however large. A process that has mapped a deleted file keeps its memory."""

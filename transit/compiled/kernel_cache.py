@@ -1,9 +1,11 @@
 """Compiled code in the disk cache. numba's own cache watches only the kernel's file, and writes beside it."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from time import monotonic
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -22,6 +24,21 @@ from transit.compiled.libraries import kernel_libraries
 _MOST_FILES = 1024  # Several versions of every kernel fit, so that two installations can share a folder.
 _Version = tuple[Any, tuple[Any, ...]]  # a kernel's dispatcher, and the types of its arguments
 _rehearsed: ContextVar[set[_Version] | None] = ContextVar("rehearsed", default=None)
+_is_interpreting: ContextVar[bool] = ContextVar("is_interpreting", default=False)
+_LONGEST_INTERPRETED = 120  # seconds, after which the process that is compiling is taken to have failed
+
+
+@contextmanager
+def interpreting_until_compiled() -> Iterator[None]:
+    """A kernel that is first called in here runs as plain Python, until another process has compiled it.
+
+    That is a hundred times slower, so it suits only kernels that will have little to do.
+    """
+    token = _is_interpreting.set(True)
+    try:
+        yield
+    finally:
+        _is_interpreting.reset(token)
 
 
 def compile_largest_first(work: Callable[[], object]) -> None:
@@ -46,6 +63,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def __init__(self, dispatcher: Any) -> None:
         self._dispatcher, self._compile = dispatcher, dispatcher.compile
         self._fetched: dict[tuple[Any, ...], bytes | None] = {}
+        self._interpreted_until = 0.0
 
     def compile(self, signature: Any) -> Any:
         """Stands in for the dispatcher's `compile`. Processes that need one kernel compile it once."""
@@ -53,14 +71,18 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         if (called := _rehearsed.get()) is not None:
             called.add((dispatcher, types))
             return interpreted(dispatcher.py_func)
+        processor = dispatcher.targetctx.codegen().magic_tuple()
+        kernels = DiskCache(cache_folder() / "kernels", repr(processor), _MOST_FILES)
+        key = fingerprint(dispatcher.py_func, types)
+        if _is_interpreting.get():
+            self._interpreted_until = monotonic() + _LONGEST_INTERPRETED
+        if monotonic() < self._interpreted_until and not kernels.has(key):
+            return interpreted(dispatcher.py_func)
         with global_compiler_lock:
-            if types in dispatcher.overloads:
+            if types in dispatcher.overloads:  # Another thread was first.
                 return dispatcher.overloads[types].entry_point
             name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
             caching._cache_log("[cache] %s", name)  # `NUMBA_DEBUG_CACHE=1` shows this.
-            processor = dispatcher.targetctx.codegen().magic_tuple()
-            kernels = DiskCache(cache_folder() / "kernels", repr(processor), _MOST_FILES)
-            key = fingerprint(dispatcher.py_func, types)
             self._fetched[types] = kernels.get(key, lambda: self._machine_code(signature))
             try:
                 return self._compile(signature)
