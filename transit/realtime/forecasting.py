@@ -1,7 +1,7 @@
 """Applies stop time updates to the runs that they were matched with, all in one compiled pass."""
 
 from itertools import pairwise, starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -111,17 +111,12 @@ def forecast(index: FeedIndex, message: Message, matches: Longs) -> tuple[list[F
     _forecast_all(known, np.frombuffer(message.wire, np.uint8), runs, calls, table, room)
     # `map` makes the objects in half the time that a loop takes.
     own, events = (list(starmap(slice, pairwise(first.tolist()))) for first in (first_call, 2 * first_call))
-    stops, pickup, drop_off = (
-        map(each.__getitem__, own) for each in (calls.stops, calls.pickup, calls.drop_off)
+    stops, pickup, drop_off = (_cut(each, own) for each in (calls.stops, calls.pickup, calls.drop_off))
+    times, least, predicted = (
+        _cut(each, events) for each in (calls.times, calls.least_seconds, calls.predicted)
     )
-    times, is_predicted, least, predicted = (
-        map(each.__getitem__, events)
-        for each in (calls.times, calls.is_predicted, calls.least_seconds, calls.predicted)
-    )
-    planned, trip_ids = (
-        list(map(calls.planned.__getitem__, events)),
-        map(network.trips.id.__getitem__, trip.tolist()),
-    )
+    planned, is_predicted = _cut(calls.planned, events), _cut(calls.is_predicted, events)
+    trip_ids = map(network.trips.id.__getitem__, trip.tolist())
     dated_runs = list(
         map(
             DatedRun, day.tolist(), run.tolist(), trip.tolist(), trip_ids, route.tolist(), start.tolist(),
@@ -133,6 +128,10 @@ def forecast(index: FeedIndex, message: Message, matches: Longs) -> tuple[list[F
     ):
         dated.live, dated.scheduled, dated.predicted = True, scheduled + shift if shift else scheduled, marks
     return list(map(Forecast, dated_runs, planned, least, predicted, delay.tolist())), runs.outcome.tolist()
+
+
+def _cut(column: Any, parts: list[slice]) -> list[Any]:
+    return list(map(column.__getitem__, parts))
 
 
 def _midnights(network: Network, days: Longs, routes: Ints) -> Longs:

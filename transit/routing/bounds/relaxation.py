@@ -103,7 +103,7 @@ class _Postponed(NamedTuple):
     nodes: Ints
     waiting: Bools  # by node
     limit: Ints  # one item
-    count: Ints  # one item
+    length: Ints  # one item: how many of `nodes` are in use
 
 
 @compiled_methods
@@ -127,8 +127,8 @@ class _Relaxation(NamedTuple):
     def expand(self, node: int) -> None:
         stops, postponed = _stop_count(self), self.postponed
         if node < 2 * stops and self.table[node, 0] > postponed.limit[0]:
-            postponed.nodes[postponed.count[0]] = node
-            postponed.count[0] += not postponed.waiting[node]
+            postponed.nodes[postponed.length[0]] = node
+            postponed.length[0] += not postponed.waiting[node]
             postponed.waiting[node] = True
             return
         postponed.waiting[node] = False
@@ -154,12 +154,12 @@ def _raise_limit(relaxation: _Relaxation) -> bool:
     """Queue the postponed stops that cost no more than their mean. False if none is left."""
     postponed, table = relaxation.postponed, relaxation.table
     count = total = 0
-    for at in range(postponed.count[0]):
+    for at in range(postponed.length[0]):
         node = postponed.nodes[at]
         if postponed.waiting[node]:
             postponed.nodes[count] = node
             count, total = count + 1, total + table[node, 0]
-    postponed.count[0], postponed.limit[0] = count, total // max(count, 1)
+    postponed.length[0], postponed.limit[0] = count, total // max(count, 1)
     for at in range(count):
         if table[postponed.nodes[at], 0] <= postponed.limit[0]:
             relaxation.queue.enqueue(postponed.nodes[at] + 0)
