@@ -16,14 +16,15 @@ def first_journey(cache: str) -> list[str]:
         plan = server.get("/v1/plan", **{"from": "Harbour Gate", "to": "University"}).raise_for_status()
         assert plan.json()["journeys"]
         seconds = time.perf_counter() - began
-        cpu_seconds = sum(sum(process.cpu_times()[:4]) for process in server.processes())
-    return [f"{seconds:.1f}", f"{cpu_seconds:.1f}"]
+        own, *others = (sum(process.cpu_times()[:4]) for process in server.processes())
+    return [f"{figure:.1f}" for figure in (seconds, own, sum(others))]
 
 
 def main() -> None:
     with TemporaryDirectory() as cache:
         rows = [["Empty", *first_journey(cache)]]
-    print_markdown("`transit serve` to its first journey.", ["Cache", "Seconds", "CPU seconds"], rows)
+    headers = ["Cache", "Seconds", "CPU seconds, server and import", "CPU seconds, compiling process"]
+    print_markdown("`transit serve` to its first journey.", headers, rows)
 
 
 if __name__ == "__main__":
