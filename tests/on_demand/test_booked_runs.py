@@ -67,6 +67,19 @@ def test_a_rule_at_a_regular_stop_counts_unless_the_route_deviates():
     assert departures(on_request("pickup", 2, [VAN._replace(notice=90)]), 8.51) == []
 
 
+def test_lost_zones_do_not_make_the_regular_stops_of_their_route_need_booking():
+    city = City(STOPS, ZONES, {}, [*BUSES, VAN])
+    files = with_calls(city, lambda row: {"pickup_type": 0, "pickup_booking_rule_id": "bus9"})
+    assert departures(planner_of(files | {"locations.geojson": "{"}), 8.51) == [9, 10, 11]
+
+
+def test_a_row_of_an_unknown_trip_costs_only_itself():
+    files = with_calls(City(STOPS, ZONES, {}, BUSES[:1]), lambda _: {"pickup_booking_rule_id": "bus9"})
+    *_, last = files["stop_times.txt"].splitlines()
+    files["stop_times.txt"] += f"\n{last.replace('bus9', 'unknown', 1)}\n"
+    assert departures(planner_of(files), 7) == [9]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_journeys_are_those_of_a_timetable_without_the_calls_that_cannot_be_booked(seed):
     random, now = Random(seed), int(6.9 * HOUR)

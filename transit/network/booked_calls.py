@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Ints
+from transit.gtfs.on_demand.schema import REGULAR
 from transit.network.runs import DatedRun
 from transit.network.tables import Network
-
-_REGULAR = 0  # pickup_type, drop_off_type
 
 
 class CallRules(NamedTuple):
@@ -25,7 +24,7 @@ class BookedCalls:
         # A route with windows often has its rule on every row, although its regular stops need no booking.
         has_windows = np.isin(route, route[~calls.timed])
         pickup, drop_off = (
-            np.where(has_windows & (arrangement == _REGULAR), NONE, rule)
+            np.where(has_windows & (arrangement == REGULAR), NONE, rule)
             for arrangement, rule in (
                 (calls.pickup, calls.pickup_rule),
                 (calls.drop_off, calls.drop_off_rule),

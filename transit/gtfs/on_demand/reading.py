@@ -10,6 +10,7 @@ from transit.gtfs import limits
 from transit.gtfs.faults import Action, Fault
 from transit.gtfs.on_demand.booking_rules import read_booking_rules
 from transit.gtfs.on_demand.locations import read_locations
+from transit.gtfs.on_demand.schema import REGULAR
 from transit.gtfs.stop_times import on_demand_calls
 from transit.gtfs.stops import PLATFORM
 from transit.gtfs.table import NONE, Floats, Ids, Ints, Mask, Table, follows_same, frame, order_by
@@ -45,12 +46,13 @@ def read_on_demand(tables: Tables, stop_times: Table, timetable: Timetable) -> d
     trip = stop_times.find("trip_id", trips.ids)
     wanted, booked = np.zeros((2, len(trips.rows)), bool)
     wanted[trip[on_demand & (trip >= 0)]] = booked[trip[has_rule & (trip >= 0)]] = True
+    route = trips.rows.route.to_numpy()
+    route_has_windows = np.isin(route, route[wanted])
     wanted &= ((trips.rows.route >= 0) & (trips.rows.service >= 0)).to_numpy()
     repeated = wanted & np.isin(np.arange(len(wanted)), timetable.repeated)
     wanted &= ~trips.table.report(repeated, "trip_id", Fault.REPEATED_WINDOW, Action.WINDOWS_LEFT_OUT)
     booked &= trips.usable
-    rows = np.isin(trip, np.flatnonzero(wanted | booked))
-    rows &= ~on_demand | wanted[trip]
+    rows = np.isin(trip, np.flatnonzero(wanted)) | (~on_demand & np.isin(trip, np.flatnonzero(booked)))
     table, trip, on_demand = stop_times.take(rows), trip[rows], on_demand[rows]
 
     locations = read_locations(tables, table.take(on_demand), timetable.stops, timetable.stop_ids)
@@ -75,6 +77,7 @@ def read_on_demand(tables: Tables, stop_times: Table, timetable: Timetable) -> d
         duration_factor=factor,
         duration_offset=offset,
     )
+    _drop_rules_of_deviations(calls, route_has_windows[trip])
     calls, kept = _in_order(table, calls, trips, wanted)
     timetabled = np.where(trips.usable, np.cumsum(trips.usable) - 1, NONE).astype(np.int32)
     columns = ["trip_id", "route", "service", "headsign", "short_name", "wheelchair", "bikes"]
@@ -91,6 +94,16 @@ def _has_rule(table: Table) -> Mask:
         if field in table.columns:
             has_rule |= ~table.blank(field)
     return has_rule
+
+
+def _drop_rules_of_deviations(calls: pd.DataFrame, route_has_windows: Mask) -> None:
+    """On such a route, a rule at a regular stop is about the windows, so a trip with none has no use for it.
+
+    It must go now: if the route's zones were unreadable, it would later seem to be about the timetable.
+    """
+    has_window = calls.trip.isin(calls.trip[calls.usable & ~calls.timed])
+    for end in ("pickup", "drop_off"):
+        calls.loc[route_has_windows & ~has_window & (calls[end] == REGULAR), f"{end}_rule"] = NONE
 
 
 def _windows(table: Table, timetable: Timetable, location_ids: Ids) -> pd.DataFrame:

@@ -9,6 +9,8 @@ from transit.gtfs.schema import FeedTable
 
 REAL_TIME, SAME_DAY, PRIOR_DAY = range(3)  # booking_type
 
+REGULAR = 0  # the pickup_type or drop_off_type of a call that needs no arranging
+
 
 @dataclass(frozen=True)
 class Locations(FeedTable):
