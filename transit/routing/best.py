@@ -32,9 +32,8 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     searcher, request = earliest.searcher, earliest.searcher.request
     weights, time = search_weights(request.weights, request.arrive_by), searcher.search_time(request.time)
     deadline = time + request.horizon
-    known = _with_later_journeys(searcher, time, deadline, earliest.found)
-    ceiling = _scaled(min(own.total(request.weights, request.time, request.arrive_by) for own in known))
-    clock = _clock(searcher, searcher.earliest_arrivals, weights, time, NEVER, HIGHEST_COST)
+    ceiling = _ceiling(searcher, weights, time, earliest.found)
+    clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
     assert clock
     guide = CostBounds(weights, _bounds(searcher, weights, many_searches), clock)
     cheapest = searcher.cheapest(time, deadline, *guide, ceiling)
@@ -42,20 +41,29 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     return cheapest, guide
 
 
-def _with_later_journeys(
-    searcher: Searcher, time: int, deadline: int, earliest: list[RawJourney]
-) -> list[RawJourney]:
-    """Where service is rare, whoever leaves after the soonest journey arrives hours later.
+def _ceiling(searcher: Searcher, weights: SearchWeights, time: int, earliest: list[RawJourney]) -> int:
+    """From the `earliest` journeys, and on a trip with long waits from those of the next departures too.
 
-    The search by cost would not know that, and would try every departure in between.
+    Where service is rare, whoever leaves after the soonest journey arrives hours later. The search by cost
+    would not know that, and would try every departure in between.
     """
-    known = list(earliest)
-    if searcher.lead(earliest[-1]) - time + earliest[-1].transfer_wait > searcher.tuning.long_wait:
-        for _ in range(_MOST_SPANS - 1):
-            if not (earliest := searcher.first_journeys(searcher.lead(earliest[-1]) + 1, deadline)):
-                break
-            known += earliest
-    return known
+    request, ceiling = searcher.request, HIGHEST_COST
+    waiting = searcher.lead(earliest[-1]) - time + earliest[-1].transfer_wait
+    for spans_left in reversed(range(_MOST_SPANS if waiting > searcher.tuning.long_wait else 1)):
+        totals = (journey.total(request.weights, request.time, request.arrive_by) for journey in earliest)
+        ceiling, soonest = min(ceiling, _scaled(min(totals))), earliest[-1]
+        if not spans_left or _least_cost_until(searcher, weights, soonest, time) >= ceiling:
+            break
+        if not (earliest := searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)):
+            break
+    return ceiling
+
+
+def _least_cost_until(searcher: Searcher, weights: SearchWeights, journey: RawJourney, time: int) -> int:
+    """Of any journey that ends no sooner than this one, however late it begins."""
+    lowest, under_way = _lowest_weight(searcher, weights), searcher.heuristic.least_to_come().cost
+    before = searcher.lead(journey) + journey.duration - time - under_way
+    return min(weights.first_wait, lowest) * before + lowest * under_way
 
 
 def cheapest_under(
@@ -86,6 +94,11 @@ def _least_walking(searcher: Searcher, weights: SearchWeights) -> int:
     return min(weights.walking, int(searcher.end_costs.least_weight * SECOND))
 
 
+def _lowest_weight(searcher: Searcher, weights: SearchWeights) -> int:
+    """Of any second after setting off."""
+    return min(weights.riding, weights.waiting, _least_walking(searcher, weights))
+
+
 def _bounds(searcher: Searcher, weights: SearchWeights, exactly: bool) -> Bounds:
     weights = weights._replace(walking=_least_walking(searcher, weights))
     return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exactly)
@@ -97,11 +110,10 @@ def _clock(
 ) -> ClockBounds | None:  # fmt: skip
     if not searcher.tuning.time_bound:
         return NO_CLOCK._replace(longest_first_wait=longest_first_wait)
-    walking, ends = (
-        _least_walking(searcher, weights),
+    ends, lowest = (
         searcher.access if searcher.inputs.backward else searcher.egress,
+        _lowest_weight(searcher, weights),
     )
-    lowest = min(weights.riding, weights.waiting, walking)
-    last_walk = (walking - lowest) * min(ends.seconds.tolist(), default=0)
+    last_walk = (_least_walking(searcher, weights) - lowest) * min(ends.seconds.tolist(), default=0)
     by_clock = ClockWeights(weights.first_wait, lowest, weights.transfer, last_walk)
     return clock_bounds(known, by_clock, time, longest_first_wait, ceiling)

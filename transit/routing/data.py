@@ -121,6 +121,8 @@ class RoutingData:
         forward, backward = self._changes.get(
             (limit, wheelchair, walks.closed_parts), lambda: self._make_changes(limit, walks)
         )
+        if forward.settings == settings:
+            return forward, backward
         return Changes(*forward[:-1], settings), Changes(*backward[:-1], settings)
 
     def final_walks(self, wheelchair: bool, limit: float) -> Footpaths:

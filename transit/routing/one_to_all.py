@@ -152,7 +152,7 @@ def _search(
         arena = WORKSPACE.arena(inputs)
         arena.allow(_ANY_WORK)
         search = arena.earliest_search(inputs, NO_BOUNDS, searcher.tuning.elimination, False)
-        search.limits["first_estimate"] = first_time
+        search.limits["first_estimate"], search.limits["fewest_transfers"] = first_time, 0
         times.transfers_to_alight.fill(0)
         search = with_one_layer(search, times.transfers_to_alight) if one_layer else search
         search_to_all((OneToAllSearch(search, end_change, change_seconds), starts, targets, times))

@@ -131,7 +131,7 @@ class _Inquiry:
             return reason
         # Telling what is connected takes a pass over the whole network, which any journey makes needless.
         is_filtered, most = self._request.filters != NO_FILTERS, self._request.max_transfers
-        if not is_filtered and anyhow.heuristic.least_transfers() <= most and self._next_journey:
+        if not is_filtered and anyhow.heuristic.least_to_come().transfers <= most and self._next_journey:
             return self._nothing_then()
         if not (is_filtered and self._finds(NO_FILTERS)) and self._fewest_transfers(NO_FILTERS) == NEVER:
             return RawReason("not_connected")

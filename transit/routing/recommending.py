@@ -66,7 +66,7 @@ class Recommender:
         page = self._page
         try:
             return cheapest_under(
-                searcher, page.searcher.earliest_arrivals, range(self._start, end), page.deadline, ceiling
+                searcher, page.searcher.earliest_arrivals(), range(self._start, end), page.deadline, ceiling
             )
         except TooMuchWorkError:
             return None  # The unbeaten journeys are a better answer than a refusal.

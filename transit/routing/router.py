@@ -84,7 +84,6 @@ class Router:
         page = Page(self.data.for_request(request), self._catalog, request, asked, behind, query.count, work)
         plan = Recommender(page, self._catalog).plan()
         plan.journeys.sort(key=_BY_TIMES)
-        plan.reason = None if plan.journeys else drives.reason
         self._finish(query, request, plan, behind=behind)
         if plan.reason and plan.reason.code not in _REASONS_OF_THE_HOUR and not cursor:
             plan.earlier = plan.later = None
@@ -107,8 +106,7 @@ class Router:
         if is_same_place(request):
             return RawWays([], _same_place(request))
         work, ways = Work(), list[RawWay]()
-        drives = short_drives(self.data.for_request(request), request, work)
-        request = drives.applied_to(request)
+        request = short_drives(self.data.for_request(request), request, work).applied_to(request)
         listing, direct = (
             list_window(self.data.for_request(request), request, 0, work),
             direct_walk(self.data.for_request(request), request),
@@ -120,7 +118,6 @@ class Router:
         if on_demand:
             ways = _with_on_demand_ways(request, ways, on_demand, direct)[: query.count]
         plan = RawPlan(request.time, [way.journey for way in ways], work, direct)
-        plan.reason = None if ways else drives.reason
         return RawWays(ways, self._finish(query, request, _with_cheapest_recommended(request, plan)))
 
     def reach(self, query: ReachQuery, request: Request) -> RawReach:

@@ -82,8 +82,11 @@ class Schedules:
         )
 
     def _timetable_between(self, first: int, last: int) -> Schedule:
+        latest, is_usual = self._latest, self._extra_span(first, last) == 0
+        if is_usual and latest and latest.epoch == first and not self._before_latest:
+            return latest
         make = partial(self._scheduler.between, first, last)
-        if self._extra_span(first, last) == 0 and self._has_timetable(first, last):
+        if is_usual and self._has_timetable(first, last):
             make = partial(self._from_disk, first, last, make)
             if self._tables.are_mapped:
                 return self._made_resident(self._mapped.get(first, make, self._mapped_weight))

@@ -45,7 +45,7 @@ _ALL = 1 << 30
 _MANY_DEPARTURES = 4
 
 
-class _LastSearch(NamedTuple):
+class _EarliestJourneys(NamedTuple):
     time: int
     deadline: int
     found: list[RawJourney]
@@ -77,9 +77,7 @@ class Searcher:
         key = data.bounds_key(schedule, backward, settings, filters)
         ends = self.access if backward else self.egress
         self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], ends)
-        self.earliest_arrivals: list[EarliestArrivals] = []
-        """What `first_journeys` has found so far."""
-        self._last: _LastSearch | None = None
+        self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
 
     @classmethod
     def around(cls, data: RoutingData, request: Request, behind: int, ahead: int, work: Work) -> "Searcher":
@@ -106,16 +104,23 @@ class Searcher:
 
     def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
         """The earliest arrival for each number of transfers that improves on fewer."""
-        last = self._last
+        last = self._searches[-1] if self._searches else None
         if last and last.time <= time and last.deadline == deadline:
             found = self._renewed(last.found, time, deadline)
         else:
             found = self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL)
-        self._last, arrivals = _LastSearch(time, deadline, found), [deadline + 1] * self.inputs.width
-        for journey in found:
-            arrivals[journey.transfers :] = [self._finish(journey)] * (len(arrivals) - journey.transfers)
-        self.earliest_arrivals.append(EarliestArrivals(time, arrivals))
+        self._searches.append(_EarliestJourneys(time, deadline, found))
         return list(found)
+
+    def earliest_arrivals(self) -> list[EarliestArrivals]:
+        """For each time that `first_journeys` has been asked for."""
+        known = []
+        for time, deadline, found in self._searches:
+            arrivals = [deadline + 1] * self.inputs.width
+            for journey in found:
+                arrivals[journey.transfers :] = [self._finish(journey)] * (len(arrivals) - journey.transfers)
+            known.append(EarliestArrivals(time, arrivals))
+        return known
 
     def _renewed(self, earlier: list[RawJourney], time: int, deadline: int) -> list[RawJourney]:
         """The Pareto set for `time`, given that of an earlier time.
@@ -132,9 +137,10 @@ class Searcher:
                 first, end = end, next_one.transfers if next_one else len(deadlines)
                 deadlines[first:end] = deadline
         if len(kept) < len(earlier):
-            kept += self._list(self._all_starts(time), deadlines, True, _ALL)
+            fewest = next(journey.transfers for journey in earlier if self.lead(journey) < time)
+            kept += self._list(self._all_starts(time), deadlines, True, _ALL, fewest_transfers=fewest)
         kept.sort(key=attrgetter("transfers"))
-        arrivals = np.full(len(deadlines), NEVER)
+        arrivals = [NEVER] * len(deadlines)
         for journey in reversed(kept):
             arrivals[journey.transfers] = self._finish(journey)
             journey.slow = bool(is_slow(arrivals, journey.transfers))
@@ -176,14 +182,13 @@ class Searcher:
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
-        def attempt(arena: Arena) -> list[RawJourney] | None:
+        def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
             search = _cheapest_search(
                 arena, self.inputs, weights, bounds, clock, NO_CORRIDOR, routes, self.end_costs
             )
-            count = list_cheapest((search, self._buffers(arena)), time, deadline, transfers, ceiling)
-            return None if count == NONE else self._read(arena, count, self.inputs)
+            return list_cheapest((search, buffers), time, deadline, transfers, ceiling)
 
-        return next(iter(self._with_room(attempt)), None)
+        return next(iter(self._with_room(attempt, self.inputs)), None)
 
     def _inputs(self, backward: bool) -> SearchInput:
         starts, ends = (self.egress, self.access) if backward else (self.access, self.egress)
@@ -215,13 +220,14 @@ class Searcher:
         list_first: bool,
         enough: int,
         arrivals: Ints = _NO_ARRIVALS,
+        fewest_transfers: int = 0,
     ) -> list[RawJourney]:
         tuning, is_guided, back = self.tuning, not len(arrivals), self._inputs_back
         bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
         # The perimeter's search has one layer and no end.
         against_time = SearchInput(*back[:6], self._data.no_walks, back.via, 1, 0, back.backward)
 
-        def attempt(arena: Arena) -> list[RawJourney] | None:
+        def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
             searches = (
                 arena.earliest_search(
                     self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride
@@ -230,37 +236,35 @@ class Searcher:
                 _cheapest_search(
                     arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES
                 ),
-                self._buffers(arena),
+                buffers,
             )
-            count = list_journeys(searches, departures, deadlines, list_first, enough, arrivals)
-            return None if count == NONE else self._read(arena, count, self._inputs_back)
+            return list_journeys(
+                searches, departures, deadlines, fewest_transfers, list_first, enough, arrivals
+            )
 
-        return self._with_room(attempt)
+        return self._with_room(attempt, back)
 
-    def _with_room(self, attempt: Callable[[Arena], list[RawJourney] | None]) -> list[RawJourney]:
-        """Run a search, and again with more memory for as long as it runs out."""
+    def _with_room(
+        self, attempt: Callable[[Arena, JourneyBuffers], int], traced: SearchInput
+    ) -> list[RawJourney]:
+        """Run a search, and again with more memory for as long as it runs out. `traced` finds its legs."""
         work = self._work
         while True:
             arena, allowance = WORKSPACE.arena(self.inputs), self._most_labels - work.generated
             arena.allow(allowance)
-            result = attempt(arena)
+            buffers = JourneyBuffers(arena.journeys, arena.rides, self._data.network.stops.place)
+            count = attempt(arena, buffers)
             expanded, generated, left, full = arena.work()
             self._most_labels -= allowance - left
             if generated > left:
                 WORKSPACE.reset()
                 raise TooMuchWorkError(TOO_MUCH_WORK)
             if not full:
-                assert result is not None, "a journey was found that cannot be traced"
+                assert count != NONE, "a journey was found that cannot be traced"
                 work.expanded += expanded
                 work.generated += generated
-                return result
+                return self.reader.read(buffers, count, traced.backward)
             WORKSPACE.grow()
-
-    def _buffers(self, arena: Arena) -> JourneyBuffers:
-        return JourneyBuffers(arena.journeys, arena.rides, self._data.network.stops.place)
-
-    def _read(self, arena: Arena, count: int, traced: SearchInput) -> list[RawJourney]:
-        return self.reader.read(self._buffers(arena), count, traced.backward)
 
 
 def _cheapest_search(

@@ -37,7 +37,6 @@ _FAIR_WAIT, _FAIR_SPEED = 25 * 60, 5.0
 
 class ShortDrives(NamedTuple):
     limit: float = inf  # for `Request.vehicle_limit`
-    reason: None = None
 
     def applied_to(self, request: Request) -> Request:
         return request if self.limit == inf else replace(request, vehicle_limit=self.limit)

@@ -93,7 +93,7 @@ class Arena:
             met=met,
             latest_unmet=np.full(layers, NEVER, np.int32),
             frontier=empty_buckets(np.empty(room, LABEL), layers * BUCKETS_PER_TRANSFER, tally),
-            limits=np.full(1, NEVER, LIMITS),
+            limits=np.array([(0, NEVER, 0)], LIMITS),
         )
 
     def allow(self, labels: int) -> None:

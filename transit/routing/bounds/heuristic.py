@@ -15,7 +15,7 @@ from transit.routing.bounds.relaxation import (
     Relaxed,
     least_costs,
 )
-from transit.routing.bounds.spreading import UNREACHABLE, Bounds
+from transit.routing.bounds.spreading import UNREACHABLE, Bound, Bounds
 from transit.routing.bounds.tables import BoundsKey, Table
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
@@ -63,10 +63,12 @@ class Heuristic:
             _add_up(costs, lowest, transfers, weights.transfer)
         return Bounds.of(self._inputs, costs, 0, transfers, table.hop, weights.riding)
 
-    def least_transfers(self) -> int:
-        """A lower bound from the tables."""
-        rows = len(self._inputs.end_walk) + self._inputs.start_stop
-        return int(self.timed().transfers[rows].min(initial=UNREACHABLE))
+    def least_to_come(self) -> Bound:
+        """The seconds and transfers from the first stop, by the tables."""
+        timed, rows = self.timed(), len(self._inputs.end_walk) + self._inputs.start_stop
+        return Bound(
+            int(timed.cost[rows].min(initial=NEVER)), int(timed.transfers[rows].min(initial=UNREACHABLE))
+        )
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""

@@ -71,6 +71,8 @@ LIMITS = np.dtype(
     [
         ("first_estimate", np.int64),  # at which the frontier's first bucket starts
         ("last_time", np.int64),  # No label is later.
+        # It is known that fewer give nothing, so labels that seem to need fewer are ordered among these.
+        ("fewest_transfers", np.int64),
     ]
 )
 READY, ALIGHTED, WAITING = 0, 1, 2
@@ -217,7 +219,8 @@ def _push(search: EarliestSearch, kind: int, at: int, layer: int, bound: Bound, 
     node = new_label(frontier.labels, frontier.tallies[0])
     label = frontier.labels[node]
     label.kind, label.at, label.layer = kind, at, layer
-    label.total, label.estimate = search.inputs.transfers_in(layer) + bound.transfers, time + bound.cost
+    label.total = max(search.inputs.transfers_in(layer) + bound.transfers, search.limits[0].fewest_transfers)
+    label.estimate = time + bound.cost
     units = max(time + bound.cost - search.limits[0].first_estimate, 0) >> bits
     bucket = min(units, _FINE_BUCKETS + (units >> _WIDER_BITS), BUCKETS_PER_TRANSFER - 1)
     frontier.push(node, label.total * BUCKETS_PER_TRANSFER + bucket)
@@ -406,6 +409,8 @@ def _finish(search: EarliestSearch, arrival: int, transfers: int) -> None:
     if arrival <= search.latest[transfers]:
         # Ties are still searched for, since tracing chooses among all journeys that are equally good.
         search.earliest[transfers] = search.latest[transfers] = arrival
+        for fewer in range(transfers if transfers == search.limits[0].fewest_transfers else 0):
+            search.latest[fewer] = arrival
         demand_sooner(search, arrival, transfers + 1)
 
 

@@ -37,9 +37,10 @@ PROGRESS = np.dtype(
         ("labels_back", np.int64),
     ]
 )
-# The search against time begins with this part of a turn's labels. For each label of the other search it
-# earns from the least to the most of these, as it rules out more of the time to spare.
-_FIRST_PART, _LEAST_EARNED, _MOST_EARNED = 0.3, 0.1, 2.5
+_FIRST_PART = 0.3  # of a turn's labels, which the search against time begins with
+# For each label of the other search it earns this many times the share of the time to spare that it has ruled
+# out, within these limits.
+_EARNED, _LEAST_EARNED, _MOST_EARNED = 2.5, 0.1, 1.0
 
 
 class Perimeter(NamedTuple):
@@ -76,9 +77,9 @@ def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
     if deadline != progress.deadline:
         forget_perimeter(search, perimeter)
         _start_from(search, perimeter, deadline + 0)
-    share = progress.lost / max(progress.most_to_spare, 1)
+    rate = min(max(_EARNED * progress.lost / max(progress.most_to_spare, 1), _LEAST_EARNED), _MOST_EARNED)
     forward = tally.generated - progress.labels_forward
-    earned = int(_FIRST_PART * perimeter.labels_per_turn + max(_LEAST_EARNED, _MOST_EARNED * share) * forward)
+    earned = int(_FIRST_PART * perimeter.labels_per_turn + rate * forward)
     labels = progress.labels_back + earned - back.frontier.tallies[0].generated
     if labels < 0:
         return

@@ -68,6 +68,7 @@ def list_journeys(
     searches: tuple[EarliestSearch, Perimeter, CheapestSearch, JourneyBuffers],
     departures: Longs,
     deadlines: Ints,
+    fewest_transfers: int,
     list_first: bool,
     enough: int,
     arrivals: Ints,
@@ -75,12 +76,14 @@ def list_journeys(
     """How many journeys were found, or NONE if a search gave up. It stops after `enough` that are not slow.
 
     `deadlines` has the latest arrival to look for with each number of transfers, and never rises.
+    No journey is in time with fewer than `fewest_transfers`.
     The first of `departures` stands for all later ones too; its journeys count only if `list_first`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
     search, perimeter = by_reference(searches[0]), by_reference(searches[1])
     tracer, buffers = by_reference(searches[2]), by_reference(searches[3])
     search.limits[0].first_estimate = departures[len(departures) - 1] >> START_BITS if len(departures) else 0
+    search.limits[0].fewest_transfers = fewest_transfers
     found = first = listed = 0
     for transfers in range(len(search.earliest)):
         search.latest[transfers] = NEVER if transfers < len(deadlines) else -NEVER
@@ -130,7 +133,7 @@ def list_cheapest(
 
 
 @inline
-def is_slow(earliest: Ints, transfers: int) -> bool:
+def is_slow(earliest: Ints | list[int], transfers: int) -> bool:
     """`earliest` has the earliest arrival for each number of transfers."""
     slow = False
     for more in range(transfers + 1, len(earliest)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from transit.graph.transfer_rules import NEVER
 from transit.network.closures import Period
+from transit.routing.bounds.clock import EarliestArrivals
 from transit.routing.data import RoutingData
 from transit.routing.kernels.range_search import is_slow
 from transit.routing.on_demand.alone import Alone
@@ -50,7 +51,7 @@ def searcher_around(
 
 
 class OnDemandSearcher(Searcher):
-    """Only `first_journeys` and `journeys_between` differ. Searches by cost see the timetable alone."""
+    """Only the unbeaten journeys differ. Searches by cost see the timetable alone."""
 
     def __init__(
         self, data: RoutingData, timetabled: Searcher, rides: Choice, span: Period, asked: int, work: Work
@@ -58,7 +59,6 @@ class OnDemandSearcher(Searcher):
         request, service = timetabled.request, timetabled.request.on_demand_service
         super().__init__(data, request, timetabled.schedule, timetabled.access, timetabled.egress, work)
         self.timetabled, booker = timetabled, booker_of(request)
-        self.earliest_arrivals = timetabled.earliest_arrivals
         rides = Choice(*(on_dates(service, each, span, request.live, booker) for each in rides))
         forward, backward = data.changes(request.settings, request.filters.wheelchair != "false")
         # A first or last ride that takes as long as a ride all the way is of no use, whatever follows it.
@@ -72,6 +72,9 @@ class OnDemandSearcher(Searcher):
         at_best = _pairs_at_best(access, rides.last.rows(np.flatnonzero(last)), whole, len(data.no_stops))
         self._alone_for = partial(Alone, service, timetabled, rides, cache(all_access), at_best)
         self._alone = None if request.filters.via else self._alone_for(self.search_time(asked))
+
+    def earliest_arrivals(self) -> list[EarliestArrivals]:
+        return self.timetabled.earliest_arrivals()
 
     def travel_time(self, time: int, within: int) -> int:
         """The seconds from `time` to the earliest finish, or NEVER if they are over `within`."""
