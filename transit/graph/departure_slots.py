@@ -22,7 +22,7 @@ _LEAST_SLOT_BITS = 6
 class DepartureSlots(NamedTuple):
     words: Longs  # By stretch of _PER_WORD slots, then by visit.
     visits: int
-    count: int  # of slots
+    slot_count: int
     first_time: int  # when the first begins
     slot_bits: int  # A slot lasts two to the power of this many seconds.
 
@@ -51,10 +51,10 @@ class Wait(NamedTuple):
 
 @inline
 def wait_between(slots: DepartureSlots, time: int, until: int) -> Wait:
-    first = min(max((time - slots.first_time) >> slots.slot_bits, 0), slots.count - 1)
+    first = min(max((time - slots.first_time) >> slots.slot_bits, 0), slots.slot_count - 1)
     stretch = first // _PER_WORD
     before = stretch * _PER_WORD
-    end = min(((until - slots.first_time) >> slots.slot_bits) + 1, slots.count) - before
+    end = min(((until - slots.first_time) >> slots.slot_bits) + 1, slots.slot_count) - before
     row, stretch_time = stretch * slots.visits, slots.first_time + (before << slots.slot_bits)
     return Wait(
         time + 0,
@@ -109,7 +109,7 @@ def _empty(visits: int, first_time: int, last_time: int) -> DepartureSlots:
 
 
 def _spans(slots: DepartureSlots, first_time: int, last_time: int) -> bool:
-    end = slots.first_time + (slots.count << slots.slot_bits)
+    end = slots.first_time + (slots.slot_count << slots.slot_bits)
     return slots.visits > 0 and slots.first_time <= first_time and last_time < end
 
 
