@@ -141,7 +141,7 @@ class StopSearch:
 def _fields_of_place(display: Display, service: Service, place: int) -> dict[str, Any]:
     routes = [display.route(route) for route in service.routes_of_place(place)]
     return vars(display.whole_place(place)) | {
-        "hint": display.catalog.hint(place, display.network),
+        "hint": display.catalog.hints.of(place, display.network),
         "members": [display.network.stops.id[member] for member in display.catalog.members[place].tolist()],
         "modes": list(dict.fromkeys(route.mode for route in routes)),
         "routes": routes,

@@ -1,7 +1,6 @@
 """From the ids, names and points that users write to rows of the network."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeVar
@@ -12,6 +11,7 @@ from transit.base.arrays import NONE
 from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
 from transit.base.groups import Groups
 from transit.lookup.folding import spelling
+from transit.lookup.hints import Hints
 from transit.lookup.map_places import MapPlace, place_of_id
 from transit.lookup.map_search import Area, MapSearch
 from transit.lookup.names import Names
@@ -37,8 +37,6 @@ _COORDINATE = re.compile(f"{_NUMBER},{_NUMBER}")
 _MOST_CANDIDATES = 20
 _MOST_SUGGESTIONS = 5
 _DAYS_KEPT = 64
-_MOST_LINES_IN_HINT = 6
-_NEIGHBOURS_TRIED = 30  # for a hint: enough stops to get past those of the place itself
 WHOLE_PLACE = "~place"  # after the id of any of its members
 
 
@@ -68,7 +66,6 @@ class Catalog:
         self.services_on = lru_cache(_DAYS_KEPT)(partial(services_on, network))
         self._timezones = network.timezones.tolist()
         self._has_one_timezone = len(set(self._timezones)) < 2
-        self._lines_by_name: dict[str, Counter[str]] = {}  # a country has thousands of stops called "Church"
 
     @cached_property
     def service(self) -> Service:
@@ -102,6 +99,10 @@ class Catalog:
     def nearby(self) -> SpatialIndex:
         """Stations and platforms."""
         return SpatialIndex.of(self.network.stops.lat, self.network.stops.lon, self.members.rows)
+
+    @cached_property
+    def hints(self) -> Hints:
+        return Hints(self.network, self.names, self.service, self.nearby)
 
     @cached_property
     def members(self) -> Groups:
@@ -216,22 +217,6 @@ class Catalog:
     def whole_place(self, place: int) -> Place:
         return self._together(place, self._outermost(place))
 
-    def hint(self, place: int, translated: Network | None = None) -> str | None:
-        """What tells a place from others of its name: its lines and, if they have those too, a neighbour."""
-        shown = translated or self.network
-        name = shown.stops.name[place]
-        namesakes = self.names.named(name)
-        if len(namesakes) < 2:
-            return None
-        if (counts := self._lines_by_name.get(name)) is None:
-            served = [other for other in namesakes if self.service.is_served[other]]
-            counts = self._lines_by_name[name] = Counter(self._lines(other, self.network) for other in served)
-        if counts.total() < 2:
-            return None
-        has_twin = counts[self._lines(place, self.network)] > 1
-        neighbour = self._neighbour(place, namesakes, shown) if has_twin else None
-        return ", ".join(filter(None, [self._lines(place, shown), neighbour and f"near {neighbour}"])) or None
-
     def stop_row(self, id_: str) -> int:
         """The stop with this id. Of a bare id's stops in several feeds, the first, if all are one place."""
         stops = self.stop_ids.rows([id_])
@@ -259,20 +244,6 @@ class Catalog:
     def _outermost(self, place: int) -> list[int]:
         parent = self.network.stops.parent
         return [member for member in self.members[place].tolist() if parent.item(member) == NONE]
-
-    def _lines(self, place: int, shown: Network) -> str:
-        routes = shown.routes
-        names = (
-            routes.short_name[own] or routes.long_name[own] for own in self.service.routes_of_place(place)
-        )
-        return ", ".join(list(dict.fromkeys(names))[:_MOST_LINES_IN_HINT])
-
-    def _neighbour(self, place: int, namesakes: list[int], shown: Network) -> str | None:
-        """The name of the nearest place with service that is called something else."""
-        stops = shown.stops
-        nearest = stops.place[self.nearby.nearest(stops.lat[place], stops.lon[place], _NEIGHBOURS_TRIED).row]
-        served = nearest[self.service.is_served[nearest]].tolist()
-        return next((stops.name[other] for other in served if other not in namesakes), None)
 
     def _one_of(self, text: str, places: list[int]) -> int:
         """Of places whose names fold alike, as Nybo and Nybø do, the only one spelt as `text` or served."""
@@ -319,7 +290,7 @@ class Catalog:
         return f"{self.network.stops.name[stop]} ({self.network.stops.id[stop]}){self._where(stop)}"
 
     def _describe_place(self, place: int) -> str:
-        hint = self.hint(place)
+        hint = self.hints.of(place)
         return f"{self._name_and_id(place)}{self._where(place)}" + (f" [{hint}]" if hint else "")
 
     def _name_and_id(self, place: int) -> str:
