@@ -121,6 +121,15 @@ def test_a_cyclist_who_needs_the_rides_keeps_the_usual_limit(planner, places):
     assert [each.legs for each in page.journeys] == [each.legs for each in unshortened.journeys] != []
 
 
+@pytest.mark.parametrize(
+    "places", [(point(-2300, -1100), point(-600, 1000)), (point(3600, -2000), point(3500, 700))]
+)
+def test_a_shortened_limit_does_not_change_the_way_to_a_stop(planner, places):
+    journeys = planner.plan(*places, time=TIME, access="car").journeys
+    assert [planner.journey(each.id).journey.legs for each in journeys] == [each.legs for each in journeys]
+    assert journeys
+
+
 def test_the_reason_says_if_the_map_has_no_car_parks(planner, tmp_path):
     file = write_demo_streets(tmp_path / "demo.osm")
     file.write_bytes(file.read_bytes().replace(b"park_ride", b"note"))

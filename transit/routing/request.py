@@ -106,10 +106,10 @@ class Request:
             return None
         query = self.query
         limit: float = getattr(query, parameter := limit_parameter(mode))
-        if parameter not in query.model_fields_set:
-            limit = min(limit, self.vehicle_limit)
+        if is_shortened := parameter not in query.model_fields_set and self.vehicle_limit < limit:
+            limit = self.vehicle_limit
         walk_limit = self.access_limit if leaving else self.egress_limit
-        return VehicleUse(mode, limit, walk_limit, query.walk_speed, query.bike_speed)
+        return VehicleUse(mode, limit, walk_limit, query.walk_speed, query.bike_speed, is_shortened)
 
     @property
     def direct_vehicle(self) -> VehicleUse | None:
@@ -117,7 +117,7 @@ class Request:
         if self.access == self.egress == "walk":
             return None
         use, query = self.vehicle_use(leaving=True) or self.vehicle_use(leaving=False), self.query
-        return use and use._replace(limit=2 * (query.max_bike if use.vehicle == "bike" else query.max_drive))
+        return use and use._replace(limit=2 * getattr(query, use.parameter), preferred_only=False)
 
     @property
     def takes_bike_along(self) -> bool:

@@ -25,6 +25,7 @@ class VehicleUse(NamedTuple):
     walk_limit: float  # and on foot between a car park and a stop
     walk_speed: float
     bike_speed: float
+    preferred_only: bool = False  # The limit is not the rider's, so no worse way is taken to keep within it.
 
     @property
     def vehicle(self) -> Vehicle:
@@ -54,7 +55,8 @@ def ends_by_vehicle(
     """
     mapped, profile, parks = _mapped(walks), PROFILE_OF[use.vehicle], use.mode == "park_ride"
     points = mapped.car_park_links if parks else mapped.links(profile)
-    reach = mapped.vehicle(profile).reach((spot.lat, spot.lon), points, use.limit, use.pace, leaving)
+    router, centre = mapped.vehicle(profile), (spot.lat, spot.lon)
+    reach = router.reach(centre, points, use.limit, use.pace, leaving, use.preferred_only)
     onward, way = (_from_car_parks if parks else _from_doors)(walks, reach.rows, use, leaving)
     own, nothing = np.array(platforms, np.int32), np.zeros(len(platforms), np.int32)
     by_vehicle = np.append(nothing, whole_seconds(reach.seconds)[way])

@@ -83,6 +83,7 @@ class _Task(NamedTuple):
     points: int  # how many it may reach
     leaving: bool
     takes_shortcuts: bool
+    preferred_only: bool = False
 
 
 class _Workspace(local):
@@ -131,11 +132,12 @@ class VehicleRouter:
         return VehicleReach(self._tables, found, start, np.array([lat]), np.array([lon]), True).way(0)
 
     def reach(
-        self, centre: Position, points: LinkedPoints, limit: float, pace: Pace, leaving: bool = True
-    ) -> VehicleReach:
+        self, centre: Position, points: LinkedPoints, limit: float, pace: Pace, leaving: bool = True,
+        preferred_only: bool = False,
+    ) -> VehicleReach:  # fmt: skip
         """The ways from `centre` to `points`, or if not `leaving` from them. It may be off the map."""
         centre, links, are_usual = _as_floats(centre), points.links, points in self._usual_points()
-        task = _Task(reach_links, (links, *centre), len(links.lat), leaving, are_usual)
+        task = _Task(reach_links, (links, *centre), len(links.lat), leaving, are_usual, preferred_only)
         return VehicleReach(
             self._tables, self._search(task, limit, pace), centre, links.lat, links.lon, leaving
         )
@@ -164,7 +166,7 @@ class VehicleRouter:
                 return None
             halves.append(hierarchy.halves)
             counts.append(count)
-            if count == task.points or not memory.settings["dropped"][0]:
+            if task.preferred_only or count == task.points or not memory.settings["dropped"][0]:
                 break
         trail = _copy(memory.trail[: memory.frontier.tallies["used"][0] + 1])
         return _Found(arrivals.best[:count], trail, _copy(memory.joins), counts[0], tuple(halves))
