@@ -42,7 +42,8 @@ def test_one_ticket_covers_a_change_by_card_but_not_in_cash(client):
     (journey,) = client.get("/v1/best", params=TRIP).json()["journeys"]
     rides = [at for at, leg in enumerate(journey["legs"]) if leg["mode"] != "walk"]
     money = {"amount": "1.80", "currency": "GBP"}
-    ticket = {"id": "demo:town", "name": "Town single", **money, "media": "demo:card", "legs": rides}
+    ticket = {"id": "demo:town", "name": "Town single", **money, "legs": rides}
+    ticket |= {"media": "demo:card", "media_name": "Alder Card"}
     assert len(rides) == 2 and journey["fare"] == {**money, "complete": True, "tickets": [ticket]}
     ways = client.get("/v1/ways", params=TRIP | {"fare_media": "demo:cash", "rider_category": "child"}).json()
     assert ways["ways"][0]["journey"]["fare"]["amount"] == "2.20"
@@ -69,7 +70,7 @@ def test_the_terminal_shows_the_price_and_what_to_buy(transit, db):  # noqa: F81
         "plan", TRIP["from"], TRIP["to"], "--best", "--time", TIME, "--rider-category", "child", "--db", db
     )
     assert "0.90 GBP" in plan.out.splitlines()[0]
-    assert plan.out.count("Ticket: Town single, 0.90 GBP, with demo:card") == 1
+    assert plan.out.count("Ticket: Town single, 0.90 GBP, with Alder Card") == 1
     assert "--rider-category demo:adult  Adult (default)" in transit("fares", "--db", db).out
     assert len(json.loads(transit("fares", "--json", "--db", db).out)["fare_media"]) == 2
 

@@ -44,6 +44,7 @@ class FareBuilder:
         categories, media, feeds = network.rider_categories, network.fare_media, network.feeds.name
         self._categories = _Choices("rider_category", feeds, categories.feed, categories.category_id)
         self._media = _Choices("fare_media", feeds, media.feed, media.media_id)
+        self._media_names = media.name.tolist()
 
     def warm(self) -> None:
         self._pricer.warm()
@@ -82,6 +83,7 @@ class FareBuilder:
                     amount=product.amount,
                     currency=product.currency,
                     media=None if medium == NONE else self._media.ids[medium],
+                    media_name=None if medium == NONE else self._media_names[medium],
                     legs=legs,
                 )
             )

@@ -44,7 +44,7 @@ def ticket_lines(journey: Journey, position: int) -> Iterator[str]:
         tickets = [ticket for ticket in journey.fare.tickets if position in ticket.legs]
         for ticket in tickets:
             if ticket.legs[0] == position:
-                medium = f", with {ticket.media}" if ticket.media else ""
+                medium = f", with {ticket.media_name}" if ticket.media_name else ""
                 yield f"Ticket: {ticket.name}, {ticket.amount} {ticket.currency}{medium}"
         if not tickets:
             yield "Ticket: price unknown"

@@ -19,6 +19,7 @@ class Ticket(Shared):
     amount: Decimal = Field(description="Negative for a discount on a transfer.")
     currency: str
     media: str | None = Field(description="The id of a medium that has this price, if the feed names one.")
+    media_name: str | None = Field(None, description="What riders call that medium.")
     legs: list[int] = Field(description="Indices into the journey's `legs`.")
 
 
