@@ -11,6 +11,7 @@ from tests.oracle.router import unix
 from tests.routing.cities import City, at, each_seed, random_city, random_mapped_city, trips
 from transit.base.disk_cache import NO_DISK_CACHE
 from transit.compiled.interpreted import interpreted
+from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
 from transit.models.costs import PRESETS
 from transit.models.queries import BestQuery, read_query
@@ -106,7 +107,7 @@ def check_bounds(city, tuning, origin, destination, query):
     time, weights = guided.search_time(guided.request.time), guided.request.weights
     deadline, met = time + guided.request.horizon, 0
     prices = bound_weights(search_weights(weights, query["arrive_by"]), tuning)
-    tabled, solved = (guided.heuristic.priced(prices, exactly) for exactly in (False, True))
+    priced = [guided.heuristic.priced(prices, exact_up_to) for exact_up_to in (0, 900, NEVER)]
     by_time, by_price = [], []
     for stop in city.timetable.served:
         ends = (origin, stop.id) if query["arrive_by"] else (stop.id, destination)
@@ -118,7 +119,7 @@ def check_bounds(city, tuning, origin, destination, query):
         assert seconds <= point.cost, point
         assert transfers <= point.transfers, point
         met += seconds > 0
-    for point, bound in chain(*(with_bounds(by_price, own) for own in (tabled, solved))):
+    for point, bound in chain(*(with_bounds(by_price, own) for own in priced)):
         assert bound.cost <= point.cost + 1e-6, point
     return met
 

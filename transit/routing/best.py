@@ -35,7 +35,9 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     ceiling = _ceiling(searcher, weights, time, earliest.found)
     clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
     assert clock
-    guide = CostBounds(weights, _bounds(searcher, weights, many_searches), clock)
+    # The relaxed problem knows no waits, so solving it tells little about a trip that has long ones.
+    solves = many_searches and not _has_long_waits(searcher, earliest.found[-1], time)
+    guide = CostBounds(weights, _bounds(searcher, weights, ceiling // SECOND if solves else 0), clock)
     cheapest = searcher.cheapest(time, deadline, *guide, ceiling)
     assert cheapest
     return cheapest, guide
@@ -48,15 +50,18 @@ def _ceiling(searcher: Searcher, weights: SearchWeights, time: int, earliest: li
     would not know that, and would try every departure in between.
     """
     request, ceiling = searcher.request, HIGHEST_COST
-    waiting = searcher.lead(earliest[-1]) - time + earliest[-1].transfer_wait
-    for spans_left in reversed(range(_MOST_SPANS if waiting > searcher.tuning.long_wait else 1)):
+    for spans_left in reversed(range(_MOST_SPANS if _has_long_waits(searcher, earliest[-1], time) else 1)):
         totals = (journey.total(request.weights, request.time, request.arrive_by) for journey in earliest)
-        ceiling, soonest = min(ceiling, _scaled(min(totals))), earliest[-1]
+        ceiling, soonest = min(ceiling, ceiling_of(min(totals))), earliest[-1]
         if not spans_left or _least_cost_until(searcher, weights, soonest, time) >= ceiling:
             break
         if not (earliest := searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)):
             break
     return ceiling
+
+
+def _has_long_waits(searcher: Searcher, journey: RawJourney, time: int) -> bool:
+    return searcher.lead(journey) - time + journey.transfer_wait > searcher.tuning.long_wait
 
 
 def _least_cost_until(searcher: Searcher, weights: SearchWeights, journey: RawJourney, time: int) -> int:
@@ -73,20 +78,20 @@ def cheapest_under(
 
     `known` may be those of a quicker rider.
     """
-    request, ceiling, time = searcher.request, _scaled(most), leads.start
+    request, ceiling, time = searcher.request, ceiling_of(most), leads.start
     weights = search_weights(request.weights, request.arrive_by)
     clock = _clock(searcher, known, weights, time, len(leads) - 1, ceiling) if most >= 0 else None
     if clock is None:
         return None
-    found = searcher.cheapest(time, deadline, weights, _bounds(searcher, weights, False), clock, ceiling)
+    found = searcher.cheapest(time, deadline, weights, _bounds(searcher, weights, 0), clock, ceiling)
     if found and found.total(request.weights, searcher.moment(time), request.arrive_by) <= most:
         return found
     return None
 
 
-def _scaled(cost: float) -> int:
+def ceiling_of(cost: float) -> int:
     """A ceiling that lets every journey of this cost through."""
-    return int((cost + _TIE_BREAK_MARGIN) * SECOND)
+    return int(min((cost + _TIE_BREAK_MARGIN) * SECOND, HIGHEST_COST))
 
 
 def _least_walking(searcher: Searcher, weights: SearchWeights) -> int:
@@ -99,9 +104,9 @@ def _lowest_weight(searcher: Searcher, weights: SearchWeights) -> int:
     return min(weights.riding, weights.waiting, _least_walking(searcher, weights))
 
 
-def _bounds(searcher: Searcher, weights: SearchWeights, exactly: bool) -> Bounds:
+def _bounds(searcher: Searcher, weights: SearchWeights, exact_up_to: int) -> Bounds:
     weights = weights._replace(walking=_least_walking(searcher, weights))
-    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exactly)
+    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exact_up_to)
 
 
 def _clock(

@@ -1,8 +1,11 @@
 """Rides that no local would take, whatever the other ways are."""
 
 from itertools import pairwise
+from math import cos, hypot, radians
 
-from transit.base.earth import great_circle
+from transit.base.arrays import Ints
+from transit.base.earth import METRES_PER_DEGREE, east_of
+from transit.graph.schedule import Schedule
 from transit.network.tables import NOT_SERVED, Stops
 from transit.routing.raw import RawJourney, RawRide
 from transit.routing.searcher import Searcher
@@ -14,19 +17,34 @@ _A_FEW_BLOCKS = 500  # metres in a straight line
 def has_silly_ride(searcher: Searcher, stops: Stops, journey: RawJourney) -> bool:
     if not journey.transfers or searcher.request.filters.via:  # the way to a `via` may well be a detour
         return False
-    rides = journey.rides
+    rides, schedule = journey.rides, searcher.schedule
     return (
-        _doubles_back(stops, rides)
-        or _has_ride_of_a_few_blocks(searcher, stops, rides)
-        or any(_is_needless_change(before, ride) for before, ride in pairwise(rides) if not ride.stay_seated)
+        _has_ride_of_a_few_blocks(searcher, stops, rides)
+        or _doubles_back(schedule, stops, rides)
+        or any(_is_needless_change(schedule, *pair) for pair in pairwise(rides) if not pair[1].stay_seated)
     )
 
 
-def _doubles_back(stops: Stops, rides: list[RawRide]) -> bool:
+def metres_apart(stops: Stops, one: int, other: int) -> float:
+    """For two stops that are near each other; otherwise it is rough."""
+    lat, east = stops.lat.item(one), east_of(stops.lon.item(one), stops.lon.item(other))
+    return METRES_PER_DEGREE * hypot(stops.lat.item(other) - lat, east * cos(radians(lat)))
+
+
+def _stops_of_run(schedule: Schedule, ride: RawRide) -> Ints:
+    """From its `first_position` on. They are at hand in the timeline, whereas `ride.run` has to be made."""
+    timeline = schedule.timelines[0]
+    lane = timeline.run_lane.item(ride.number)
+    return timeline.stop[timeline.first_call.item(lane) : timeline.first_call.item(lane + 1)]
+
+
+def _doubles_back(schedule: Schedule, stops: Stops, rides: list[RawRide]) -> bool:
     """Whether a ride leaves a place for one that the rider has been in before."""
     passed: set[int] = set()
     for ride in rides:
-        places = stops.place.take(ride.run.stops[ride.board : ride.alight + 1]).tolist()
+        skipped = schedule.first_position(ride.number)
+        ridden = _stops_of_run(schedule, ride)[ride.board - skipped : ride.alight + 1 - skipped]
+        places = stops.place.take(ridden).tolist()
         if not passed.isdisjoint(set(places) - {places[0]}):
             return True
         passed.update(places)
@@ -34,16 +52,15 @@ def _doubles_back(stops: Stops, rides: list[RawRide]) -> bool:
 
 
 def _are_close(stops: Stops, one: int, other: int) -> bool:
-    metres = great_circle(stops.lat[one], stops.lon[one], stops.lat[other], stops.lon[other])
-    return bool(metres < _A_FEW_BLOCKS)
+    return metres_apart(stops, one, other) < _A_FEW_BLOCKS
 
 
 def _has_ride_of_a_few_blocks(searcher: Searcher, stops: Stops, rides: list[RawRide]) -> bool:
     """Whether a ride only saves a short walk, at either end or between two others."""
     first, last = rides[0], rides[-1]
-    if rides[1].from_stop in searcher.access.stop and _are_close(stops, first.from_stop, first.to_stop):
+    if _are_close(stops, first.from_stop, first.to_stop) and rides[1].from_stop in searcher.access.stop:
         return True
-    if rides[-2].to_stop in searcher.egress.stop and _are_close(stops, last.from_stop, last.to_stop):
+    if _are_close(stops, last.from_stop, last.to_stop) and rides[-2].to_stop in searcher.egress.stop:
         return True
     return any(
         _are_close(stops, before.to_stop, after.from_stop) and not (ride.stay_seated or after.stay_seated)
@@ -51,8 +68,11 @@ def _has_ride_of_a_few_blocks(searcher: Searcher, stops: Stops, rides: list[RawR
     )
 
 
-def _is_needless_change(before: RawRide, after: RawRide) -> bool:
+def _is_needless_change(schedule: Schedule, before: RawRide, after: RawRide) -> bool:
     """Whether either of the two runs would do the work of both, in about the same time."""
+    stops_before, stops_after = (_stops_of_run(schedule, ride).tolist() for ride in (before, after))
+    if after.to_stop not in stops_before and before.from_stop not in stops_after:
+        return False
     onward, earlier = before.run, after.run
     return any(
         onward.stops[position] == after.to_stop

@@ -7,22 +7,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Bools, Ints, Longs
-from transit.base.earth import great_circle
+from transit.base.arrays import NONE, Ints, Longs
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
-from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
-from transit.routing.kernels.rides_between import ARRIVAL, COLUMNS, DEPARTURE, ROUTE, RUN, rides_between
+from transit.routing.detours import metres_apart
+from transit.routing.kernels.rides_between import (
+    ARRIVAL,
+    COLUMNS,
+    DEPARTURE,
+    LONGEST_GAP,
+    NEAR,
+    ROUTE,
+    RUN,
+    keep_distinct,
+    keep_interchangeable,
+    rides_between,
+)
 from transit.routing.raw import RawJourney, RawRide, RawWay
 from transit.routing.searcher import Searcher
 
-LONGEST_GAP = 3 * 3600  # seconds; after a longer one, service has ended and begun again
-_NEAR = 3600  # The usual gap is counted over so many seconds of departures.
 _LEAST_GAPS = 4  # At least so many gaps are counted, if they begin within `LONGEST_GAP`.
 _ALL_DAY = 23 * 3600  # A way that runs for this long after the time asked for gets no `until`.
 _IN_SIGHT = 60  # metres between two stops of one place
 _COPY_SHIFT = 120  # seconds; two copies of a run leave closer together than this
-_LONG_WAY_ROUND = 600  # seconds beyond twice a ride's time, as on a ring line the other way
 
 
 class _Service(NamedTuple):
@@ -34,21 +41,18 @@ class _Service(NamedTuple):
     own: int  # the index of the ride's own departure
 
 
-def is_about_as_long(seconds: int, other: int) -> bool:
-    """Whether two rides are within two minutes or a fifth of each other."""
-    return abs(seconds - other) <= max(120, min(seconds, other) // 5)
-
-
 def stops_in_sight(catalog: Catalog, stop: int) -> Ints:
     """The stops among which a rider who waits at `stop` can take whatever comes first."""
     stops = catalog.network.stops
     members, station = catalog.members[stops.place.item(stop)], stops.parent.item(stop)
-    if len(members) == 1:
-        return members
-    metres = great_circle(stops.lat[stop], stops.lon[stop], stops.lat[members], stops.lon[members])
-    in_station = stops.parent[members] == station if station != NONE else members == stop
-    in_sight: Ints = members[in_station | (metres <= _IN_SIGHT)]
-    return in_sight
+    in_sight = [
+        other
+        for other in members.tolist()
+        if other == stop
+        or NONE != station == stops.parent.item(other)
+        or metres_apart(stops, stop, other) <= _IN_SIGHT
+    ]
+    return members if len(in_sight) == len(members) else np.array(in_sight, members.dtype)
 
 
 def count_way(searcher: Searcher, catalog: Catalog, journey: RawJourney) -> RawWay:
@@ -57,11 +61,12 @@ def count_way(searcher: Searcher, catalog: Catalog, journey: RawJourney) -> RawW
     stays = [*(ride.stay_seated or ride.same_vehicle for ride in rides), False]
     services = [_service(searcher, catalog, ride, *stays[at : at + 2]) for at, ride in enumerate(rides)]
     departures, arrivals = _chances(rides, services)
-    gaps = np.maximum(np.diff(departures), np.diff(arrivals))
-    count = int(np.append(gaps > LONGEST_GAP, True).argmax()) + 1  # before the service ends
+    gaps = np.maximum(departures[1:] - departures[:-1], arrivals[1:] - arrivals[:-1])
+    [long_gaps] = (gaps > LONGEST_GAP).nonzero()
+    count = long_gaps.item(0) + 1 if len(long_gaps) else len(departures)  # before the service ends
     access = rides[0].departure - journey.departure
     walks = access + journey.arrival - rides[-1].arrival
-    near = max(bisect_right(departures, departures[0] + _NEAR, hi=count), min(count, 2))
+    near = max(bisect_right(departures, departures[0] + NEAR, hi=count), min(count, 2))
     until = epoch + departures.item(count - 1) - access if count > 1 else journey.departure
     return RawWay(
         journey,
@@ -81,31 +86,27 @@ def _service(
         schedule.timelines[0].departure(ride.number, ride.board - schedule.first_position(ride.number))
     )
     table = _rides_like(searcher, catalog, ride, time, stays_on, stays_after)
-    own_rows = np.flatnonzero(table[:, RUN] == ride.number)
-    own = table[own_rows[np.abs(table[own_rows, DEPARTURE] - time).argmin()]]
-    time, seconds = own.item(DEPARTURE), own.item(ARRIVAL) - own.item(DEPARTURE)
-    table = table[table[:, ARRIVAL] - table[:, DEPARTURE] <= 2 * seconds + _LONG_WAY_ROUND]
-    routes = [ride.route]
-    if not (stays_on or stays_after or searcher.request.filters.via):
-        routes += _interchangeable(table, ride.route, time, seconds, searcher.request.arrive_by)
-    table = table[(table[:, ROUTE, None] == routes).any(axis=1)]
-    distinct = _distinct(searcher, catalog, table)
-    departures, arrivals = (
-        table[distinct, DEPARTURE],
-        np.minimum.accumulate(table[::-1, ARRIVAL])[::-1][distinct],
+    request, routes = searcher.request, np.empty(len(table), np.int64)
+    with_others = not (stays_on or stays_after or request.filters.via)
+    count, route_count, time = keep_interchangeable(
+        table, ride.number, time, with_others, request.arrive_by, routes
     )
-    return _Service(routes, departures, arrivals, int(departures.searchsorted(time, "right")) - 1)
+    table = table[:count]
+    if route_count > 1 and catalog.duplicates.possible:
+        _mark_copies(searcher, catalog, table)
+    count, own = keep_distinct(table, time)
+    others = sorted(routes[1:route_count].tolist())
+    return _Service([ride.route, *others], table[:count, DEPARTURE], table[:count, ARRIVAL], own)
 
 
-def _distinct(searcher: Searcher, catalog: Catalog, table: Longs) -> Bools:
-    """Which rides to keep. Of runs that leave together, or of two feeds' copies, only the first counts."""
-    gaps, agency = np.diff(table[:, DEPARTURE]), catalog.network.routes.agency[table[:, ROUTE]]
-    distinct = np.append(True, gaps > 0)
-    if catalog.duplicates.possible:
-        for row in np.flatnonzero((gaps <= _COPY_SHIFT) & (np.diff(agency) != 0)).tolist():
-            runs = map(searcher.schedule.day_and_run, table[row : row + 2, RUN].tolist())
-            distinct[row + 1] &= len({catalog.duplicates.original(*run) for run in runs}) > 1
-    return distinct
+def _mark_copies(searcher: Searcher, catalog: Catalog, table: Longs) -> None:
+    """Of two feeds' copies of a run only the first counts, so the other's run becomes NONE."""
+    departures, agency = table[:, DEPARTURE], catalog.network.routes.agency.take(table[:, ROUTE])
+    [rows] = ((departures[1:] - departures[:-1] <= _COPY_SHIFT) & (agency[1:] != agency[:-1])).nonzero()
+    for row in rows[::-1].tolist():
+        runs = map(searcher.schedule.day_and_run, table[row : row + 2, RUN].tolist())
+        if len({catalog.duplicates.original(*run) for run in runs}) == 1:
+            table[row + 1, RUN] = NONE
 
 
 def _rides_like(
@@ -122,21 +123,7 @@ def _rides_like(
     if inputs.backward:
         table[:, [DEPARTURE, ARRIVAL]] = -table[:, [ARRIVAL, DEPARTURE]]
         table[:, RUN] = len(inputs.timeline.start) - 1 - table[:, RUN]
-    return table[table[:, DEPARTURE].argsort(kind="stable")]
-
-
-def _interchangeable(table: Longs, own_route: int, time: int, seconds: int, arrive_by: bool) -> list[int]:
-    """The other routes whose nearest run takes about as long, and leaves within an hour or two own gaps."""
-    offsets = table[:, DEPARTURE] - time
-    own_gap = np.abs(offsets[(table[:, ROUTE] == own_route) & (offsets != 0)]).min(initial=LONGEST_GAP)
-    after = -offsets if arrive_by else offsets
-    near = table[(after >= 0) & (after <= min(max(_NEAR, 2 * own_gap), LONGEST_GAP))]
-    nearest: dict[int, int] = {}
-    for departure, arrival, route, _ in near[:: -1 if arrive_by else 1].tolist():
-        nearest.setdefault(route, arrival - departure)
-    return sorted(
-        route for route in nearest if route != own_route and is_about_as_long(nearest[route], seconds)
-    )
+    return table.take(table[:, DEPARTURE].argsort(kind="stable"), axis=0)
 
 
 def _chances(rides: list[RawRide], services: list[_Service]) -> tuple[Longs, Longs]:
@@ -152,9 +139,11 @@ def _chances(rides: list[RawRide], services: list[_Service]) -> tuple[Longs, Lon
         # At another stop of the same place the times may differ, but the journey's own change is possible.
         change = min(change, service.departures[service.own] - own_arrival)
         caught = np.maximum(service.departures.searchsorted(arrivals + change), service.own)
-        arrivals, own_arrival = np.append(service.arrivals, NEVER)[caught], service.arrivals[service.own]
-    distinct = arrivals < np.append(arrivals[1:], NEVER)
-    return departures[distinct], arrivals[distinct]
+        caught = caught[: caught.searchsorted(len(service.arrivals))]
+        arrivals, own_arrival = service.arrivals[caught], service.arrivals[service.own]
+    is_last = np.ones(len(arrivals), np.bool_)
+    is_last[:-1] = arrivals[:-1] < arrivals[1:]
+    return departures[: len(arrivals)][is_last], arrivals[is_last]
 
 
 def _usual_gap(service: _Service, arrive_by: bool) -> int:
@@ -165,7 +154,7 @@ def _usual_gap(service: _Service, arrive_by: bool) -> int:
     for one, other in pairwise(times):
         gap, span = abs(other - one), abs(one - times[0])
         # An even number of gaps is fair to two lines that take turns at uneven times.
-        enough = span >= _NEAR and len(gaps) >= _LEAST_GAPS and len(gaps) % 2 == 0
+        enough = span >= NEAR and len(gaps) >= _LEAST_GAPS and len(gaps) % 2 == 0
         if gaps and (enough or gap > LONGEST_GAP or span > LONGEST_GAP):
             break
         gaps.append(gap)

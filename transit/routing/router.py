@@ -163,7 +163,7 @@ class Router:
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
         best, bounds = cheapest_journey(earliest, many_searches=True)
         find_ways(searcher, self._catalog, bounds, best, 2, None)
-        searcher.heuristic.priced(SECONDS, exactly=False)  # as for an easy request
+        searcher.heuristic.priced(SECONDS, 1)  # both from the tables and solved
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

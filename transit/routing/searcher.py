@@ -112,6 +112,10 @@ class Searcher:
         self._searches.append(_EarliestJourneys(time, deadline, found))
         return list(found)
 
+    def journeys_found(self) -> list[RawJourney]:
+        """All that `first_journeys` has given so far. Some come more than once."""
+        return [journey for search in self._searches for journey in search.found]
+
     def earliest_arrivals(self) -> list[EarliestArrivals]:
         """For each time that `first_journeys` has been asked for."""
         known = []

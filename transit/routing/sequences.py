@@ -1,72 +1,98 @@
-"""Sequences of routes as the nodes of a tree, each with lower bounds on the journeys that take it."""
-
-from typing import NamedTuple
+"""The sequences of routes that make a trip, in the order of lower bounds on their cost."""
 
 import numpy as np
 
 from transit.base.arrays import NONE
+from transit.compiled.frontiers import TALLY, Heap
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.kernels.sequences import LABEL, SEQUENCE, SequenceTree, StopLabels, Surplus, add_sequence
+from transit.routing.kernels.sequences import (
+    LABEL,
+    PROGRESS,
+    SEQUENCE,
+    STEP,
+    WORK_PER_LABEL,
+    WORK_PER_STEP,
+    SequenceSearch,
+    StopLabels,
+    Surplus,
+    next_sequence,
+)
 from transit.routing.raw import RawJourney
 from transit.routing.searcher import Searcher
 
 RouteSequence = tuple[int, ...]  # the route after each transfer, in the order that the search meets them
 
-_LABELS_PER_SEQUENCE = 1024  # on average; a sequence that finds no room has no successors
+_WORK_PER_WAY = 200_000  # in calls that are ridden past. Only a large network uses it up.
+_LONGER_RIDES_PER_WAY = 6  # Longer forms of a way are many and seldom of use.
 _MOST_SEATED_RUNS = 64
-
-
-class Expansion(NamedTuple):
-    row: int  # in the tree
-    ending: float  # the bound for journeys that take just these routes; infinite if there is none
-    next_routes: list[int]  # the most promising last
-    next_bounds: list[float]  # for the journeys that take each of them next
+_SPARE_STEPS = 8
 
 
 class Sequences:
-    def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, room: int) -> None:
-        """`bounds` are on the cost still to come. There is `room` for so many sequences."""
+    def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, ways: int) -> None:
+        """`bounds` are on the cost still to come. The work is in step with the `ways` that are wanted."""
         request, stop_count = searcher.request, len(searcher.inputs.end_walk)
         weights, time = request.weights, searcher.search_time(request.time)
         first_wait = weights.final_wait if request.arrive_by else weights.initial_wait
         by_second = weights.riding, weights.transfer_wait, weights.walking
         lowest = float(min(first_wait, searcher.end_costs.least_weight, *by_second))
         riding, waiting, walking = (weight - lowest for weight in by_second)
-        self._tree = SequenceTree(
+        work, progress = _WORK_PER_WAY * ways, np.zeros(1, PROGRESS)
+        # The step that uses up the work may queue every route, and each first route may still be named.
+        progress["work_left"], steps = work, work // WORK_PER_STEP + 2 * route_count + _SPARE_STEPS
+        progress["longer_left"] = _LONGER_RIDES_PER_WAY * ways
+        self._search = SequenceSearch(
             inputs=searcher.inputs,
             bounds=bounds,
             weights=Surplus(lowest, riding, waiting, walking, float(weights.transfer)),
             end_costs=searcher.end_costs,
             time=time,
             deadline=time + request.horizon,
-            sequences=np.empty(room, SEQUENCE),
-            labels=np.empty(room * min(stop_count, _LABELS_PER_SEQUENCE), LABEL),
+            progress=progress,
+            frontier=Heap(np.empty(steps, np.int64), np.empty(steps, np.int32), np.zeros(1, TALLY)),
+            steps=np.empty(steps, STEP),
+            sequences=np.empty(steps, SEQUENCE),
+            labels=np.empty(work // WORK_PER_LABEL + stop_count + 1, LABEL),
+            last_taken=np.full(2 * stop_count, NONE, np.int32),
             ready=_no_labels(stop_count),
             alighted=_no_labels(stop_count),
             seated=np.empty(_MOST_SEATED_RUNS, LABEL),
             first_lane=np.full(route_count, NONE, np.int32),
             next_lane=np.empty_like(searcher.inputs.timeline.route),
             by_route=np.full(route_count, np.inf),
-            next_routes=np.empty(route_count, np.int32),
-            next_bounds=np.empty(route_count),
+            next_routes=np.empty(route_count + 1, np.int32),
         )
-        self._count, self._room = 0, room
-        self._next_route_counts = self._tree.sequences["next_routes"]
+        self._parents, self._routes = self._search.sequences["parent"], self._search.sequences["route"]
+        self._most_rides, self._work_left = self._search.sequences["most_rides"], progress["work_left"]
+        self._rows: dict[RouteSequence, int] = {}  # of those that have been taken
+
+    def take(self, up_to: float) -> tuple[float, RouteSequence]:
+        """The next bound and its sequence, which is empty if the bound is over `up_to` or infinite."""
+        bound, last = next_sequence(self._search, float(up_to))
+        routes: RouteSequence = ()
+        row = last
+        while row > 0:
+            routes, row = (self._routes.item(row), *routes), self._parents.item(row)
+        if routes:
+            self._rows[routes] = last
+        return bound, routes
+
+    def discourage(self, routes: RouteSequence, shared: int) -> None:
+        """Try few of the longer sequences that begin with the first `shared` of these taken routes."""
+        if row := self._rows.get(routes):
+            for _ in routes[shared:]:
+                row = self._parents.item(row)
+            self._most_rides[row] = min(self._most_rides.item(row), len(routes))
 
     @property
-    def is_full(self) -> bool:
-        return self._count == self._room
+    def is_cut_short(self) -> bool:
+        """Whether sequences of several routes are no longer looked for."""
+        return bool(self._work_left.item() <= 0)
 
-    def expand(self, parent: int = NONE, route: int = NONE) -> Expansion:
-        """Add the sequence of row `parent` followed by `route`; by default the empty one."""
-        tree, row = self._tree, self._count
-        ending = add_sequence(tree, row, parent, route)
-        self._count += 1
-        order = tree.next_bounds[: self._next_route_counts.item(row)].argsort(kind="stable")[::-1]
-        return Expansion(
-            row, ending, tree.next_routes.take(order).tolist(), tree.next_bounds.take(order).tolist()
-        )
+    def stop_changing(self) -> None:
+        """From now on, look only for sequences of one route."""
+        self._work_left.fill(0)
 
 
 def sequence_of(journey: RawJourney, backward: bool) -> RouteSequence:

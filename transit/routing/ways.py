@@ -9,26 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE
 from transit.lookup.catalog import Catalog
-from transit.routing.best import CostBounds
+from transit.routing.best import CostBounds, ceiling_of
 from transit.routing.detours import TIME_WORTH_A_RIDE, has_silly_ride
 from transit.routing.direct import beats_walking
-from transit.routing.frequencies import LONGEST_GAP, count_way, is_about_as_long, stops_in_sight
+from transit.routing.frequencies import count_way, stops_in_sight
+from transit.routing.kernels.rides_between import LONGEST_GAP, is_about_as_long
 from transit.routing.raw import RawJourney, RawRide, RawWay
 from transit.routing.searcher import Searcher
-from transit.routing.sequences import (
-    Expansion,
-    RouteSequence,
-    Sequences,
-    rides_after_transfers,
-    sequence_of,
-)
+from transit.routing.sequences import RouteSequence, Sequences, rides_after_transfers, sequence_of
 from transit.routing.workspace import TooMuchWorkError
 from transit.search.loop import best_first
 
-# The work for each way that is asked for. Only a large city uses it up.
-_SEQUENCES_PER_WAY, _JOURNEYS_PER_WAY, _LONGER_SEQUENCES_PER_WAY = 60, 10, 6
+# The searches by cost for each way that is asked for. Only a large network uses them up.
+_JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 3
+_FIRST_CEILING = 1.15  # A sequence is first searched only up to so many times its bound.
 _NO_CHANGE_ALLOWANCE = 1.25  # a way with no change is listed if it costs at most this many times the best
 _WALK_WORTH_A_RIDE = 240  # seconds
 
@@ -36,15 +31,15 @@ _WALK_WORTH_A_RIDE = 240  # seconds
 class _Node(NamedTuple):
     """A sequence of routes in the frontier.
 
-    One with a `parent` has yet to be added to the tree, and one with a `journey` is ready to be listed.
-    Any other waits for the search for its cheapest journey.
+    One with a `journey` is ready to be listed, and any other waits for the search for its cheapest journey.
+    The one with no `routes` stands for all sequences that are yet to be named.
     """
 
     cost: float  # the journey's, or else a lower bound
     order: int  # settles ties
     routes: RouteSequence
     journey: RawJourney | None = None
-    parent: Expansion | None = None
+    most: float | None = None  # the cost to search up to, once the sequence is known to be worth it
 
 
 class _Listed(NamedTuple):
@@ -55,12 +50,17 @@ class _Listed(NamedTuple):
     def covers(self, routes: RouteSequence) -> bool:
         return len(routes) == len(self.lines) and all(map(contains, self.lines, routes))
 
+    def is_within(self, routes: RouteSequence) -> bool:
+        """Whether `routes` take this way's lines in turn, perhaps among others."""
+        rest = iter(routes)
+        return all(any(route in own for route in rest) for own in self.lines)
+
     def has_longer_form(self, routes: RouteSequence) -> bool:
         """Whether `routes` add rides to this way, or take several in place of one or of its middle."""
-        lines, rest = self.lines, iter(routes)
+        lines = self.lines
         if len(routes) <= len(lines):
             return False
-        if all(any(route in own for route in rest) for own in lines):
+        if self.is_within(routes):
             return True
         same_start = list(map(contains, lines, routes))
         same_end = list(map(contains, reversed(lines), reversed(routes)))
@@ -73,10 +73,9 @@ def find_ways(
     direct: RawJourney | None,
 ) -> list[RawWay]:  # fmt: skip
     """Up to `count` ways, cheapest first, that are worth taking beside the walk `direct`."""
-    search = _WaySearch(searcher, catalog, guide, count, direct)
+    search = _WaySearch(searcher, catalog, guide, best, count, direct)
     search.consider(best)
     if len(search.listed) < count:
-        search.start()
         with suppress(TooMuchWorkError):  # The cheapest ways so far are a better answer than a refusal.
             best_first(search, search)
         search.make_room_for_ways_with_no_change()
@@ -87,20 +86,18 @@ class _WaySearch:
     """The problem and its frontier. Ways come up in order of true cost, since no bound exceeds it."""
 
     def __init__(
-        self, searcher: Searcher, catalog: Catalog, guide: CostBounds, count: int, direct: RawJourney | None
-    ) -> None:
+        self, searcher: Searcher, catalog: Catalog, guide: CostBounds, best: RawJourney, count: int,
+        direct: RawJourney | None,
+    ) -> None:  # fmt: skip
         self._searcher, self._catalog, self._guide, self._direct = searcher, catalog, guide, direct
         self._request, self._count, self._place = searcher.request, count, catalog.network.stops.place
-        self._sequences = Sequences(
-            searcher, guide.bounds, len(catalog.network.routes.id), _SEQUENCES_PER_WAY * count
-        )
-        self._journeys_left, self._longer_left = _JOURNEYS_PER_WAY * count, _LONGER_SEQUENCES_PER_WAY * count
-        self._waiting: list[_Node] = []
-        self._order = numbers()
+        self._sequences = Sequences(searcher, guide.bounds, len(catalog.network.routes.id), count)
+        self._journeys_left, self._longer_left = _JOURNEYS_PER_WAY * count, _LONGER_FORMS_PER_WAY * count
+        self._order, self._least = numbers(), self._total(best)
+        self._waiting = [_Node(0, next(self._order), ())]
+        self._named: set[RouteSequence] = set()
+        self._unbeaten = searcher.journeys_found()
         self.listed: list[_Listed] = []
-
-    def start(self) -> None:
-        self._push_next_route((), self._sequences.expand())
 
     def is_empty(self) -> bool:
         return not self._waiting
@@ -109,8 +106,6 @@ class _WaySearch:
         return heappop(self._waiting)
 
     def is_obsolete(self, node: _Node) -> bool:
-        if node.parent:
-            return self._sequences.is_full
         return any(listed.covers(node.routes) for listed in self.listed)
 
     def ends_at(self, node: _Node) -> bool:
@@ -122,27 +117,25 @@ class _WaySearch:
             return
         if node.journey:
             self.consider(node.journey)
-        elif node.parent:
-            is_worth_riding = self._is_worth_the_work(node.routes)
-            if is_worth_riding:
-                self._ride(node.routes, node.parent)
-            if is_worth_riding or not self._adds_to_a_way(node.routes[:-1]):
-                self._push_next_route(node.routes[:-1], node.parent)
-        elif self._is_worth_the_work(node.routes):
-            self._time(node.routes)
+        elif not node.routes:
+            self._name_next(node.cost)
+        elif node.most is not None or self._is_worth_the_work(node.routes):
+            self._time(node)
 
     def consider(self, journey: RawJourney) -> None:
         """List the way of a journey that costs no less than those listed, unless it is no way of its own."""
         if self._direct and not beats_walking(journey, self._direct):
             return
-        stops = self._catalog.network.stops
-        if self.listed and (self._runs_too_late(journey) or has_silly_ride(self._searcher, stops, journey)):
+        routes, stops = sequence_of(journey, self._request.arrive_by), self._catalog.network.stops
+        if any(self._is_variant(journey, routes, listed) for listed in self.listed):
             return
-        if any(self._is_variant(journey, listed) for listed in self.listed):
+        if self.listed and (self._runs_too_late(journey) or has_silly_ride(self._searcher, stops, journey)):
             return
         way = count_way(self._searcher, self._catalog, journey)
         lines = [way.alternatives[ride] for ride in rides_after_transfers(journey, self._request.arrive_by)]
         self.listed.append(_Listed(way, self._total(journey), lines))
+        for named in self._named:
+            self._discourage_longer_forms(named, self.listed[-1])
 
     def make_room_for_ways_with_no_change(self) -> None:
         """Those that were listed beyond `count` take the places of the dearest ways with a change."""
@@ -150,39 +143,60 @@ class _WaySearch:
             changing = [listed for listed in self.listed[1:] if listed.way.journey.transfers]
             self.listed.remove((changing or self.listed)[-1])
 
-    def _push_next_route(self, routes: RouteSequence, parent: Expansion) -> None:
-        """Queue only the most promising successor; it queues the next when its turn comes."""
-        if parent.next_routes:
-            longer = (*routes, parent.next_routes.pop())
-            heappush(self._waiting, _Node(parent.next_bounds.pop(), next(self._order), longer, None, parent))
+    def _name_next(self, lowest: float) -> None:
+        """Queue the next sequence, if its bound is under the cost of all else that waits."""
+        sequences, up_to = self._sequences, self._waiting[0].cost if self._waiting else inf
+        if len(self.listed) >= self._count:
+            up_to = min(up_to, _NO_CHANGE_ALLOWANCE * self.listed[0].cost)
+        if len(self.listed) >= self._count or self._journeys_left <= 0:
+            sequences.stop_changing()
+        bound, routes = sequences.take(up_to)
+        if routes:
+            self._name(routes, bound)
+            for listed in self.listed:
+                self._discourage_longer_forms(routes, listed)
+        if bound < inf:
+            heappush(self._waiting, _Node(bound, next(self._order), ()))
+        # Where waits are long the bounds say little, but the journeys that are already known are good ones.
+        while sequences.is_cut_short and self._unbeaten:
+            known = self._unbeaten.pop()
+            self._name(sequence_of(known, self._request.arrive_by), lowest, self._total(known))
 
-    def _adds_to_a_way(self, routes: RouteSequence) -> bool:
-        """Whether whatever follows `routes` makes a longer form of a listed way."""
-        return any(listed.has_longer_form((*routes, NONE)) for listed in self.listed)
+    def _discourage_longer_forms(self, routes: RouteSequence, listed: _Listed) -> None:
+        if listed.covers(routes):
+            self._sequences.discourage(routes, len(routes) - (len(routes) > 2))
+        elif listed.is_within(routes):
+            self._sequences.discourage(routes, len(routes))
+
+    def _name(self, routes: RouteSequence, bound: float, most: float | None = None) -> None:
+        if routes not in self._named:
+            self._named.add(routes)
+            heappush(self._waiting, _Node(bound, next(self._order), routes, most=most))
 
     def _is_worth_the_work(self, routes: RouteSequence) -> bool:
         """Longer forms of a listed way are many and seldom of use, so few are tried."""
-        if not any(listed.has_longer_form(routes) for listed in self.listed):
-            return True
-        self._longer_left -= 1
-        return self._longer_left >= 0
-
-    def _ride(self, routes: RouteSequence, parent: Expansion) -> None:
-        expansion = self._sequences.expand(parent.row, routes[-1])
-        if expansion.ending < inf:
-            heappush(self._waiting, _Node(expansion.ending, next(self._order), routes))
-        self._push_next_route(routes, expansion)
-
-    def _time(self, routes: RouteSequence) -> None:
+        if any(listed.has_longer_form(routes) for listed in self.listed):
+            self._longer_left -= 1
+            if self._longer_left < 0:
+                return False
         self._journeys_left -= 1
-        if self._journeys_left < 0 and len(routes) > 1:
-            return
-        time = self._searcher.search_time(self._request.time)
+        return self._journeys_left >= 0 or len(routes) == 1
+
+    def _time(self, node: _Node) -> None:
+        """A search under a ceiling is quicker, and the list is often full before a dearer journey's turn."""
+        time, routes = self._searcher.search_time(self._request.time), node.routes
+        most = _FIRST_CEILING * max(node.cost, self._least) if node.most is None else node.most
         journey = self._searcher.cheapest(
-            time, time + self._request.horizon, *self._guide, routes=np.array(routes, np.int32)
+            time,
+            time + self._request.horizon,
+            *self._guide,
+            ceiling_of(most),
+            routes=np.array(routes, np.int32),
         )
         if journey:
             heappush(self._waiting, _Node(self._total(journey), next(self._order), routes, journey))
+        elif node.most is None:
+            heappush(self._waiting, _Node(most, next(self._order), routes, most=inf))
 
     def _total(self, journey: RawJourney) -> float:
         return journey.total(self._request.weights, self._request.time, self._request.arrive_by)
@@ -194,9 +208,9 @@ class _WaySearch:
             LONGEST_GAP, 2 * best.headway
         )
 
-    def _is_variant(self, journey: RawJourney, cheaper: _Listed) -> bool:
+    def _is_variant(self, journey: RawJourney, routes: RouteSequence, cheaper: _Listed) -> bool:
         """A longer form of a way must save time or much walking."""
-        routes, other = sequence_of(journey, self._request.arrive_by), cheaper.way.journey
+        other = cheaper.way.journey
         rides, others = journey.rides, other.rides
         if [ride.route for ride in rides] == [ride.route for ride in others]:
             return True  # one of the two stays seated where the other changes

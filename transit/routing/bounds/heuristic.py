@@ -48,19 +48,21 @@ class Heuristic:
             self._timed = Bounds.of(self._inputs, seconds, table.unit_bits, transfers, table.hop, riding)
         return self._timed
 
-    def priced(self, weights: BoundWeights, exactly: bool) -> Bounds:
+    def priced(self, weights: BoundWeights, exact_up_to: int) -> Bounds:
         """Cost and transfers.
 
-        Solving the relaxed problem gives better bounds than the tables do. That takes a pass over the whole
-        network, so it is done only if `exactly`, or for weights that are far apart.
+        Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
+        So it is done only as far as the cost `exact_up_to`, unless the weights are far apart.
         """
         lowest, highest, table = min(weights[:3]), max(weights[:3]), self._tables.table(self._key)
-        if exactly or lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
-            costs, transfers = self._solve(weights, table.hop), self.timed().transfers
+        if lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
+            costs, transfers = self._solve(weights, table.hop, NEVER), self.timed().transfers
         else:
             # Each second to come costs at least the lowest weight, and each transfer to come its charge.
             costs, transfers = self._read(table, self._ends.seconds * np.int32(weights.walking // lowest))
             _add_up(costs, lowest, transfers, weights.transfer)
+            if exact_up_to:
+                np.maximum(costs, self._solve(weights, table.hop, min(exact_up_to, NEVER)), out=costs)
         return Bounds.of(self._inputs, costs, 0, transfers, table.hop, weights.riding)
 
     def least_to_come(self) -> Bound:
@@ -72,14 +74,14 @@ class Heuristic:
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""
-        rows = self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop))
+        rows = self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER)
         return int(rows[len(self._inputs.end_walk) + self._inputs.start_stop].min(initial=NEVER))
 
-    def _solve(self, weights: BoundWeights, hop: Ints) -> Ints:
+    def _solve(self, weights: BoundWeights, hop: Ints, most: int) -> Ints:
         """The relaxed problem, for this very request."""
         stops, walks = self._ends.stop, self._ends.seconds.astype(np.int64) * weights.walking >> WEIGHT_BITS
         relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
-        return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32).ravel()
+        return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32, most).ravel()
 
     def _read(self, table: Table, walks: Ints) -> tuple[Ints, Bytes]:
         timeline = self._inputs.timeline

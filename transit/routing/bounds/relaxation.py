@@ -49,13 +49,15 @@ class Relaxed(NamedTuple):
     weights: BoundWeights
 
 
-def least_costs(relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any) -> NDArray[Any]:
+def least_costs(
+    relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any, most: int = NEVER
+) -> NDArray[Any]:
     """The least cost of reaching each end, where leaving a run at `stop[i]` reaches `end[i]` at `cost[i]`.
 
     A column for each end. A row for each stop, having left a run there; then for each stop, free to board;
-    then for each lane, staying aboard at its last call. Costs stop at the most that `kind` holds, or NEVER.
+    then for each lane, staying aboard at its last call. Costs stop at `most`, or at what `kind` holds.
     """
-    nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), NEVER)
+    nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), most)
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
     table[stop, end], table[nodes + 1] = np.minimum(cost, top), 0
     queue = _Queue(np.empty(nodes + 1, np.int32), np.zeros(nodes, np.bool_), np.zeros(2, np.int32))
@@ -64,7 +66,8 @@ def least_costs(relaxed: Relaxed, stop: Ints, end: Ints, cost: Any, kind: Any) -
     postponed = _Postponed(np.empty(nodes, np.int32), np.zeros(nodes, np.bool_), limit[:1], limit[1:])
     last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
     price = np.full(len(relaxed.changes_into.to_stop), NONE, np.int32)
-    _relax(_Relaxation(relaxed, table, top, queue, postponed, last_improved, price), stop)
+    ends = (_OneEnd if kind is np.int32 else _ManyEnds)(table.shape[1])
+    _relax(_Relaxation(relaxed, table, ends, top, queue, postponed, last_improved, price), stop)
     return table[:nodes]
 
 
@@ -97,6 +100,24 @@ class _Queue(NamedTuple):
             self.ends[1] = self.ends[1] + 1 if self.ends[1] + 1 < len(self.ring) else 0
 
 
+@compiled_methods
+class _OneEnd(NamedTuple):
+    """Tells the compiler that a row is one number, which spares each look-up a loop."""
+
+    most: int
+
+    def columns(self) -> int:
+        return 1
+
+
+@compiled_methods
+class _ManyEnds(NamedTuple):
+    most: int
+
+    def columns(self) -> int:
+        return self.most
+
+
 class _Postponed(NamedTuple):
     """Stops that cost more than a limit wait for the cheaper ones, which may still improve them."""
 
@@ -112,6 +133,7 @@ class _Relaxation(NamedTuple):
 
     relaxed: Relaxed
     table: NDArray[Any]  # ends with three spare rows: all `top`, all zero, and the costs aboard
+    ends: _OneEnd | _ManyEnds
     top: int
     queue: _Queue
     postponed: _Postponed
@@ -182,7 +204,7 @@ def _plus(table: NDArray[Any], cost: int, step: int, top: int) -> Any:
 def _lower(relaxation: _Relaxation, row: int, by_way_of: int, step: int) -> bool:
     table, top, step = relaxation.table, relaxation.top, min(step, relaxation.top)
     changed = table.dtype.type(0)
-    for end in range(table.shape[1]):
+    for end in range(relaxation.ends.columns()):
         least = min(table[row, end], _plus(table, table[by_way_of, end], step, top))
         changed = table.dtype.type(changed | (least ^ table[row, end]))
         table[row, end] = least
@@ -207,11 +229,14 @@ def _back_aboard(relaxation: _Relaxation, stop: int) -> None:
 @inline
 def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
     changes, weights = relaxation.relaxed.changes_into, relaxation.relaxed.weights
+    table, ready = relaxation.table, _stop_count(relaxation) + stop
     for change in changes_from(changes, stop + 0):
+        left_at = changes.to_stop[change] + 0
+        if relaxation.ends.columns() == 1 and table[left_at, 0] <= table[ready, 0] + weights.transfer:
+            continue  # Even a change that took no time would not help.
         if relaxation.price[change] == NONE:
             relaxation.price[change] = min(weights.transfer + least_price(changes, change, weights), NEVER)
-        left_at, price = changes.to_stop[change] + 0, relaxation.price[change] + 0
-        if _lower(relaxation, left_at, _stop_count(relaxation) + stop, price):
+        if _lower(relaxation, left_at, ready, relaxation.price[change] + 0):
             relaxation.queue.enqueue(left_at)
 
 
@@ -231,7 +256,7 @@ def _back_along_lane(relaxation: _Relaxation, lane: int) -> None:
     relaxation.last_improved[lane] = 0
     highest, zero, aboard = len(table) - 3, len(table) - 2, len(table) - 1
     onward = 2 * stops + lane if furthest == timeline.first_call[lane + 1] - 1 else highest
-    for end in range(table.shape[1]):
+    for end in range(relaxation.ends.columns()):
         table[aboard, end] = table[onward, end]
     for call in range(furthest, timeline.first_call[lane], -1):
         arrived = timeline.stop[call] if relaxed.allowed[call] & ALIGHT else highest
@@ -252,7 +277,7 @@ def _back_one_hop(relaxation: _Relaxation, arrived: int, hop: int, ready: int) -
     """Carry the costs aboard from one call to the call before. True if boarding there is now cheaper."""
     table, top = relaxation.table, relaxation.top
     aboard, hop, changed = len(table) - 1, min(hop, top), table.dtype.type(0)
-    for end in range(table.shape[1]):
+    for end in range(relaxation.ends.columns()):
         cost = table[aboard, end] = _plus(table, min(table[aboard, end], table[arrived, end]), hop, top)
         least = min(table[ready, end], cost)
         changed = table.dtype.type(changed | (least ^ table[ready, end]))

@@ -270,6 +270,8 @@ def _board_all(search: CheapestSearch, node: int) -> None:
         departure, call = wait.soonest(timeline.slots, visit), timeline.visit[visit] + 0
         if departure == NEVER or not search.inputs.allowed[call] & BOARD:
             continue
+        if not _is_next_route(search, call, label.layer + 0):
+            continue
         cost = label.cost + (departure - label.time) * by_second
         if _is_promising(search, leaving_bound(search.bounds, call), cost, label.layer):
             lane = timeline.lane[call]
@@ -277,6 +279,21 @@ def _board_all(search: CheapestSearch, node: int) -> None:
             run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end)
             if run < end:
                 _offer_boarding(search, BOARDING, node, call, run)
+
+
+@inline
+def _is_next_route(search: CheapestSearch, call: int, layer: int) -> bool:
+    """Whether `routes` let a rider in `layer` board at `call`."""
+    timeline, transfers = search.inputs.timeline, search.inputs.transfers_in(layer)
+    return len(search.routes) == 0 or search.routes[transfers] == timeline.route[timeline.lane[call]]
+
+
+@inline
+def _has_next_route(search: CheapestSearch, stop: int, layer: int) -> bool:
+    timeline, found = search.inputs.timeline, False
+    for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
+        found |= _is_next_route(search, timeline.visit[visit] + 0, layer)
+    return found
 
 
 @inline
@@ -291,16 +308,13 @@ def _last_useful_departure(search: CheapestSearch, label: Any, by_second: int) -
 
 @inline
 def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run: int) -> None:
-    timeline, label, weights = search.inputs.timeline, search.labels[node], search.weights
+    label, weights = search.labels[node], search.weights
     departure = _departure(search, call, run)
     if departure > _latest(search, search.corridor.alighted, label.at, label.layer):
         return
     if label.kind == STARTING and departure - label.time > search.clock.longest_first_wait:
         return
-    if (
-        len(search.routes) == 0
-        or search.routes[search.inputs.transfers_in(label.layer)] == timeline.route[timeline.lane[call]]
-    ):
+    if _is_next_route(search, call, label.layer + 0):
         cost = label.cost + (departure - label.time) * (
             weights.first_wait if label.kind == STARTING else weights.waiting
         )
@@ -421,6 +435,8 @@ def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -
     )
     if time > _latest(search, search.corridor.alighted, stop, layer):
         return
+    if len(search.routes) > 0 and not _has_next_route(search, stop + 0, layer):
+        return
     cost = label.cost + _cost_of_change(search, change, seconds)
     if _may_be_cheaper(search, label, bound, time, cost, layer) and not _is_beaten(
         search, stop, time, cost, layer
@@ -442,9 +458,7 @@ def _stay_aboard(search: CheapestSearch, boarded: int, link: int, time: int, cos
         cost += (departure - time) * weights.riding
     else:
         transfers = search.inputs.transfers_in(layer) + 1
-        if transfers > search.goals[0].transfers or (
-            len(search.routes) > 0 and search.routes[transfers] != timeline.route[lane]
-        ):
+        if transfers > search.goals[0].transfers or not _is_next_route(search, call + 0, layer + 1):
             return
         cost, layer = cost + weights.transfer + (departure - time) * weights.waiting, layer + 1
     layer = search.inputs.passing(timeline.stop[call], layer)

@@ -1,14 +1,17 @@
-"""Every ride from one place to another in a span of time."""
+"""Every ride from one place to another in a span of time, and those of them that a rider takes as one."""
 
 import numpy as np
 
 from transit.base.arrays import NONE, Ints, Longs
-from transit.compiled.decorators import allocating_kernel, inline, settled
+from transit.compiled.decorators import allocating_kernel, inline, kernel, settled
 from transit.compiled.references import by_reference
 from transit.routing.kernels.search_input import SearchInput
 
 DEPARTURE, ARRIVAL, ROUTE, RUN = range(4)  # the columns of a table of rides
 COLUMNS = 4
+LONGEST_GAP = 3 * 3600  # seconds; after a longer one, service has ended and begun again
+NEAR = 3600  # The usual gap is counted over so many seconds of departures.
+_LONG_WAY_ROUND = 600  # seconds beyond twice a ride's time, as on a ring line the other way
 
 
 @settled
@@ -57,8 +60,100 @@ def _end_of_ride(
 
 
 @inline
-def _is_among(stop: int, stops: Ints) -> bool:
+def _is_among(row: int, rows: Ints | Longs) -> bool:
     found = False
-    for other in stops:
-        found |= other == stop
+    for other in rows:
+        found |= other == row
     return found
+
+
+@inline
+def is_about_as_long(seconds: int, other: int) -> bool:
+    """Whether two rides are within two minutes or a fifth of each other."""
+    return abs(seconds - other) <= max(120, min(seconds, other) // 5)
+
+
+@settled
+@kernel
+def keep_interchangeable(
+    rides: Longs, run: int, time: int, with_others: bool, arrive_by: bool, routes: Longs
+) -> tuple[int, int, int]:
+    """Move the rides that can take the place of one on `run` near `time` to the top of a sorted table.
+
+    Their `routes` are filled in, its own first; there is only that one unless `with_others`.
+    Returns how many rides and routes there are, and the ride's own departure.
+    """
+    own = NONE
+    for row in range(len(rides)):
+        if rides[row, RUN] == run and (
+            own == NONE or abs(rides[row, DEPARTURE] - time) < abs(rides[own, DEPARTURE] - time)
+        ):
+            own = row
+    time, seconds, routes[0] = rides[own, DEPARTURE], _seconds(rides, own), rides[own, ROUTE]
+    count = 0
+    for row in range(len(rides)):
+        if _seconds(rides, row) <= 2 * seconds + _LONG_WAY_ROUND:
+            count = _move(rides, row, count)
+    route_count = _add_other_routes(rides[:count], time, seconds, arrive_by, routes) if with_others else 1
+    kept = 0
+    for row in range(count):
+        if _is_among(rides[row, ROUTE], routes[:route_count]):
+            kept = _move(rides, row, kept)
+    return kept, route_count, time
+
+
+@inline
+def _seconds(rides: Longs, row: int) -> int:
+    seconds: int = rides[row, ARRIVAL] - rides[row, DEPARTURE]
+    return seconds
+
+
+@inline
+def _move(rides: Longs, row: int, to_row: int) -> int:
+    """Returns the row after `to_row`."""
+    for column in range(COLUMNS):
+        rides[to_row, column] = rides[row, column]
+    return to_row + 1
+
+
+@inline
+def _add_other_routes(rides: Longs, time: int, seconds: int, arrive_by: bool, routes: Longs) -> int:
+    """Add each route whose nearest run takes about as long, and leaves within an hour or two own gaps.
+
+    The routes whose nearest run does not are noted at the other end of `routes`.
+    """
+    own_gap, count, unlike = LONGEST_GAP, 1, len(routes)
+    for row in range(len(rides)):
+        if rides[row, ROUTE] == routes[0] and rides[row, DEPARTURE] != time:
+            own_gap = min(own_gap, abs(rides[row, DEPARTURE] - time))
+    for at in range(len(rides)):
+        row = len(rides) - 1 - at if arrive_by else at
+        route, after = rides[row, ROUTE], (rides[row, DEPARTURE] - time) * (-1 if arrive_by else 1)
+        is_near = 0 <= after <= min(max(NEAR, 2 * own_gap), LONGEST_GAP)
+        if not is_near or _is_among(route, routes[:count]) or _is_among(route, routes[unlike:]):
+            continue
+        if is_about_as_long(_seconds(rides, row), seconds):
+            routes[count], count = route, count + 1
+        else:
+            unlike -= 1
+            routes[unlike] = route
+    return count
+
+
+@settled
+@kernel
+def keep_distinct(rides: Longs, time: int) -> tuple[int, int]:
+    """Move one ride for each departure to the top of a sorted table, with the soonest arrival from then on.
+
+    Rides whose run is NONE do not count as departures. Returns how many are kept, and the last by `time`.
+    """
+    for row in range(len(rides) - 2, -1, -1):
+        rides[row, ARRIVAL] = min(rides[row, ARRIVAL], rides[row + 1, ARRIVAL])
+    count = by_time = 0
+    before = rides[0, DEPARTURE] - 1
+    for row in range(len(rides)):
+        is_distinct = rides[row, DEPARTURE] > before and rides[row, RUN] != NONE
+        before = rides[row, DEPARTURE]
+        if is_distinct:
+            count, by_time = _move(rides, row, count), by_time + (before <= time)
+    return count, by_time - 1

@@ -1,9 +1,18 @@
-"""Lower bounds on the cost of riding a sequence of routes, wherever one boards, changes and alights.
+"""A* over sequences of routes, wherever one boards, changes and alights. It names them by a lower bound.
 
-Every second of a journey costs at least the lowest of the rider's weights. So a journey costs at least that
-weight times the time to the earliest arrival, plus the least *surplus*: what its walks, rides and transfers
-cost above that weight, which needs no clock. A label holds the least of both for one stop, though they may
-come from different paths.
+Bound
+    Every second of a journey costs at least the lowest of the rider's weights. So a journey costs at least
+    that weight times the time to the earliest arrival, plus the least *surplus*: what its walks, rides and
+    transfers cost above that weight, which needs no clock. A label holds the least of both for one sequence
+    and stop, though they may come from different paths.
+Steps
+    A step works on many labels at once. RIDE takes a route from the stops where a rider is ready, CHANGE
+    leads from its stops to others, CHOOSE finds the routes that leave from those, and END names a sequence.
+    Most labels lead away from the destination. So CHANGE and CHOOSE take only a *band* of the most promising
+    ones, and queue the rest again.
+Dominance
+    A label is dropped if its stop was reached as soon and as cheaply by the same sequence, or by a shorter
+    one that begins alike. Whatever followed would be a longer form of a cheaper way.
 """
 
 from typing import Any, NamedTuple
@@ -12,27 +21,67 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Floats, Ints
-from transit.compiled.decorators import inline, kernel, settled, subroutine
+from transit.compiled.decorators import compiled_methods, inline, kernel, settled, subroutine
+from transit.compiled.frontiers import Heap, new_label
 from transit.compiled.references import by_reference
 from transit.graph.changes import changes_from, general_terms, least_seconds
 from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import Bounds, aboard_bound, alighted_bound
+from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, alighted_bound, ready_bound
 from transit.routing.kernels.end_costs import EndCosts, surcharge
 from transit.routing.kernels.search_input import SearchInput
+from transit.search.loop import best_first
 
-LABEL = np.dtype([("stop", np.int32), ("time", np.int32), ("surplus", np.float64)])
+LABEL = np.dtype(
+    [
+        ("stop", np.int32),
+        ("time", np.int32),
+        ("surplus", np.float64),
+        ("bound", np.float64),  # on the whole journey
+        ("sequence", np.int32),
+        ("rival", np.int32),  # the label that was taken at the same stop before
+    ]
+)
 SEQUENCE = np.dtype(
     [
         ("parent", np.int32),  # the sequence without its last route, or NONE
+        ("route", np.int32),
+        ("first_route", np.int32),
         ("rides", np.int32),
-        ("first_label", np.int32),  # the stops at which a rider is ready for one more ride
-        ("end_label", np.int32),
-        ("next_routes", np.int32),  # how many routes could follow
+        ("child", np.int32),  # the newest sequence with one more route
+        ("sibling", np.int32),  # its parent's child before it
+        ("is_named", np.int32),
+        ("most_rides", np.int32),  # What begins with this sequence and has more is a longer form of a way.
     ]
 )
+STEP = np.dtype(
+    [
+        ("bound", np.float64),
+        ("kind", np.int32),
+        ("sequence", np.int32),
+        ("first_label", np.int32),
+        ("end_label", np.int32),
+        ("route", np.int32),  # to RIDE after the sequence
+    ]
+)
+PROGRESS = np.dtype(
+    [
+        ("up_to", np.float64),  # the search pauses at a higher bound
+        ("paused_at", np.int64),  # a step
+        ("work_left", np.int64),  # With none, only sequences of one route are tried.
+        ("longer_left", np.int64),  # how many more rides may be tried that make a longer form
+        ("sequences", np.int64),  # rows in use
+        ("labels", np.int64),
+    ]
+)
+_RIDE, _CHANGE, _CHOOSE, _END = range(4)
+_EMPTY = 0  # the row of the sequence with no route
 _RUNS_FOLLOWED = 4  # of a lane, to see what its vehicles go on as
+_RANKS_PER_SECOND = 16
+_BAND = 0.04  # the width of one, as a share of its lowest bound
+# The work of each thing that a step looks at, where a call that is ridden past is 1.
+_WORK_PER_CHANGE, _WORK_PER_VISIT, WORK_PER_LABEL, WORK_PER_STEP = 3, 8, 10, 50
 
 
 class Surplus(NamedTuple):
@@ -46,7 +95,7 @@ class Surplus(NamedTuple):
 
 
 class StopLabels(NamedTuple):
-    """At most one label for each stop. It is empty between calls of a kernel."""
+    """At most one label for each stop. It is empty between steps."""
 
     time: Ints  # by stop; NEVER if it has no label
     surplus: Floats
@@ -54,50 +103,115 @@ class StopLabels(NamedTuple):
     used: Ints  # one number: how many of `stops`
 
 
-class SequenceTree(NamedTuple):
+@compiled_methods
+class SequenceSearch(NamedTuple):
     inputs: SearchInput
     bounds: Bounds
     weights: Surplus
     end_costs: EndCosts
     time: int
     deadline: int
-    sequences: NDArray[Any]  # of SEQUENCE; the first is the empty one
+    progress: NDArray[Any]  # one PROGRESS
+    frontier: Heap
+    steps: NDArray[Any]  # of STEP
+    sequences: NDArray[Any]  # of SEQUENCE, as many as `steps`
     labels: NDArray[Any]  # of LABEL
+    last_taken: Ints  # a label or NONE: by stop when alighted, then by stop when ready
     ready: StopLabels
     alighted: StopLabels
     seated: NDArray[Any]  # of LABEL, with a run in place of the stop: those that a rider stays seated onto
-    first_lane: Ints  # By route; NONE until the empty sequence is made.
+    first_lane: Ints  # By route; NONE until the search starts.
     next_lane: Ints  # by lane: the next of its route, or NONE
-    by_route: Floats  # the bound for taking each route next; infinite between calls
-    next_routes: Ints  # the routes that can follow the last sequence made
-    next_bounds: Floats  # and the bound for each
+    by_route: Floats  # the bound for taking each route next; infinite between steps
+    next_routes: Ints  # those with a bound
+
+    def is_obsolete(self, node: int) -> bool:
+        step = self.steps[node]
+        sequence = self.sequences[step.sequence]
+        if step.kind == _END or step.sequence == _EMPTY:
+            return bool(step.kind == _END and sequence.is_named)
+        return _is_spent(self) or (
+            self.progress[0].longer_left <= 0 and _leads_to_longer_form(self, sequence)
+        )
+
+    def ends_at(self, node: int) -> bool:
+        self.progress[0].paused_at = node
+        ends: bool = self.steps[node].kind == _END or self.steps[node].bound > self.progress[0].up_to
+        return ends
+
+    def expand(self, node: int) -> None:
+        step = self.steps[node]
+        if step.kind == _RIDE:
+            _ride(self, step)
+        elif step.kind == _CHANGE:
+            _change(self, step)
+        else:
+            _choose(self, step)
 
 
 @settled
 @kernel
-def add_sequence(sequence_tree: SequenceTree, row: int, parent: int, route: int) -> float:
-    """Make sequence `row` from `parent` and `route`. Returns the bound for ending the journey with it.
+def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float, int]:
+    """The least bound of the sequences that are yet to be named, and the row of the one that has it.
 
-    With no parent it is the empty sequence, whose labels are the walks to the first ride.
+    The row is NONE if the search has paused at a bound over `up_to`, or has ended, with an infinite bound.
     """
-    tree = by_reference(sequence_tree)
-    inputs, sequence, ending = tree.inputs, tree.sequences[row], np.inf
-    sequence.parent, sequence.rides = parent, 0 if parent == NONE else tree.sequences[parent].rides + 1
-    if parent == NONE:
-        for lane in range(len(tree.next_lane) - 1, -1, -1):
-            own = inputs.timeline.route[lane]
-            tree.next_lane[lane], tree.first_lane[own] = tree.first_lane[own], lane
-        for start in range(len(inputs.start_stop)):
-            walk = inputs.start_walk[start]
-            cost = walk * tree.weights.walking + surcharge(tree.end_costs.start_surcharge, start)
-            _offer(tree.ready, inputs.start_stop[start], tree.time + walk, cost)
-    else:
-        _ride_route(tree, parent, route)
-        ending = _finish_or_change(tree, sequence.rides)
-        _drop_needless(tree, parent)
-    _store_labels(tree, row)
-    _rank_next_routes(tree, row)
-    return ending
+    search = by_reference(sequence_search)
+    progress = search.progress[0]
+    progress.up_to = up_to
+    if progress.sequences == 0:
+        _start(search)
+    if not best_first(search, search.frontier):
+        return np.inf, NONE
+    step = search.steps[progress.paused_at]
+    if step.kind == _END:
+        search.sequences[step.sequence].is_named = True
+        return step.bound, step.sequence + 0
+    search.frontier.push(progress.paused_at, int(step.bound * _RANKS_PER_SECOND))
+    return step.bound, NONE
+
+
+@inline
+def _start(search: SequenceSearch) -> None:
+    inputs = search.inputs
+    for lane in range(len(search.next_lane) - 1, -1, -1):
+        route = inputs.timeline.route[lane]
+        search.next_lane[lane], search.first_lane[route] = search.first_lane[route], lane
+    empty = search.sequences[_EMPTY]
+    empty.parent, empty.rides, empty.child, search.progress[0].sequences = NONE, 0, NONE, 1
+    for start in range(len(inputs.start_stop)):
+        walk = inputs.start_walk[start]
+        cost = walk * search.weights.walking + surcharge(search.end_costs.start_surcharge, start)
+        _offer(search.ready, inputs.start_stop[start], search.time + walk, cost)
+    _queue_labels(search, _CHOOSE, _EMPTY)
+
+
+@inline
+def _is_spent(search: SequenceSearch) -> bool:
+    spent: bool = search.progress[0].work_left <= 0
+    return spent
+
+
+@inline
+def _leads_to_longer_form(search: SequenceSearch, sequence: Any) -> bool:
+    """Whether one more ride makes a longer form of a way, whatever follows."""
+    rides = sequence.rides + 1
+    while sequence.parent != NONE and rides <= sequence.most_rides:
+        sequence = search.sequences[sequence.parent]
+    longer: bool = sequence.parent != NONE
+    return longer
+
+
+@subroutine
+def _queue(search: SequenceSearch, kind: int, sequence: int, first: int, end: int, bound: float) -> int:
+    """A step on the labels from `first` up to `end`. It is never taken if its bound is infinite."""
+    node = new_label(search.steps, search.frontier.tallies[0]) if bound < np.inf else 0
+    step = search.steps[node]
+    step.kind, step.sequence, step.first_label, step.end_label, step.bound = kind, sequence, first, end, bound
+    if bound < np.inf:
+        search.progress[0].work_left -= WORK_PER_STEP
+        search.frontier.push(node, int(bound * _RANKS_PER_SECOND))
+    return node
 
 
 @inline
@@ -116,48 +230,154 @@ def _clear(labels: StopLabels) -> None:
 
 
 @inline
-def _cost(tree: SequenceTree, time: int, surplus: float) -> float:
-    return (time - tree.time) * tree.weights.any_second + surplus
+def _cost(search: SequenceSearch, time: int, surplus: float) -> float:
+    return (time - search.time) * search.weights.any_second + surplus
 
 
 @inline
-def _ride_route(tree: SequenceTree, parent: int, route: int) -> None:
-    """Fill `alighted` with where the route takes a rider from the stops of `parent`."""
-    timeline, seated = tree.inputs.timeline, 0
-    for row in range(tree.sequences[parent].first_label, tree.sequences[parent].end_label):
-        label = tree.labels[row]
-        _offer(tree.ready, label.stop, label.time, label.surplus)
-    lane = tree.first_lane[route] + 0
-    while lane != NONE:
-        seated = _ride_lane(tree, lane, timeline.first_run[lane + 1] + 0, np.inf, seated)
-        lane = tree.next_lane[lane] + 0
-    _clear(tree.ready)
-    followed = 0
-    while followed < seated:
-        run, surplus = tree.seated[followed].stop + 0, tree.seated[followed].surplus
-        seated = _ride_lane(tree, timeline.run_lane[run] + 0, run, surplus, seated)
-        followed += 1
+def _bound(search: SequenceSearch, time: int, surplus: float, transfers: int, to_come: Bound) -> float:
+    if transfers + to_come.transfers >= search.inputs.width or time > search.deadline:
+        return np.inf
+    return _cost(search, time, surplus + to_come.cost)
 
 
 @subroutine
-def _ride_lane(tree: SequenceTree, lane: int, run: int, surplus: float, seated: int) -> int:
+def _queue_labels(search: SequenceSearch, kind: int, sequence: int) -> None:
+    """Move the labels of `alighted` to a new CHANGE, or those of `ready` to a new CHOOSE."""
+    progress, rides, least = search.progress[0], search.sequences[sequence].rides, np.inf
+    by_stop, first = search.alighted if kind == _CHANGE else search.ready, progress.labels
+    for slot in range(by_stop.used[0] if rides == 0 or not _is_spent(search) else 0):
+        stop, label = by_stop.stops[slot] + 0, search.labels[progress.labels]
+        time, surplus = by_stop.time[stop], by_stop.surplus[stop]
+        if kind == _CHANGE:
+            bound = _bound(search, time, surplus, rides - 1, alighted_bound(search.bounds, stop))
+        else:
+            bound = _bound(search, time, surplus, rides + 0, ready_bound(search.bounds, stop))
+        label.stop, label.time, label.surplus, label.bound, label.sequence = (
+            stop,
+            time,
+            surplus,
+            bound,
+            sequence,
+        )
+        progress.labels += bound < np.inf
+        least = min(least, bound)
+    progress.work_left -= WORK_PER_LABEL * by_stop.used[0]
+    _clear(by_stop)
+    _queue(search, kind, sequence, first, progress.labels, least)
+
+
+@subroutine
+def _take_band(search: SequenceSearch, step: Any) -> int:
+    """Put the step's band first among its labels, less those that are beaten, and queue the others.
+
+    Returns where the band ends. The walks to the first ride are all one band.
+    """
+    labels, band_end, rest, least = search.labels, step.first_label + 0, step.end_label + 0, np.inf
+    highest = step.bound + abs(step.bound) * _BAND if step.sequence != _EMPTY else np.inf
+    row = band_end
+    while row < rest:
+        if labels[row].bound > highest:
+            least, rest = min(least, labels[row].bound), rest - 1
+            _swap(labels[row], labels[rest])
+            continue
+        list_row = labels[row].stop + (len(search.ready.time) if step.kind == _CHOOSE else 0)
+        if not _is_beaten(search, labels[row], search.last_taken[list_row] + 0):
+            _swap(labels[row], labels[band_end])
+            labels[band_end].rival, search.last_taken[list_row] = search.last_taken[list_row], band_end
+            band_end += 1
+        row += 1
+    _queue(search, step.kind + 0, step.sequence + 0, rest, step.end_label + 0, least)
+    return band_end
+
+
+@inline
+def _swap(one: Any, other: Any) -> None:
+    one.stop, other.stop = other.stop, one.stop
+    one.time, other.time = other.time, one.time
+    one.surplus, other.surplus = other.surplus, one.surplus
+    one.bound, other.bound = other.bound, one.bound
+
+
+@inline
+def _is_beaten(search: SequenceSearch, label: Any, row: int) -> bool:
+    """`row` is the last label that was taken at its stop."""
+    own, has_via = search.sequences[label.sequence], search.inputs.first_layer > 0
+    while row != NONE:
+        rival = search.labels[row]
+        search.progress[0].work_left -= 1
+        if rival.time <= label.time and rival.surplus <= label.surplus:
+            other = search.sequences[rival.sequence]
+            begins_alike = rival.sequence == _EMPTY or other.first_route == own.first_route
+            # The way to a `via` may be a detour.
+            if rival.sequence == label.sequence or (begins_alike and other.rides < own.rides and not has_via):
+                return True
+        row = rival.rival + 0
+    return False
+
+
+@inline
+def _followed_by(search: SequenceSearch, parent: int, route: int) -> int:
+    """The row of a sequence, which is made if it is new."""
+    before = search.sequences[parent]
+    row: int = before.child + 0
+    while row != NONE and search.sequences[row].route != route:
+        row = search.sequences[row].sibling + 0
+    if row == NONE:
+        row = search.progress[0].sequences
+        search.progress[0].sequences += 1
+        new = search.sequences[row]
+        new.parent, new.route, new.rides, new.is_named = parent, route, before.rides + 1, False
+        new.most_rides = search.inputs.width
+        new.first_route = route if parent == _EMPTY else before.first_route
+        new.child, new.sibling, before.child = NONE, before.child, row
+    return row
+
+
+@inline
+def _ride(search: SequenceSearch, step: Any) -> None:
+    """Expand RIDE: fill `alighted` with where the route takes a rider, who may end there or change."""
+    timeline, seated = search.inputs.timeline, 0
+    search.progress[0].longer_left -= _leads_to_longer_form(search, search.sequences[step.sequence])
+    sequence = _followed_by(search, step.sequence + 0, step.route + 0)
+    for label in search.labels[step.first_label : step.end_label]:
+        _offer(search.ready, label.stop, label.time, label.surplus)
+    lane = search.first_lane[step.route] + 0
+    while lane != NONE:
+        seated = _ride_lane(search, lane, timeline.first_run[lane + 1] + 0, np.inf, seated)
+        lane = search.next_lane[lane] + 0
+    _clear(search.ready)
+    followed = 0
+    while followed < seated:
+        run, surplus = search.seated[followed].stop + 0, search.seated[followed].surplus
+        seated = _ride_lane(search, timeline.run_lane[run] + 0, run, surplus, seated)
+        followed += 1
+    _queue(search, _END, sequence, step.end_label + 0, step.end_label + 0, _least_ending(search))
+    if search.sequences[sequence].rides < search.inputs.width:
+        _queue_labels(search, _CHANGE, sequence)
+    _clear(search.alighted)
+
+
+@subroutine
+def _ride_lane(search: SequenceSearch, lane: int, run: int, surplus: float, seated: int) -> int:
     """Ride from the lane's start on `run`, which is past its last for a rider who has yet to board.
 
-    `seated` counts the rows of `tree.seated`, and is returned with those that this lane adds.
+    `seated` counts the rows of `search.seated`, and is returned with those that this lane adds.
     """
-    inputs, timeline, ready = tree.inputs, tree.inputs.timeline, tree.ready
+    inputs, timeline, ready = search.inputs, search.inputs.timeline, search.ready
     first_call, first_run, end_run = (
         timeline.first_call[lane],
         timeline.first_run[lane],
         timeline.first_run[lane + 1],
     )
+    search.progress[0].work_left -= timeline.first_call[lane + 1] - first_call
     for call in range(first_call, timeline.first_call[lane + 1]):
         stop, position = timeline.stop[call], call - first_call
         if run < end_run and position > 0:
             arrival = timeline.arrival(run, position)
-            surplus += (arrival - timeline.departure(run, position - 1)) * tree.weights.riding
-            if inputs.allowed[call] & ALIGHT and arrival <= tree.deadline:
-                _offer(tree.alighted, stop, arrival, surplus)
+            surplus += (arrival - timeline.departure(run, position - 1)) * search.weights.riding
+            if inputs.allowed[call] & ALIGHT and arrival <= search.deadline:
+                _offer(search.alighted, stop, arrival, surplus)
         if inputs.allowed[call] & BOARD and ready.time[stop] < NEVER:
             time = ready.time[stop]
             if run == end_run or (run > first_run and timeline.departure(run - 1, position) >= time):
@@ -166,114 +386,90 @@ def _ride_lane(tree: SequenceTree, lane: int, run: int, surplus: float, seated: 
                 surplus = ready.surplus[stop]
     for link in range(timeline.first_link[run], timeline.first_link[min(run + _RUNS_FOLLOWED, end_run)]):
         if timeline.link_seated[link]:
-            seated = _stay_seated(tree, timeline.link_run[link], surplus, seated)
+            seated = _stay_seated(search, timeline.link_run[link], surplus, seated)
     return seated
 
 
 @inline
-def _stay_seated(tree: SequenceTree, run: int, surplus: float, seated: int) -> int:
-    timeline = tree.inputs.timeline
+def _stay_seated(search: SequenceSearch, run: int, surplus: float, seated: int) -> int:
+    timeline = search.inputs.timeline
     is_new = (
-        seated < len(tree.seated)
-        and tree.inputs.allowed[timeline.first_call[timeline.run_lane[run]]] & RIDE != 0
+        seated < len(search.seated)
+        and search.inputs.allowed[timeline.first_call[timeline.run_lane[run]]] & RIDE != 0
     )
     for row in range(seated):
-        other = tree.seated[row]
+        other = search.seated[row]
         if timeline.run_lane[other.stop] == timeline.run_lane[run] and other.stop <= run:
             other.surplus, is_new = min(other.surplus, surplus), False
     if is_new:
-        tree.seated[seated].stop, tree.seated[seated].surplus = run, surplus
+        search.seated[seated].stop, search.seated[seated].surplus = run, surplus
     return seated + is_new
 
 
 @inline
-def _finish_or_change(tree: SequenceTree, rides: int) -> float:
-    """Turn the labels of `alighted` into those of `ready`. Returns the least cost of walking to the end."""
-    inputs, alighted, weights, ending = tree.inputs, tree.alighted, tree.weights, np.inf
-    changes = inputs.changes
-    for slot in range(alighted.used[0]):
-        stop = alighted.stops[slot]
-        time, surplus, last_walk = alighted.time[stop], alighted.surplus[stop], inputs.end_walk[stop]
-        if last_walk < NEVER and time + last_walk <= tree.deadline:
-            cost = last_walk * weights.walking + surcharge(tree.end_costs.end_surcharge, stop + 0)
-            ending = min(ending, _cost(tree, time + last_walk, surplus + cost))
-        if rides == inputs.width or rides + alighted_bound(tree.bounds, stop + 0).transfers > inputs.width:
-            continue
-        for change in changes_from(changes, stop + 0):
+def _least_ending(search: SequenceSearch) -> float:
+    """The least cost of walking to the end from the labels of `alighted`."""
+    alighted, least = search.alighted, np.inf
+    for stop in alighted.stops[: alighted.used[0]]:
+        time, walk = alighted.time[stop], search.inputs.end_walk[stop]
+        if walk < NEVER and time + walk <= search.deadline:
+            cost = walk * search.weights.walking + surcharge(search.end_costs.end_surcharge, stop + 0)
+            least = min(least, _cost(search, time + walk, alighted.surplus[stop] + cost))
+    return least
+
+
+@inline
+def _change(search: SequenceSearch, step: Any) -> None:
+    """Expand CHANGE: make each change, in the least time that any two runs need for it."""
+    changes, weights = search.inputs.changes, search.weights
+    for label in search.labels[step.first_label : _take_band(search, step)]:
+        for change in changes_from(changes, label.stop + 0):
+            search.progress[0].work_left -= _WORK_PER_CHANGE
             terms = general_terms(changes, change)
             seconds = least_seconds(changes, change, terms)
-            if seconds >= NEVER:
-                continue
-            walk = min(terms.walk, seconds)
-            cost = weights.transfer + walk * weights.walking + (seconds - walk) * weights.waiting
-            _offer(tree.ready, changes.to_stop[change], time + seconds, surplus + cost)
-    _clear(alighted)
-    return ending
+            if seconds < NEVER:
+                walk = min(terms.walk, seconds)
+                cost = weights.transfer + walk * weights.walking + (seconds - walk) * weights.waiting
+                _offer(search.ready, changes.to_stop[change], label.time + seconds, label.surplus + cost)
+    _queue_labels(search, _CHOOSE, step.sequence + 0)
 
 
 @inline
-def _drop_needless(tree: SequenceTree, parent: int) -> None:
-    """Drop the stops that a prefix of the sequence reaches as soon and as cheaply, as after doubling back."""
-    ready = tree.ready
-    while parent != NONE and tree.inputs.first_layer == 0:  # the way to a `via` may be a detour
-        for row in range(tree.sequences[parent].first_label, tree.sequences[parent].end_label):
-            label = tree.labels[row]
-            if label.time <= ready.time[label.stop] < NEVER and label.surplus <= ready.surplus[label.stop]:
-                ready.time[label.stop] = NEVER
-        parent = tree.sequences[parent].parent + 0
-
-
-@inline
-def _store_labels(tree: SequenceTree, row: int) -> None:
-    ready, sequence = tree.ready, tree.sequences[row]
-    sequence.first_label = sequence.end_label = tree.sequences[row - 1].end_label if row > 0 else 0
-    for slot in range(ready.used[0]):
-        stop = ready.stops[slot]
-        if ready.time[stop] <= tree.deadline and sequence.end_label < len(tree.labels):
-            label = tree.labels[sequence.end_label]
-            label.stop, label.time, label.surplus = stop, ready.time[stop], ready.surplus[stop]
-            sequence.end_label += 1
-    _clear(ready)
-
-
-@inline
-def _rank_next_routes(tree: SequenceTree, row: int) -> None:
-    """List each route that can follow, with a bound for the whole journeys that take it next."""
-    timeline, sequence, count = tree.inputs.timeline, tree.sequences[row], 0
-    for label in tree.labels[sequence.first_label : sequence.end_label]:
-        wait = wait_between(timeline.slots, label.time + 0, tree.deadline)
+def _choose(search: SequenceSearch, step: Any) -> None:
+    """Expand CHOOSE: queue each route that can follow, with a bound for the journeys that take it next."""
+    timeline, band_end, count = search.inputs.timeline, _take_band(search, step), 0
+    transfers = search.sequences[step.sequence].rides + 0
+    for label in search.labels[step.first_label : band_end]:
+        wait = wait_between(timeline.slots, label.time + 0, search.deadline)
         for visit in range(timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]):
+            search.progress[0].work_left -= _WORK_PER_VISIT
             call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
-            if soonest == NEVER or not tree.inputs.allowed[call] & BOARD:
+            if soonest == NEVER or not search.inputs.allowed[call] & BOARD:
                 continue
-            route, bound = (
-                timeline.route[timeline.lane[call]],
-                _bound_by_call(tree, label, call, soonest, sequence.rides),
-            )
-            if bound < tree.by_route[route]:
-                if tree.by_route[route] == np.inf:
-                    tree.next_routes[count] = route
-                    count += 1
-                tree.by_route[route] = bound
-    for slot in range(count):
-        route = tree.next_routes[slot]
-        tree.next_bounds[slot], tree.by_route[route] = tree.by_route[route], np.inf
-    sequence.next_routes = count
+            route = timeline.route[timeline.lane[call]]
+            bound = _bound_by_call(search, label, call, soonest, transfers)
+            if bound < search.by_route[route]:
+                search.next_routes[count] = route
+                count += search.by_route[route] == np.inf
+                search.by_route[route] = bound
+    for route in search.next_routes[:count]:
+        node = _queue(
+            search, _RIDE, step.sequence + 0, step.first_label + 0, band_end, search.by_route[route]
+        )
+        search.steps[node].route, search.by_route[route] = route, np.inf
 
 
 @inline
-def _bound_by_call(tree: SequenceTree, label: Any, call: int, soonest: int, transfers: int) -> float:
+def _bound_by_call(search: SequenceSearch, label: Any, call: int, soonest: int, transfers: int) -> float:
     """The bound for boarding at `call`; infinite if that cannot be done or cannot improve on its route's.
 
     No run leaves before `soonest`.
     """
-    timeline, to_come = tree.inputs.timeline, aboard_bound(tree.bounds, call + 1)
-    lane, surplus = timeline.lane[call], label.surplus + to_come.cost
-    if transfers + to_come.transfers >= tree.inputs.width:
-        return np.inf
-    if _cost(tree, soonest, surplus) >= tree.by_route[timeline.route[lane]]:
+    timeline, to_come = search.inputs.timeline, aboard_bound(search.bounds, call + 1)
+    lane = timeline.lane[call]
+    if _bound(search, soonest, label.surplus, transfers, to_come) >= search.by_route[timeline.route[lane]]:
         return np.inf
     end_run = timeline.first_run[lane + 1]
     run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end_run)
     arrival = timeline.arrival(run, call + 1 - timeline.first_call[lane]) if run < end_run else NEVER
-    return _cost(tree, arrival, surplus) if arrival <= tree.deadline else np.inf
+    return _bound(search, arrival, label.surplus, transfers, to_come)
