@@ -65,18 +65,16 @@ class Router:
         cursor = None if query.cursor is None else read_cursor(query.cursor, query.arrive_by)
         if is_same_place(request):
             return _same_place(request)
-        work = Work()
+        data, work = self.data.for_request(request), Work()
         if query.window is not None:
-            listing = list_window(self.data.for_request(request), request, query.window, work)
-            plan = self._plan_of(request, listing.found, work)
+            listing = list_window(data, request, query.window, work)
+            plan = self._plan_of(data, request, listing.found, work)
             if listing.following and not (listing.found or is_on_foot(plan.direct)):
-                plan.reason = explain_by_next_journey(
-                    self.data.for_request(request), request, listing.following
-                )
+                plan.reason = explain_by_next_journey(data, request, listing.following)
             return self._finish(query, request, plan, query.window)
         asked, behind = request.time, bool(cursor and cursor.behind)
         # The limit is chosen for the query's time. With another on each page, pages would share journeys.
-        drives = short_drives(self.data.for_request(request), request, work)
+        drives = short_drives(data, request, work)
         if cursor:
             request.time = cursor.time
             request.avoid_closures_ahead(request.arrive_by != behind, 0)
@@ -92,26 +90,20 @@ class Router:
     def best(self, query: BestQuery, request: Request) -> RawPlan:
         if is_same_place(request):
             return _same_place(request)
-        work = Work()
-        listing = list_window(self.data.for_request(request), request, 0, work)
-        timetabled, found = _parted(listing)
+        data, work = self.data.for_request(request), Work()
+        timetabled, found = _parted(list_window(data, request, 0, work))
         if timetabled.found:
             found.insert(0, cheapest_journey(timetabled, many_searches=False)[0])
-        found = sorted(found, key=lambda each: each.total(request.weights, request.time, request.arrive_by))[
-            :1
-        ]
-        return self._finish(query, request, self._plan_of(request, found, work))
+        found.sort(key=lambda each: each.total(request.weights, request.time, request.arrive_by))
+        return self._finish(query, request, self._plan_of(data, request, found[:1], work))
 
     def ways(self, query: WaysQuery, request: Request) -> RawWays:
         if is_same_place(request):
             return RawWays([], _same_place(request))
-        work, ways = Work(), list[RawWay]()
-        request = short_drives(self.data.for_request(request), request, work).applied_to(request)
-        listing, direct = (
-            list_window(self.data.for_request(request), request, 0, work),
-            direct_walk(self.data.for_request(request), request),
-        )
-        listing, on_demand = _parted(listing)
+        data, work, ways = self.data.for_request(request), Work(), list[RawWay]()
+        request = short_drives(data, request, work).applied_to(request)
+        listing, on_demand = _parted(list_window(data, request, 0, work))
+        direct = direct_walk(data, request)
         if listing.found:
             best, bounds = cheapest_journey(listing, many_searches=True)
             ways = find_ways(listing.searcher, self._catalog, bounds, best, query.count, direct)
@@ -123,15 +115,12 @@ class Router:
     def reach(self, query: ReachQuery, request: Request) -> RawReach:
         return reach(self.data.for_request(request), request)
 
-    def _plan_of(self, request: Request, found: list[RawJourney], work: Work) -> RawPlan:
-        direct, journeys = (
-            direct_walk(self.data.for_request(request), request),
-            without_copies(self._catalog, found),
-        )
-        journeys = [journey for journey in journeys if direct is None or beats_walking(journey, direct)]
-        return _with_cheapest_recommended(
-            request, RawPlan(request.time, sorted(journeys, key=_BY_TIMES), work, direct)
-        )
+    def _plan_of(self, data: RoutingData, request: Request, found: list[RawJourney], work: Work) -> RawPlan:
+        direct, journeys = direct_walk(data, request), without_copies(self._catalog, found)
+        if direct:
+            journeys = [journey for journey in journeys if beats_walking(journey, direct)]
+        plan = RawPlan(request.time, sorted(journeys, key=_BY_TIMES), work, direct)
+        return _with_cheapest_recommended(request, plan)
 
     def _finish(
         self, query: BestQuery, request: Request, plan: RawPlan, window: int = 0, behind: bool = False
