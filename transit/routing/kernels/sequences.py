@@ -273,7 +273,8 @@ def _take_band(search: SequenceSearch, step: Any) -> int:
 
     Returns where the band ends. The walks to the first ride are all one band.
     """
-    labels, band_end, rest, least = search.labels, step.first_label + 0, step.end_label + 0, np.inf
+    band_end: int = step.first_label + 0
+    labels, rest, least = search.labels, step.end_label + 0, np.inf
     highest = step.bound + abs(step.bound) * _BAND if step.sequence != _EMPTY else np.inf
     row = band_end
     while row < rest:
