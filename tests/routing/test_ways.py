@@ -11,6 +11,7 @@ from tests.timetables import network_of, timetable
 from transit.cli.itinerary import describe
 from transit.network.joining import join_networks
 from transit.planner import Planner
+from transit.routing import sequences
 from transit.routing.searcher import Searcher
 from transit.routing.workspace import TooMuchWorkError
 
@@ -58,6 +59,33 @@ def test_the_ways_found_so_far_are_listed_when_the_work_runs_out(monkeypatch):
 
     monkeypatch.setattr(Searcher, "cheapest", refusing_sequences)
     assert names(ways(TRUNK + runs("local", 360, 1200, 10, Pier=0, Zoo=35))) == ["three/two"]
+
+
+@pytest.mark.parametrize(("work", "listed"), [(0, 3), (10_000, 4)])
+def test_unbeaten_journeys_and_single_rides_are_listed_without_work_on_sequences(monkeypatch, work, listed):
+    text = """
+        a1    Pier 11:00  Ash 11:10
+        a2    Ash 11:15  Zoo 11:30
+        b1    Pier 12:00  Birch 12:10
+        b2    Birch 12:15  Zoo 12:30
+        slow  Pier 11:00  Zoo 12:40
+        c1    Pier 11:00  Cedar 11:10
+        c2    Cedar 11:15  Zoo 12:50
+    """
+    monkeypatch.setattr(sequences, "_WORK_PER_WAY", work)
+    assert names(ways(text)) == ["a1 a2", "b1 b2", "slow", "c1 c2"][:listed]
+
+
+def test_longer_forms_of_a_way_do_not_use_up_the_work_for_a_far_dearer_one(monkeypatch):
+    stops = [f"S{index}" for at in range(12)]
+    text = runs("red", 480, 600, 10, Pier=0, **{stop: 1 + index for index, stop in enumerate(stops)}, Zoo=20)
+    for index, stop in enumerate(stops):
+        for line in range(8):
+            text += runs(f"out{index}x{line}", 480, 600, 10, **{stop: 0, f"T{index}x{line}": 2})
+            text += runs(f"in{index}x{line}", 480, 600, 10, **{f"T{index}x{line}": 0, "Zoo": 15})
+    text += runs("far1", 480, 600, 10, Pier=0, Mill=60) + runs("far2", 480, 720, 10, Mill=0, Zoo=60)
+    monkeypatch.setattr(sequences, "_WORK_PER_WAY", 10_000)
+    assert names(ways(text, count=2)) == ["red", "far1 far2"]
 
 
 def test_the_terminal_words_a_way():

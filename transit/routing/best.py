@@ -14,6 +14,7 @@ from transit.routing.weights import bound_weights, search_weights
 
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
 _MOST_SPANS = 4
+_SHARE_SOLVED = 0.95  # of what a good journey costs without its waits
 
 
 class CostBounds(NamedTuple):
@@ -35,9 +36,8 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     ceiling = _ceiling(searcher, weights, time, earliest.found)
     clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
     assert clock
-    # The relaxed problem knows no waits, so solving it tells little about a trip that has long ones.
-    solves = many_searches and not _has_long_waits(searcher, earliest.found[-1], time)
-    guide = CostBounds(weights, _bounds(searcher, weights, ceiling // SECOND if solves else 0), clock)
+    exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if many_searches else 0
+    guide = CostBounds(weights, _bounds(searcher, weights, exact_up_to), clock)
     cheapest = searcher.cheapest(time, deadline, *guide, ceiling)
     assert cheapest
     return cheapest, guide
@@ -58,6 +58,15 @@ def _ceiling(searcher: Searcher, weights: SearchWeights, time: int, earliest: li
         if not (earliest := searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)):
             break
     return ceiling
+
+
+def _cost_to_solve_for(searcher: Searcher, earliest: list[RawJourney], time: int) -> int:
+    """The relaxed problem pays as far as the neighbourhood of the origin, unless waits outweigh it."""
+    if _has_long_waits(searcher, earliest[-1], time):
+        return 0
+    weights = searcher.request.weights
+    least = min(own.effort(weights) - weights.transfer_wait * own.transfer_wait for own in earliest)
+    return int(_SHARE_SOLVED * least)
 
 
 def _has_long_waits(searcher: Searcher, journey: RawJourney, time: int) -> bool:

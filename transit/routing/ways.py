@@ -52,8 +52,12 @@ class _Listed(NamedTuple):
 
     def is_within(self, routes: RouteSequence) -> bool:
         """Whether `routes` take this way's lines in turn, perhaps among others."""
-        rest = iter(routes)
-        return all(any(route in own for route in rest) for own in self.lines)
+        lines, taken = self.lines, 0
+        for route in routes:
+            taken += route in lines[taken]
+            if taken == len(lines):
+                return True
+        return False
 
     def has_longer_form(self, routes: RouteSequence) -> bool:
         """Whether `routes` add rides to this way, or take several in place of one or of its middle."""
@@ -106,7 +110,7 @@ class _WaySearch:
         return heappop(self._waiting)
 
     def is_obsolete(self, node: _Node) -> bool:
-        return any(listed.covers(node.routes) for listed in self.listed)
+        return bool(node.routes) and any(listed.covers(node.routes) for listed in self.listed)
 
     def ends_at(self, node: _Node) -> bool:
         """Once the list is full, the search goes on only for ways with no change."""
@@ -163,10 +167,9 @@ class _WaySearch:
             self._name(sequence_of(known, self._request.arrive_by), lowest, self._total(known))
 
     def _discourage_longer_forms(self, routes: RouteSequence, listed: _Listed) -> None:
-        if listed.covers(routes):
-            self._sequences.discourage(routes, len(routes) - (len(routes) > 2))
-        elif listed.is_within(routes):
-            self._sequences.discourage(routes, len(routes))
+        if listed.is_within(routes):
+            # Several rides in place of the last of three or more are a longer form too.
+            self._sequences.discourage(routes, len(routes) - (len(routes) == len(listed.lines) > 2))
 
     def _name(self, routes: RouteSequence, bound: float, most: float | None = None) -> None:
         if routes not in self._named:
