@@ -77,7 +77,7 @@ def test_unbeaten_journeys_and_single_rides_are_listed_without_work_on_sequences
 
 
 def test_longer_forms_of_a_way_do_not_use_up_the_work_for_a_far_dearer_one(monkeypatch):
-    stops = [f"S{index}" for at in range(12)]
+    stops = [f"S{index}" for index in range(12)]
     text = runs("red", 480, 600, 10, Pier=0, **{stop: 1 + index for index, stop in enumerate(stops)}, Zoo=20)
     for index, stop in enumerate(stops):
         for line in range(8):
@@ -216,6 +216,12 @@ class Town:
             and calls.get(end, 0) > calls[start]
         }
         return median(later - earlier for earlier, later in pairwise(sorted(times)))
+
+
+def test_a_longer_form_that_costs_the_same_is_left_out():
+    """In this town, L4 and L8 lead to the very run of L0 that the rider can board at the pier."""
+    answer = ways(Town(32).text, "07:30", horizon=20_000, prefer="fastest")
+    assert names(answer) == ["L2", "L0"]
 
 
 def is_within(lines, routes):

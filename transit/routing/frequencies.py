@@ -149,7 +149,7 @@ def _chances(rides: list[RawRide], services: list[_Service]) -> tuple[Longs, Lon
 def _usual_gap(service: _Service, arrive_by: bool) -> int:
     """The median gap after the ride's own departure; with `arrive_by`, from the next one backward."""
     departures, own = service.departures, service.own
-    times = (departures[own + 1 :: -1] if arrive_by else departures[own:]).tolist()
+    times = (departures[own + 1 :: -1] if arrive_by else departures[own:]).data  # few of them are read
     gaps: list[int] = []
     for one, other in pairwise(times):
         gap, span = abs(other - one), abs(one - times[0])

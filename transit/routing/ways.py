@@ -36,7 +36,8 @@ class _Node(NamedTuple):
     """
 
     cost: float  # the journey's, or else a lower bound
-    order: int  # settles ties
+    rides: int  # Of two that cost the same, the shorter comes first, and may rule out the other.
+    order: int  # settles other ties
     routes: RouteSequence
     journey: RawJourney | None = None
     most: float | None = None  # the cost to search up to, once the sequence is known to be worth it
@@ -98,10 +99,11 @@ class _WaySearch:
         self._sequences = Sequences(searcher, guide.bounds, len(catalog.network.routes.id), count)
         self._journeys_left, self._longer_left = _JOURNEYS_PER_WAY * count, _LONGER_FORMS_PER_WAY * count
         self._order, self._least = numbers(), self._total(best)
-        self._waiting = [_Node(0, next(self._order), ())]
+        self._waiting: list[_Node] = []
         self._named: set[RouteSequence] = set()
         self._unbeaten = searcher.journeys_found()
         self.listed: list[_Listed] = []
+        self._queue(0, ())
 
     def is_empty(self) -> bool:
         return not self._waiting
@@ -147,6 +149,11 @@ class _WaySearch:
             changing = [listed for listed in self.listed[1:] if listed.way.journey.transfers]
             self.listed.remove((changing or self.listed)[-1])
 
+    def _queue(
+        self, cost: float, routes: RouteSequence, journey: RawJourney | None = None, most: float | None = None
+    ) -> None:
+        heappush(self._waiting, _Node(cost, len(routes), next(self._order), routes, journey, most))
+
     def _name_next(self, lowest: float) -> None:
         """Queue the next sequence, if its bound is under the cost of all else that waits."""
         sequences, up_to = self._sequences, self._waiting[0].cost if self._waiting else inf
@@ -160,7 +167,7 @@ class _WaySearch:
             for listed in self.listed:
                 self._discourage_longer_forms(routes, listed)
         if bound < inf:
-            heappush(self._waiting, _Node(bound, next(self._order), ()))
+            self._queue(bound, ())
         # Where waits are long the bounds say little, but the journeys that are already known are good ones.
         while sequences.is_cut_short and self._unbeaten:
             known = self._unbeaten.pop()
@@ -174,7 +181,7 @@ class _WaySearch:
     def _name(self, routes: RouteSequence, bound: float, most: float | None = None) -> None:
         if routes not in self._named:
             self._named.add(routes)
-            heappush(self._waiting, _Node(bound, next(self._order), routes, most=most))
+            self._queue(bound, routes, most=most)
 
     def _is_worth_the_work(self, routes: RouteSequence) -> bool:
         """Longer forms of a listed way are many and seldom of use, so few are tried."""
@@ -197,9 +204,9 @@ class _WaySearch:
             routes=np.array(routes, np.int32),
         )
         if journey:
-            heappush(self._waiting, _Node(self._total(journey), next(self._order), routes, journey))
+            self._queue(self._total(journey), routes, journey)
         elif node.most is None:
-            heappush(self._waiting, _Node(most, next(self._order), routes, most=inf))
+            self._queue(most, routes, most=inf)
 
     def _total(self, journey: RawJourney) -> float:
         return journey.total(self._request.weights, self._request.time, self._request.arrive_by)
