@@ -54,6 +54,8 @@ def serve(
 
     Each option can also be set in the environment: TRANSIT_DB, TRANSIT_REALTIME_HEADER and so on.
     """
+    # With huge pages, the unused room of each thread's arrays would take memory too.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     from transit.settings import read_settings
 
     settings = read_settings(

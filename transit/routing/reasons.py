@@ -235,6 +235,13 @@ class _Inquiry:
         request, time, usual = self._request, self._request.time, self._data.default_horizon
         was_searched = request.horizon >= usual and not self._window  # and held nothing
         for horizon in (usual, _LOOK_AHEAD + usual)[was_searched:]:
+            # A schedule of two weeks takes far longer to make than the pass that may show it to be of no use.
+            if (
+                horizon > usual
+                and not request.on_demand_service.exists
+                and self._fewest_transfers(NO_FILTERS) == NEVER
+            ):
+                return None
             found = self._journeys(replace(request, horizon=horizon), 0, self._behind)
             if near := [journey for journey in found if abs(self._time_of(journey) - time) <= _LOOK_AHEAD]:
                 return next((journey for journey in near if journey.duration <= request.horizon), near[0])

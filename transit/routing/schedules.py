@@ -24,6 +24,7 @@ _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs kee
 # Of the dates on disk, the latest to be used keeps its pages in this process. The one before keeps those of
 # its schedule, until so many searches in a row have not used it.
 _SEARCHES_RESIDENT = 50
+_LONG_ON_DISK, _LONG_WEIGHT = 3, 2  # That weight makes a `Memo` build them one at a time.
 _USUAL_WINDOW = 7200
 _MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the schedules' spans as they are.
 
@@ -62,6 +63,11 @@ class Schedules:
         self._latest: Schedule | None = None
         self._before_latest: Schedule | None = None
         self._searches_on_latest = 0
+        # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
+        folder = disk_cache.folder and disk_cache.folder / "long"
+        self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)
+        self._mapped_long: Memo[Schedule] = Memo(_LONG_ON_DISK * _LONG_WEIGHT)
+        self._latest_long: Schedule | None = None  # It keeps its pages only until the next usual search.
 
     def around(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
         """The runs from `before` seconds before the moment `time` to `after` seconds after it.
@@ -83,6 +89,9 @@ class Schedules:
 
     def _timetable_between(self, first: int, last: int) -> Schedule:
         latest, is_usual = self._latest, self._extra_span(first, last) == 0
+        if (long := self._latest_long) and (is_usual or long.epoch != first):
+            self._latest_long = None
+            release_pages(long.timelines[0].start)
         if is_usual and latest and latest.epoch == first and not self._before_latest:
             return latest
         make = partial(self._scheduler.between, first, last)
@@ -90,6 +99,10 @@ class Schedules:
             make = partial(self._from_disk, first, last, make)
             if self._tables.are_mapped:
                 return self._made_resident(self._mapped.get(first, make, self._mapped_weight))
+        elif self._tables.are_mapped and self._has_timetable(first, last):
+            make = partial(self._long_cache.get, self._scheduler.key(first, last), make)
+            long = self._latest_long = self._mapped_long.get((first, last), make, _LONG_WEIGHT)
+            return long
         return self._kept(self._planned, first, last, make)
 
     def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:

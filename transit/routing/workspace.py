@@ -27,6 +27,7 @@ TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
+_MOST_SPARE_RUNS = 500_000  # An arena that a long schedule has made larger than this is not kept.
 _SEARCHES = 3  # for arrivals, by cost, and of the perimeter
 # Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
 _FIELDS = TALLY.names or ()
@@ -123,9 +124,14 @@ class Workspace(local):
         stops, calls, runs = len(inputs.end_walk), len(inputs.timeline.stop), len(inputs.timeline.start)
         layers = inputs.first_layer + inputs.width
         arena = self._arenas.get(layers := layers + -layers % VECTOR)
-        if arena is None or stops > arena.stops or calls > arena.calls or runs > arena.runs:
+        if (
+            arena is None
+            or stops > arena.stops
+            or calls > arena.calls
+            or not 0 <= arena.runs - runs <= _MOST_SPARE_RUNS
+        ):
             arena = self._arenas[layers] = Arena(
-                self._room, stops, calls + calls // 8, runs + runs // 8, layers
+                self._room, stops, calls + calls // 8, runs + min(runs // 8, _MOST_SPARE_RUNS // 2), layers
             )
         return arena
 
