@@ -21,9 +21,6 @@ from transit.routing.bounds.tables import BoundTables
 
 _DAYS_IN_MEMORY = 24
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
-# Of the dates on disk, the latest to be used keeps its pages in this process. The one before keeps those of
-# its schedule, until so many searches in a row have not used it.
-_SEARCHES_RESIDENT = 50
 _LONG_ON_DISK, _LONG_WEIGHT = 3, 2  # That weight makes a `Memo` build them one at a time.
 _USUAL_WINDOW = 7200
 _MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the schedules' spans as they are.
@@ -60,9 +57,7 @@ class Schedules:
         self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
-        self._latest: Schedule | None = None
-        self._before_latest: Schedule | None = None
-        self._searches_on_latest = 0
+        self._latest: Schedule | None = None  # Of the dates on disk, only it keeps its pages in this process.
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
         folder = disk_cache.folder and disk_cache.folder / "long"
         self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)
@@ -92,7 +87,7 @@ class Schedules:
         if (long := self._latest_long) and (is_usual or long.epoch != first):
             self._latest_long = None
             release_pages(long.timelines[0].start)
-        if is_usual and latest and latest.epoch == first and not self._before_latest:
+        if is_usual and latest and latest.epoch == first:
             return latest
         make = partial(self._scheduler.between, first, last)
         if is_usual and self._has_timetable(first, last):
@@ -141,17 +136,10 @@ class Schedules:
 
     def _made_resident(self, schedule: Schedule) -> Schedule:
         with self._lock:
-            latest, before_latest = self._latest, self._before_latest
-            if schedule is not latest:
-                self._latest, self._before_latest, self._searches_on_latest = schedule, latest, 0
-            self._searches_on_latest += 1
-            if self._searches_on_latest > _SEARCHES_RESIDENT:
-                self._before_latest = None
-            still_used = schedule, self._before_latest
+            latest, self._latest = self._latest, schedule
         if latest and latest is not schedule:
             self._tables.release(latest)
-        if before_latest and before_latest not in still_used:
-            release_pages(before_latest.timelines[0].start)
+            release_pages(latest.timelines[0].start)
         return schedule
 
     def _margin(self, span: int) -> int:
