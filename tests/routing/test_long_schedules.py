@@ -1,0 +1,31 @@
+"""Schedules of a longer span than the usual one are kept on disk, and made only where they can help."""
+
+from tests.routing.cities import lines
+from tests.timetables import planner_of, timetable
+from transit import Planner
+from transit.base.disk_cache import DiskCache
+from transit.routing.tuning import Tuning
+
+TRIPS = """
+    red   Pier 08:00  Mill 08:10
+    blue  Zoo 08:15   Farm 08:25
+"""
+
+
+def planner_on_disk(folder):
+    network = planner_of(timetable(TRIPS)).network
+    return Planner(network, tuning=Tuning(most_cells=1), disk_cache=DiskCache(folder))
+
+
+def test_only_the_last_few_are_kept_and_apart_from_the_usual_ones(tmp_path):
+    planner = planner_on_disk(tmp_path)
+    for days in (3, 4, 5, 6, 7, 3):
+        plan = planner.plan("Pier", "Mill", time="2026-10-14T07:00", window=0, horizon=days * 86_400)
+        assert lines(plan) == ["red Pier 08:00 > Mill 08:10"]
+    assert len(list((tmp_path / "long").iterdir())) == 3
+
+
+def test_none_is_made_for_places_that_nothing_links(tmp_path):
+    plan = planner_on_disk(tmp_path).plan("Pier", "Farm", time="2026-10-14T07:00", window=0)
+    assert plan.reason.code == "not_connected"
+    assert not (tmp_path / "long").exists()
