@@ -10,6 +10,7 @@ from transit.compiled.decorators import compiled_methods, inline
 from transit.compiled.heap import heap_pop, heap_push
 from transit.compiled.instructions import lowest_bit
 
+NO_LABEL = 0  # No label has this row, so a list of them can start as zeros, which take no memory.
 _WORD_BITS = 5  # 32 buckets share a word of `Buckets.occupied`.
 _IN_WORD = (1 << _WORD_BITS) - 1
 TALLY = np.dtype(

@@ -75,7 +75,7 @@ def _has_long_waits(searcher: Searcher, journey: RawJourney, time: int) -> bool:
 
 def _least_cost_until(searcher: Searcher, weights: SearchWeights, journey: RawJourney, time: int) -> int:
     """Of any journey that ends no sooner than this one, however late it begins."""
-    lowest, under_way = _lowest_weight(searcher, weights), searcher.heuristic.least_to_come().cost
+    lowest, under_way = _lowest_weight(searcher, weights), searcher.heuristic.least_seconds()
     before = searcher.lead(journey) + journey.duration - time - under_way
     return min(weights.first_wait, lowest) * before + lowest * under_way
 

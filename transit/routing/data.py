@@ -1,6 +1,7 @@
 """What searches on one network share: schedules, walks, changes and bound tables."""
 
 from copy import copy
+from functools import cached_property
 from weakref import ref
 
 import numpy as np
@@ -18,6 +19,7 @@ from transit.network.runs import LiveRuns
 from transit.network.tables import Network
 from transit.routing.allowed import allowed_calls
 from transit.routing.bounds.tables import BoundsKey, BoundTables, rider_class
+from transit.routing.hub import Hub
 from transit.routing.on_demand.booked_runs import BookingPeriods
 from transit.routing.on_demand.booking import booker_of
 from transit.routing.request import NO_FILTERS, Filters, Request
@@ -111,6 +113,11 @@ class RoutingData:
     @property
     def one_run_per_pattern(self) -> Schedule:
         return self.schedules.one_run_per_pattern
+
+    @cached_property
+    def hub(self) -> Hub:
+        """For a rider with the default settings."""
+        return Hub(self.one_run_per_pattern, self.changes(DEFAULT_SETTINGS, False))
 
     def changes(self, settings: ChangeSettings, wheelchair: bool) -> tuple[Changes, Changes]:
         """A rider's changes, forward and backward."""

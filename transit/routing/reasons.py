@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from transit.base.arrays import Ints
+from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Place
 from transit.models.queries import MOST_TRANSFERS, TravelQuery
@@ -131,7 +132,7 @@ class _Inquiry:
             return reason
         # Telling what is connected takes a pass over the whole network, which any journey makes needless.
         is_filtered, most = self._request.filters != NO_FILTERS, self._request.max_transfers
-        if not is_filtered and anyhow.heuristic.least_to_come().transfers <= most and self._next_journey:
+        if not is_filtered and self._seems_connected and self._next_journey:
             return self._nothing_then()
         if not (is_filtered and self._finds(NO_FILTERS)) and self._fewest_transfers(NO_FILTERS) == NEVER:
             return RawReason("not_connected")
@@ -163,6 +164,14 @@ class _Inquiry:
             return self._filtered_out()
         reason = self._nothing_then()
         return reason if reason.next_journey or len(rides.whole.board) else None
+
+    @cached_property
+    def _seems_connected(self) -> bool:
+        request = self._request
+        walks_as_usual = request.settings.max_transfer_walk >= DEFAULT_SETTINGS.max_transfer_walk
+        if walks_as_usual and self._data.hub.joins(*(side.stop for side in self._data.ends(request))):
+            return True
+        return self._fewest_transfers(NO_FILTERS) < NEVER
 
     def _on_any_date(self, filters: Filters) -> Searcher:
         data, request = self._data, replace(self._request, filters=filters)
@@ -236,11 +245,7 @@ class _Inquiry:
         was_searched = request.horizon >= usual and not self._window  # and held nothing
         for horizon in (usual, _LOOK_AHEAD + usual)[was_searched:]:
             # A schedule of two weeks takes far longer to make than the pass that may show it to be of no use.
-            if (
-                horizon > usual
-                and not request.on_demand_service.exists
-                and self._fewest_transfers(NO_FILTERS) == NEVER
-            ):
+            if horizon > usual and not (request.on_demand_service.exists or self._seems_connected):
                 return None
             found = self._journeys(replace(request, horizon=horizon), 0, self._behind)
             if near := [journey for journey in found if abs(self._time_of(journey) - time) <= _LOOK_AHEAD]:

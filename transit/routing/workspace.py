@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Ints
+from transit.base.arrays import Ints
 from transit.base.cancellation import check_cancelled, interrupt_with
 from transit.base.records import Records
 from transit.compiled.frontiers import TALLY, Buckets, Heap, empty_buckets
@@ -27,7 +27,6 @@ TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
-_MOST_SPARE_RUNS = 500_000  # An arena that a long schedule has made larger than this is not kept.
 _SEARCHES = 3  # for arrivals, by cost, and of the perimeter
 # Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
 _FIELDS = TALLY.names or ()
@@ -68,7 +67,7 @@ class Arena:
         self._progress = np.full(1, NEVER, PROGRESS)
         self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:2])
         self.cost_labels, self.goals = np.empty(room, COST_LABEL), np.empty(1, GOAL)
-        self.bags = np.full(2 * stops + runs, NONE, np.int32)
+        self.bags = np.zeros(2 * stops + runs, np.int32)
         self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
         self._tally_bytes = self.tallies.view(np.uint8).data
 
@@ -88,7 +87,7 @@ class Arena:
             alighted=empty_table(self.stops, layers),
             ready=empty_table(self.stops, layers),
             boarded=empty_table(self.stops, layers),
-            boarded_alone=np.full(self.runs, NONE, np.int32),
+            boarded_alone=np.zeros(self.runs, np.int32),
             latest=np.full(UNREACHABLE + layers + 1, -NEVER, np.int32),
             earliest=np.empty(layers, np.int32),
             met=met,
@@ -124,14 +123,9 @@ class Workspace(local):
         stops, calls, runs = len(inputs.end_walk), len(inputs.timeline.stop), len(inputs.timeline.start)
         layers = inputs.first_layer + inputs.width
         arena = self._arenas.get(layers := layers + -layers % VECTOR)
-        if (
-            arena is None
-            or stops > arena.stops
-            or calls > arena.calls
-            or not 0 <= arena.runs - runs <= _MOST_SPARE_RUNS
-        ):
+        if arena is None or stops > arena.stops or calls > arena.calls or runs > arena.runs:
             arena = self._arenas[layers] = Arena(
-                self._room, stops, calls + calls // 8, runs + min(runs // 8, _MOST_SPARE_RUNS // 2), layers
+                self._room, stops, calls + calls // 8, runs + runs // 8, layers
             )
         return arena
 

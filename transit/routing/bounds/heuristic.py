@@ -15,7 +15,7 @@ from transit.routing.bounds.relaxation import (
     Relaxed,
     least_costs,
 )
-from transit.routing.bounds.spreading import UNREACHABLE, Bound, Bounds
+from transit.routing.bounds.spreading import Bounds
 from transit.routing.bounds.tables import BoundsKey, Table
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
@@ -65,16 +65,15 @@ class Heuristic:
                 np.maximum(costs, self._solve(weights, table.hop, min(exact_up_to, NEVER)), out=costs)
         return Bounds.of(self._inputs, costs, 0, transfers, table.hop, weights.riding)
 
-    def least_to_come(self) -> Bound:
-        """The seconds and transfers from the first stop, by the tables."""
-        timed, rows = self.timed(), len(self._inputs.end_walk) + self._inputs.start_stop
-        return Bound(
-            int(timed.cost[rows].min(initial=NEVER)), int(timed.transfers[rows].min(initial=UNREACHABLE))
-        )
+    def least_seconds(self) -> int:
+        """From the first stop to the end, by the tables."""
+        return self._from_start(self.timed().cost)
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""
-        rows = self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER)
+        return self._from_start(self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER))
+
+    def _from_start(self, rows: Ints) -> int:
         return int(rows[len(self._inputs.end_walk) + self._inputs.start_stop].min(initial=NEVER))
 
     def _solve(self, weights: BoundWeights, hop: Ints, most: int) -> Ints:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Ints
 from transit.compiled.decorators import compiled_methods, inline, subroutine
-from transit.compiled.frontiers import Heap, must_give_up, new_label
+from transit.compiled.frontiers import NO_LABEL, Heap, must_give_up, new_label
 from transit.graph.changes import (
     changes_from,
     general_terms,
@@ -145,7 +145,7 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
     best_first(search, search.frontier)
     for node in range(1, tally.used + 1):
         if search.labels[node].bag != NONE:
-            search.bags[search.labels[node].bag] = NONE
+            search.bags[search.labels[node].bag] = NO_LABEL
     last: int = NONE if must_give_up(tally) else goal.label
     return last
 
@@ -232,8 +232,8 @@ def _serves_as(search: CheapestSearch, layer: int, other: int) -> bool:
 @inline
 def _is_beaten(search: CheapestSearch, bag: int, time: int, cost: int, layer: int) -> bool:
     """Whether a label in the bag could wait until `time` and cost no more. Dominated labels are dropped."""
-    node, after, compared = search.bags[bag], NONE, 0
-    while node != NONE:
+    node, after, compared = search.bags[bag], NO_LABEL, 0
+    while node != NO_LABEL:
         label = search.labels[node]
         compared += 1
         if compared % _COMPARISONS_PER_LABEL == 0:
@@ -243,7 +243,7 @@ def _is_beaten(search: CheapestSearch, bag: int, time: int, cost: int, layer: in
             return True
         if label.time >= time and saving <= 0 and _serves_as(search, layer, label.layer):
             label.beaten = 1
-            if after == NONE:
+            if after == NO_LABEL:
                 search.bags[bag] = label.sibling
             else:
                 search.labels[after].sibling = label.sibling
@@ -351,7 +351,7 @@ def _was_ridden(search: CheapestSearch, node: int) -> bool:
     """Whether the run was boarded here or before, for no more. If not, this boarding is noted."""
     label, bag = search.labels[node], 2 * len(search.inputs.end_walk) + search.labels[node].run
     other = search.bags[bag]
-    while other != NONE:
+    while other != NO_LABEL:
         rival = search.labels[other]
         cheaper = rival.cost + (label.time - rival.time) * search.weights.riding <= label.cost
         if rival.at <= label.at and cheaper and _serves_as(search, rival.layer, label.layer):

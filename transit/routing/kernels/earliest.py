@@ -31,7 +31,7 @@ from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Ints
 from transit.compiled.decorators import compiled_methods, inline, subroutine
-from transit.compiled.frontiers import Buckets, must_give_up, new_label
+from transit.compiled.frontiers import NO_LABEL, Buckets, must_give_up, new_label
 from transit.graph.changes import (
     changes_from,
     plain_seconds,
@@ -322,7 +322,7 @@ def _offer_run(search: EarliestSearch, kind: int, call: int, run: int, end_run: 
 def _offer_alone(search: EarliestSearch, call: int, run: int, layer: int) -> bool:
     labels = search.frontier.labels
     other = search.boarded_alone[run]
-    while other != NONE:
+    while other != NO_LABEL:
         spare = layer - labels[other].layer
         if labels[other].at <= call and 0 <= spare <= search.inputs.transfers_in(layer):
             return True
@@ -501,7 +501,7 @@ def free_labels(search: EarliestSearch) -> None:
     labels, tally = search.frontier.labels, search.frontier.tallies[0]
     for node in range(1, tally.used + 1):
         if labels[node].kind == BOARDING_ALONE:
-            search.boarded_alone[labels[node].run] = NONE
+            search.boarded_alone[labels[node].run] = NO_LABEL
     tally.used = 0
 
 

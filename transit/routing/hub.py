@@ -1,0 +1,29 @@
+"""A quick way to see that two places are connected: both are joined to the network's busiest stop."""
+
+import numpy as np
+
+from transit.base.arrays import Bools, Ints
+from transit.graph.changes import Changes
+from transit.graph.schedule import Schedule
+from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.relaxation import TRANSFERS, Relaxed, least_costs
+
+
+class Hub:
+    def __init__(self, schedule: Schedule, changes: tuple[Changes, Changes]) -> None:
+        """`changes` are forward and backward. The clock is not looked at."""
+        self._leads_to, self._leads_from = _joined(schedule, changes, False), _joined(schedule, changes, True)
+
+    def joins(self, starts: Ints, ends: Ints) -> bool:
+        return bool(self._leads_to[starts].any() and self._leads_from[ends].any())
+
+
+def _joined(schedule: Schedule, changes: tuple[Changes, Changes], backward: bool) -> Bools:
+    """By stop, whether a rider who boards there can reach the hub, as the search runs."""
+    timeline = schedule.timelines[backward]
+    visits, no_time = np.diff(timeline.first_visit), np.zeros_like(timeline.stop)
+    hub = np.argsort(visits)[-1:].astype(np.int32)
+    relaxed = Relaxed(timeline, schedule.allowed[backward], changes[not backward], no_time, TRANSFERS)
+    rows = least_costs(relaxed, hub, np.zeros_like(hub), 0, np.int32).ravel()
+    joined: Bools = rows[len(visits) : 2 * len(visits)] < NEVER
+    return joined
