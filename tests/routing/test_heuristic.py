@@ -17,7 +17,7 @@ from transit.models.costs import PRESETS
 from transit.models.queries import BestQuery, read_query
 from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
-from transit.routing.bounds import spreading
+from transit.routing.bounds import spreading, tables
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
 from transit.routing.raw import Work
@@ -170,8 +170,13 @@ def test_switching_an_idea_off_changes_the_work_and_never_the_answer(off):
 
 
 @each_seed(20)
-def test_a_perimeter_of_any_size_leaves_the_journeys_as_they_are(seed):
-    """Small cities never reach the usual turn, so here the two searches take turns after a few labels."""
+def test_a_perimeter_of_any_size_leaves_the_journeys_as_they_are(seed, monkeypatch):
+    """Small cities never reach the usual turn, so here the two searches take turns after a few labels.
+
+    Nor do they fill a table's bytes or need a coarse unit, so some get units of 4 or 1024 seconds.
+    """
+    if unit_bits := (None, None, 2, 10)[seed % 4]:
+        monkeypatch.setattr(tables, "_unit_bits", lambda _: unit_bits)
     draw, city = random_city(seed)
     tunings = [
         Tuning(labels_per_turn=labels, most_cells=cells) for labels, cells in ((1, 2048), (3, 3), (12, 2048))

@@ -13,8 +13,8 @@ from transit.routing.searcher import Searcher
 from transit.routing.weights import bound_weights, search_weights
 
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
-_MOST_SPANS = 4
-_SHARE_SOLVED = 0.95  # of what a good journey costs without its waits
+_MOST_SPANS = 4  # departures whose earliest arrivals are found before the search by cost
+_SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
 
 
 class CostBounds(NamedTuple):
@@ -61,7 +61,7 @@ def _ceiling(searcher: Searcher, weights: SearchWeights, time: int, earliest: li
 
 
 def _cost_to_solve_for(searcher: Searcher, earliest: list[RawJourney], time: int) -> int:
-    """The relaxed problem pays as far as the neighbourhood of the origin, unless waits outweigh it."""
+    """About the origin's cost in the relaxed problem. It is 0 where long waits make solving that useless."""
     if _has_long_waits(searcher, earliest[-1], time):
         return 0
     weights = searcher.request.weights

@@ -130,7 +130,7 @@ class _Inquiry:
             return RawReason("no_stops_near_destination" if can_start else "no_stops_near_origin")
         if reason := self._found_with_more_transfers():
             return reason
-        # Telling what is connected takes a pass over the whole network, which any journey makes needless.
+        # Counting the fewest transfers takes a pass over the network. A journey shows that they are enough.
         is_filtered, most = self._request.filters != NO_FILTERS, self._request.max_transfers
         if not is_filtered and self._seems_connected and self._next_journey:
             return self._nothing_then()
@@ -167,6 +167,7 @@ class _Inquiry:
 
     @cached_property
     def _seems_connected(self) -> bool:
+        """False is certain. True is not, since a rider may be unable to change at the hub."""
         request = self._request
         walks_as_usual = request.settings.max_transfer_walk >= DEFAULT_SETTINGS.max_transfer_walk
         if walks_as_usual and self._data.hub.joins(*(side.stop for side in self._data.ends(request))):
@@ -215,7 +216,6 @@ class _Inquiry:
         filters = self._request.filters
         if filters == NO_FILTERS:
             return None
-
         if not self._finds(NO_FILTERS) and self._fewest_transfers(filters) < NEVER:
             return None
         in_use = [
@@ -242,7 +242,7 @@ class _Inquiry:
     def _next_journey(self) -> RawJourney | None:
         """The nearest journey within two weeks; if it can be, one that is no longer than the horizon."""
         request, time, usual = self._request, self._request.time, self._data.default_horizon
-        was_searched = request.horizon >= usual and not self._window  # and held nothing
+        was_searched = request.horizon >= usual and not self._window  # by the query itself, in vain
         for horizon in (usual, _LOOK_AHEAD + usual)[was_searched:]:
             # A schedule of two weeks takes far longer to make than the pass that may show it to be of no use.
             if horizon > usual and not (request.on_demand_service.exists or self._seems_connected):

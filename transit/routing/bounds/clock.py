@@ -34,14 +34,13 @@ class ClockBounds(NamedTuple):
     """The departures are split into *spans*, each with its own earliest arrivals."""
 
     first_wait: Longs  # by span: the seconds from `time` to its first departure
-    end_cost: (
-        Longs  # by span, then transfers: the least that a journey with so many or more costs from `time`
-    )
-    width: int
+    # By span, then transfers: the least that a journey with so many or more costs if it sets off at `time`.
+    end_cost: Longs
+    width: int  # the items of `end_cost` for each span
     time: int
     any_second: int
     transfer: int
-    longest_first_wait: int
+    longest_first_wait: int  # No journey that sets off later is wanted, or can be cheap enough.
 
     def span_after(self, wait: int) -> int:
         span = 0
@@ -69,18 +68,18 @@ def clock_bounds(
     if not spans or spans[0].time > time:
         return NO_CLOCK._replace(longest_first_wait=longest_first_wait)
     waits = [0, *(each.time - time for each in spans[1:]), longest_first_wait + 1]
-    end_costs, last_hope = list[int](), None
+    end_costs, longest_useful_wait = list[int](), None
     for each, (first, end) in zip(spans, pairwise(waits), strict=True):
         own = _end_costs(each.by_transfers, weights, time)
         end_costs += own
         saving = weights.any_second - weights.first_wait  # for each second before setting off
         if own[0] - max(first * saving, (end - 1) * saving) < ceiling:
-            last_hope = end - 1
-    if last_hope is None:
+            longest_useful_wait = end - 1
+    if longest_useful_wait is None:
         return None
     return ClockBounds(
         np.array(waits[:-1], np.int64), np.array(end_costs, np.int64), len(spans[0].by_transfers), time,
-        weights.any_second, weights.transfer, last_hope,
+        weights.any_second, weights.transfer, longest_useful_wait,
     )  # fmt: skip
 
 

@@ -55,9 +55,9 @@ class Bounds(NamedTuple):
         )  # fmt: skip
 
     def mirrored(self) -> "Bounds":
-        """For a search from the end, against time: minus the cost that it has put behind it at the least.
+        """The same bounds, negated, for the perimeter's search from the end against time.
 
-        Its f is then the time that a rider loses against these bounds, less the deadline.
+        Its times are negated too, so its f is the seconds that a rider has to spare, less the deadline.
         """
         return Bounds(-self.sign, self.first_ready, self.first_alighted, *self[3:])
 

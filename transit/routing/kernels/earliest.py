@@ -15,7 +15,8 @@ Order
 Dominance
     A label is dropped if its stop was reached as early with no more transfers. A boarding is dropped if the
     same or an earlier run of its lane was ridden past that call with no more transfers, which is the
-    elimination of equivalent transfers.
+    elimination of equivalent transfers. A rider who reaches a stop sooner than another waits only for the
+    runs that the other has missed.
 Stopping
     Each arrival at the destination lowers `latest` for its number of transfers and all greater ones. A label
     whose f is after `latest` is dropped, and the search ends when no label is left. The arrivals that stand
@@ -71,7 +72,7 @@ LIMITS = np.dtype(
     [
         ("first_estimate", np.int64),  # at which the frontier's first bucket starts
         ("last_time", np.int64),  # No label is later.
-        # It is known that fewer give nothing, so labels that seem to need fewer are ordered among these.
+        # No journey is in time with fewer, so a label whose bound is lower is ordered as if it had this many.
         ("fewest_transfers", np.int64),
     ]
 )
@@ -81,10 +82,8 @@ BOARDING_ALONE = 4  # a run that stands for no other, since only it was open to 
 BOARDING_NAMED = 5  # a later run that transfers.txt names, and that may thus have changes of its own
 AT_END = 6  # at the last call of any of a range of runs, which may go on as other runs
 BUCKETS_PER_TRANSFER = 512
-_FINE_BUCKETS, _WIDER_BITS = (
-    192,
-    4,
-)  # The first buckets are one unit of the bounds wide, and the rest sixteen.
+_FINE_BUCKETS = 192  # The first buckets are one unit of the bounds wide.
+_WIDER_BITS = 4  # The others are two to the power of this many units wide.
 _CHANGES_AT_ONCE = 2  # So few changes are quicker to make at once than to queue.
 _NEAR_ENOUGH = 30  # A last ride that ends within so many seconds of a bound cannot tighten it much.
 _LINKS_AT_ONCE = 1800  # One label follows the links of the runs that arrive within so many seconds.
@@ -104,10 +103,8 @@ class EarliestSearch(NamedTuple):
     boarded_alone: Ints  # by run: its newest BOARDING_ALONE label
     latest: Ints  # by transfers: the latest arrival still worth finding
     earliest: Ints  # by transfers: the earliest arrival found
-    met: Corridor  # the stops and times that the perimeter holds
-    latest_unmet: (
-        Ints  # by transfers: the latest estimate that is worth following from any other stop or time
-    )
+    met: Corridor  # by stop: the latest time, negated, from which the perimeter has found a way to the end
+    latest_unmet: Ints  # by transfers: the latest estimate worth following for a rider who is later than that
     frontier: Buckets
     limits: NDArray[Any]  # one LIMITS
 
@@ -229,7 +226,7 @@ def _push(search: EarliestSearch, kind: int, at: int, layer: int, bound: Bound, 
 
 @inline
 def least_estimate(search: EarliestSearch) -> int:
-    """Where the bucket starts at which `advance` has paused."""
+    """No queued label of a search that counts no transfers has a lower one, once `advance` has paused."""
     bucket = search.frontier.tallies[0].lowest % BUCKETS_PER_TRANSFER
     units = max(bucket, (bucket - _FINE_BUCKETS) << _WIDER_BITS)
     estimate: int = search.limits[0].first_estimate + (units << search.bounds.unit_bits)
@@ -259,7 +256,7 @@ def _wait_for_lanes(search: EarliestSearch, label: Any) -> None:
 
 @inline
 def _last_useful_departure(search: EarliestSearch, label: Any) -> int:
-    """A later run is hopeless for this READY label, or has been offered to a rider with no more transfers."""
+    """For a READY label. Any later run is hopeless, or was offered to a rider with no more transfers."""
     to_come = label.estimate - label.time
     until: int = min(
         search.latest[label.total] - to_come,

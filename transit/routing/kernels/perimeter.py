@@ -1,12 +1,13 @@
 """A small search back from the deadline, which tells the search for arrivals how much waiting lies ahead.
 
-The bounds know no clock, so they foresee no wait. Say that a rider at a stop has `deadline - time - bound`
-seconds *to spare*. The search against time takes stops in order of how many seconds a rider there needs to
-spare. Once it has come to `lost` seconds, a rider with fewer can arrive only from a stop that it has met,
-and only by the time that it found there. In the country a few dozen labels often rule out a whole city.
+The bounds know no clock, so they foresee no wait. A rider at a stop has `deadline - time - bound` seconds *to
+spare*, and *loses* some of them by each wait or detour. The search against time finds the latest time to be
+at each stop, first for the stops from which the least is lost. Once it has come to `lost` seconds, it has
+*met* every stop from which a rider with fewer to spare can arrive. Such a rider is dropped at any other stop,
+and at a met one after its latest time. In the country a few dozen labels often rule out a whole city.
 
-It is `EarliestSearch` on the mirrored timeline and bounds, and counts no transfers. The argument needs bounds
-that never fall by more than the time that a move takes, apart from their rounding.
+It is `EarliestSearch` on the mirrored timeline and bounds, and counts no transfers. The argument needs the
+time to spare never to grow along a journey. The bounds are rounded, so one of their units is allowed for.
 """
 
 from typing import Any, NamedTuple
@@ -31,15 +32,15 @@ from transit.routing.kernels.earliest import (
 PROGRESS = np.dtype(
     [
         ("deadline", np.int64),  # that the search against time started from, or NEVER
-        ("most_to_spare", np.int64),  # what a rider at the origin has
-        ("lost", np.int64),
-        ("labels_forward", np.int64),  # that each search had generated when it started
+        ("most_to_spare", np.int64),  # the seconds that a rider at the origin has
+        ("lost", np.int64),  # Every stop from which fewer seconds are lost has been met.
+        ("labels_forward", np.int64),  # how many each search had generated when this deadline was taken up
         ("labels_back", np.int64),
     ]
 )
-_FIRST_PART = 0.3  # of a turn's labels, which the search against time begins with
-# For each label of the other search it earns this many times the share of the time to spare that it has ruled
-# out, within these limits.
+_FIRST_PART = 0.3  # The search against time begins with this share of one turn's labels.
+# It may then generate some more for each label of the search for arrivals: _EARNED times the share of the
+# time to spare that it has ruled out, but no fewer and no more than these limits.
 _EARNED, _LEAST_EARNED, _MOST_EARNED = 2.5, 0.1, 1.0
 
 

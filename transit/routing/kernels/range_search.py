@@ -25,9 +25,7 @@ from transit.routing.kernels.perimeter import Perimeter, forget_perimeter, searc
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers, trace
 
-START_BITS = (
-    32  # A departure is one number, its time above its row of `start_stop`, so that it sorts by time.
-)
+START_BITS = 32  # the low bits of a departure
 WORTH_A_TRANSFER = 3600  # A journey is slow if another gains more seconds than this for each added transfer.
 
 
