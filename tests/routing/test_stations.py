@@ -147,3 +147,20 @@ def test_the_pareto_set_keeps_exactly_the_footpaths_that_none_beats():
     kept = list(zip(*table.pareto_set()[:5], strict=True))
     assert sorted(kept) == sorted(row for row in rows if not is_beaten(row))
     assert kept == sorted(kept, key=lambda row: (row[0], row[2]))
+
+
+def test_the_bounds_allow_for_a_quicker_way_that_only_a_row_opens():
+    """Within 500 m there is only the slow door. A rider who walks less goes by the row, and the far door."""
+    doors = {"Door": part(200, kind=2), "Back": part(600, kind=2)}
+    hall = City(
+        """
+        bus      Pier 08:00  Bay 08:20
+        train    Deep 08:30  Zoo 08:40
+        through  Pier 08:00  Zoo 08:45
+        """,
+        stops=stops_with(**doors, Hall=walk_of(600, **STATION), Deep=part(600)),
+        pathways=[way("Door", "Deep", seconds=3000), way("Back", "Deep", seconds=10)],
+        transfers=[{"from_stop_id": "Bay", "to_stop_id": "Deep", "transfer_type": 0}],
+    )
+    journeys = hall.plan("Pier", "Zoo", max_transfer_walk=100).journeys
+    assert [journey.transfers for journey in journeys] == [1, 0]

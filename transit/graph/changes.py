@@ -107,13 +107,24 @@ def plain_seconds(changes: Changes, change: int) -> int:
     """The seconds that a change takes between any two runs; NEVER or more if that depends on the runs."""
     if changes.kind[change] < 0:
         return _level_terms(changes, change).seconds
-    return NEVER if is_governed(changes, change) else _detailed_terms(changes, change).seconds
+    return NEVER if is_governed(changes, change) else _detailed_terms(changes, change, False).seconds
 
 
 @inline
 def general_terms(changes: Changes, change: int) -> Terms:
     """The terms for two runs that no row names."""
-    return _level_terms(changes, change) if changes.kind[change] < 0 else _detailed_terms(changes, change)
+    is_level = changes.kind[change] < 0
+    return _level_terms(changes, change) if is_level else _detailed_terms(changes, change, False)
+
+
+@inline
+def quickest_terms(changes: Changes, change: int) -> Terms:
+    """As `general_terms`, but also by the ways that a row opens only to a rider who has no other.
+
+    Those can be quicker, so a lower limit on walking can make a change shorter.
+    """
+    is_level = changes.kind[change] < 0
+    return _level_terms(changes, change) if is_level else _detailed_terms(changes, change, True)
 
 
 @inline
@@ -125,12 +136,12 @@ def _level_terms(changes: Changes, change: int) -> Terms:
 
 
 @subroutine
-def _detailed_terms(changes: Changes, change: int) -> Terms:
+def _detailed_terms(changes: Changes, change: int, by_any_way: bool) -> Terms:
     settings, details = changes.settings, changes.details[changes.kind[change]]
     walk, distance, by_default = NEVER, 0.0, False
     for row in range(details.first_way, details.end_way):
         way = changes.ways[row]
-        if way.by_rule_only and by_default:
+        if way.by_rule_only and by_default and not by_any_way:
             break
         if way.street_metres <= street_limit(settings.max_transfer_walk):
             by_default |= way.by_rule_only == 0

@@ -17,6 +17,7 @@ from transit.graph.changes import (
     changes_from,
     general_terms,
     least_seconds,
+    quickest_terms,
 )
 from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
 from transit.graph.transfer_rules import NEVER
@@ -242,9 +243,8 @@ def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
 
 @inline
 def least_price(changes: Changes, change: int, weights: BoundWeights) -> int:
-    terms = general_terms(changes, change)
-    seconds = least_seconds(changes, change, terms)
-    walk = min(seconds, terms.walk)
+    seconds = least_seconds(changes, change, quickest_terms(changes, change))
+    walk = min(seconds, general_terms(changes, change).walk)
     price = (seconds - walk) * weights.waiting + walk * weights.walking >> WEIGHT_BITS
     return price if seconds < NEVER else NEVER
 
