@@ -10,7 +10,7 @@ from transit.network.tables import Stops
 from transit.streets.map.mapped_stops import FOOTPATH_LIMITS, MappedStops
 from transit.streets.map.profiles import WALK, WHEELCHAIR
 from transit.streets.map.reaching import NOT_COVERED, ReachedByEach
-from transit.streets.map.street_map import StreetWay as StreetWay
+from transit.streets.map.street_map import StreetWay
 from transit.streets.straight_lines import (
     DETOUR,
     StraightLines,

@@ -9,8 +9,8 @@ import numpy as np
 
 from transit.base.arrays import NONE
 from transit.streets.footpaths import Footpaths, walk_seconds
-from transit.streets.map.street_map import StreetPath
-from transit.streets.outdoors import Position, StreetWay
+from transit.streets.map.street_map import StreetPath, StreetWay
+from transit.streets.outdoors import Position
 from transit.streets.walks import Spot, Walks
 
 _METRES_TOLERANCE = 0.51  # searches keep a change's distance in whole metres
