@@ -113,7 +113,7 @@ class WalksByProfile:
         self._network, self._mapped = network, mapped
         self._made: Memo[Walks] = Memo(2)
         self._made_with_closures: Memo[Walks] = Memo(_CLOSURES_KEPT)
-        self._usual: dict[bool, Walks] = {}  # what `_made` has made, without its locks
+        self._usual: dict[bool, Walks] = {}  # what `_made` has made; a dict is quicker to ask
         self.closed = ClosedParts()
 
     def __call__(self, wheelchair: bool) -> Walks:
