@@ -5,9 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, update
 
-from transit.importing.map_reports import Coverage, served_stops, stops_finding
+from transit.importing.map_reports import Coverage, stops_finding
 from transit.models.errors import FeedError
 from transit.models.findings import Finding
+from transit.network.on_demand import served_stops
 from transit.network.tables import Network
 from transit.store.maps import current_maps, map_report
 from transit.store.rollback_marks import mark, marks_of, unmark

@@ -7,7 +7,7 @@ import numpy as np
 from transit.base.arrays import Ints
 from transit.models.findings import Example, Finding
 from transit.models.maps import MapReport, MapSummary
-from transit.network.on_demand import stops_and_routes
+from transit.network.on_demand import served_stops
 from transit.network.tables import Network
 from transit.streets.map.extract import ADDRESS, LANDMARK, STREET, UNITS_PER_DEGREE, Extract
 from transit.streets.map.mapped_stops import MappedStops
@@ -36,12 +36,6 @@ _FAULTS = {
     ),
 }
 _OF_ALL_MAPS = ("loose_scrap", "stop_far_from_streets")
-
-
-def served_stops(network: Network) -> Ints:
-    """Those at which a trip calls, and whose position is known."""
-    stops = np.union1d(network.calls.stop, stops_and_routes(network)[0])
-    return stops[~np.isnan(network.stops.lat[stops])]
 
 
 def first_report(name: str, extract: Extract, broken_ways: Sequence[int]) -> MapReport:

@@ -40,7 +40,7 @@ class OnDemandService:
         ]
         self._first_point = first_point
         self.stops_in_zone = cache(
-            partial(_stops_inside, network, first_point, cache(partial(_served, network)))
+            partial(_stops_inside, network, first_point, cache(partial(served_stops, network)))
         )
 
     @cached_property
@@ -108,7 +108,7 @@ def outlines_of(network: Network, route: int) -> list[tuple[Floats, Floats]]:
 
 def served_positions(network: Network) -> tuple[Floats, Floats]:
     """The latitudes and longitudes of the stops that trips call at, and of the corners of their zones."""
-    stops, points = _served(network), network.location_points
+    stops, points = served_stops(network), network.location_points
     corners = np.isin(points.location, network.on_demand_calls.location)
     return (
         np.append(network.stops.lat[stops], points.lat[corners]),
@@ -116,8 +116,8 @@ def served_positions(network: Network) -> tuple[Floats, Floats]:
     )
 
 
-def _served(network: Network) -> Ints:
-    """The stops, in any feed, where a rider could change to another ride."""
+def served_stops(network: Network) -> Ints:
+    """Those at which a trip calls, on the timetable or on demand, and whose position is known."""
     served = on_demand_stops(network)
     served[network.calls.stop] = True
     return np.flatnonzero(served & ~np.isnan(network.stops.lat)).astype(np.int32)
