@@ -63,8 +63,7 @@ def ride_path(network: Network, run: DatedRun, board: int, alight: int) -> tuple
         return trip_path(network, run.notes + board, run.notes + alight)
     stops = run.stops[board : alight + 1]
     stops = stops[~np.isnan(network.stops.lat[stops])]
-    lat, lon = np.rint(np.stack([network.stops.lat[stops], network.stops.lon[stops]]) * UNITS_PER_DEGREE)
-    return lat.astype(np.int32), lon.astype(np.int32)
+    return in_units(network.stops.lat[stops]), in_units(network.stops.lon[stops])
 
 
 def trip_path(network: Network, first_note: int, last_note: int) -> tuple[Ints, Ints]:
