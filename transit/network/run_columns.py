@@ -22,7 +22,6 @@ class RunColumns(NamedTuple):
     wheelchair: Ints  # NONE where the trip's own holds
     has_own_calls: Bools  # they are not a trip's, one for one
     cancelled: Bools
-    deleted: Bools
     first_call: Ints
     stops: Ints  # by call
     pickup: Bytes
@@ -46,7 +45,6 @@ class RunColumns(NamedTuple):
             np.array([NONE if run.wheelchair is None else run.wheelchair for run in runs], np.int32),
             column("notes") == NONE,
             column("cancelled", np.bool_),
-            column("deleted", np.bool_),
             np.cumsum([0, *(len(run.stops) for run in runs)], dtype=np.int32),
             joined("stops", np.int32),
             joined("pickup", np.uint8),
