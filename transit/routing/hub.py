@@ -6,7 +6,7 @@ from transit.base.arrays import Bools, Ints
 from transit.graph.changes import Changes
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.relaxation import TRANSFERS, Relaxed, least_costs
+from transit.routing.bounds.relaxation import TRANSFERS, Relaxed, costs_to_busiest_stop
 
 
 class Hub:
@@ -21,9 +21,7 @@ class Hub:
 def _joined(schedule: Schedule, changes: tuple[Changes, Changes], backward: bool) -> Bools:
     """By stop, whether a rider who boards there can reach the hub, as the search runs."""
     timeline = schedule.timelines[backward]
-    visits, no_time = np.diff(timeline.first_visit), np.zeros_like(timeline.stop)
-    hub = np.argsort(visits)[-1:].astype(np.int32)
+    stops, no_time = len(timeline.first_visit) - 1, np.zeros_like(timeline.stop)
     relaxed = Relaxed(timeline, schedule.allowed[backward], changes[not backward], no_time, TRANSFERS)
-    rows = least_costs(relaxed, hub, np.zeros_like(hub), 0, np.int32).ravel()
-    joined: Bools = rows[len(visits) : 2 * len(visits)] < NEVER
+    joined: Bools = costs_to_busiest_stop(relaxed)[stops : 2 * stops] < NEVER
     return joined

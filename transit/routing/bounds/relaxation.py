@@ -72,6 +72,12 @@ def least_costs(
     return table[:nodes]
 
 
+def costs_to_busiest_stop(relaxed: Relaxed) -> Ints:
+    """The rows of `least_costs` for the stop with the most calls."""
+    busiest = np.argsort(np.diff(relaxed.timeline.first_visit))[-1:].astype(np.int32)
+    return least_costs(relaxed, busiest, np.zeros_like(busiest), 0, np.int32).ravel()
+
+
 def row_count(timeline: Timeline) -> int:
     return 2 * (len(timeline.first_visit) - 1) + len(timeline.route)
 

@@ -26,6 +26,7 @@ from transit.routing.bounds.relaxation import (
     TRANSFERS,
     BoundWeights,
     Relaxed,
+    costs_to_busiest_stop,
     least_costs,
     row_count,
 )
@@ -149,9 +150,7 @@ class BoundTables:
 
 def _unit_bits(relaxed: Relaxed) -> int:
     """The finest unit in which a byte spans twice the time from most stops to the busiest one."""
-    visits = np.diff(relaxed.timeline.first_visit)
-    busiest = np.argsort(visits)[-1:].astype(np.int32)
-    seconds = least_costs(relaxed, busiest, np.zeros_like(busiest), 0, np.int32).ravel()[: len(visits)]
+    seconds = costs_to_busiest_stop(relaxed)[: len(relaxed.timeline.first_visit) - 1]
     usual = np.percentile(np.append(seconds[seconds < NEVER], 0), 90)
     return max((int(2 * usual) // MOST_UNITS).bit_length(), _CITY_UNIT_BITS)
 
