@@ -124,10 +124,7 @@ def _clock(
 ) -> ClockBounds | None:  # fmt: skip
     if not searcher.tuning.time_bound:
         return NO_CLOCK._replace(longest_first_wait=longest_first_wait)
-    ends, lowest = (
-        searcher.access if searcher.inputs.backward else searcher.egress,
-        _lowest_weight(searcher, weights),
-    )
-    last_walk = (_least_walking(searcher, weights) - lowest) * min(ends.seconds.tolist(), default=0)
+    lowest = _lowest_weight(searcher, weights)
+    last_walk = (_least_walking(searcher, weights) - lowest) * min(searcher.ends.seconds.tolist(), default=0)
     by_clock = ClockWeights(weights.first_wait, lowest, weights.transfer, last_walk)
     return clock_bounds(known, by_clock, time, longest_first_wait, ceiling)

@@ -65,6 +65,8 @@ class Searcher:
         self.tuning, self._data, self._work = data.tuning, data, work
         self.reader = JourneyReader(data.network, schedule, request, access, egress)
         backward, filters, settings = request.arrive_by, request.filters, request.settings
+        self.starts, self.ends = (egress, access) if backward else (access, egress)
+        """The access and the egress, in the order that the search meets them."""
         self._allowed = data.bookable(schedule, request)
         self._changes = data.changes(settings, filters.wheelchair != "false")
         self._via = data.no_stops
@@ -73,10 +75,10 @@ class Searcher:
             self._via[list(filters.via)] = True
         self._most_labels = data.tuning.most_labels
         self._sign = -1 if backward else 1
-        self.inputs, self._inputs_back = self._inputs(backward), self._inputs(not backward)
+        self.inputs = self._inputs(backward, self.starts, self.ends)
+        self._inputs_back = self._inputs(not backward, self.ends, self.starts)
         key = data.bounds_key(schedule, backward, settings, filters)
-        ends = self.access if backward else self.egress
-        self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], ends)
+        self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], self.ends)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
 
     @classmethod
@@ -89,8 +91,7 @@ class Searcher:
 
     @cached_property
     def end_costs(self) -> EndCosts:
-        starts, ends = (self.egress, self.access) if self.inputs.backward else (self.access, self.egress)
-        return end_costs(starts, ends, self.request.weights.walking, len(self._via))
+        return end_costs(self.starts, self.ends, self.request.weights.walking, len(self._via))
 
     def search_time(self, moment: int) -> int:
         return self._sign * (moment - self.schedule.epoch)
@@ -194,8 +195,7 @@ class Searcher:
 
         return next(iter(self._with_room(attempt, self.inputs)), None)
 
-    def _inputs(self, backward: bool) -> SearchInput:
-        starts, ends = (self.egress, self.access) if backward else (self.access, self.egress)
+    def _inputs(self, backward: bool, starts: Ends, ends: Ends) -> SearchInput:
         end_walk, width = self._data.no_walks.copy(), self.request.max_transfers + 1
         end_walk.put(ends.stop, ends.seconds)
         return SearchInput(
