@@ -28,7 +28,7 @@ from transit.routing.reasons import explain, explain_by_next_journey, is_same_pl
 from transit.routing.recommending import Recommender
 from transit.routing.request import Request, resolve
 from transit.routing.searcher import Searcher
-from transit.routing.short_drives import short_drives
+from transit.routing.short_drives import short_drive_limit, with_vehicle_limit
 from transit.routing.tuning import Tuning
 from transit.routing.ways import find_ways
 from transit.streets.map.mapped_stops import MappedStops
@@ -74,11 +74,11 @@ class Router:
             return self._finish(query, request, plan, query.window)
         asked, behind = request.time, bool(cursor and cursor.behind)
         # The limit is chosen for the query's time. With another on each page, pages would share journeys.
-        drives = short_drives(data, request, work)
+        limit = short_drive_limit(data, request, work)
         if cursor:
             request.time = cursor.time
             request.avoid_closures_ahead(request.arrive_by != behind, 0)
-        request = drives.applied_to(request)
+        request = with_vehicle_limit(request, limit)
         page = Page(self.data.for_request(request), self._catalog, request, asked, behind, query.count, work)
         plan = Recommender(page, self._catalog).plan()
         plan.journeys.sort(key=_BY_TIMES)
@@ -101,7 +101,7 @@ class Router:
         if is_same_place(request):
             return RawWays([], _same_place(request))
         data, work, ways = self.data.for_request(request), Work(), list[RawWay]()
-        request = short_drives(data, request, work).applied_to(request)
+        request = with_vehicle_limit(request, short_drive_limit(data, request, work))
         listing, on_demand = _parted(list_window(data, request, 0, work))
         direct = direct_walk(data, request)
         if listing.found:

@@ -35,46 +35,40 @@ _LEAST_SAVED = 1000.0  # metres of `direct` that the rides must spare the rider
 _FAIR_WAIT, _FAIR_SPEED = 25 * 60, 5.0
 
 
-class ShortDrives(NamedTuple):
-    limit: float = inf  # for `Request.vehicle_limit`
-
-    def applied_to(self, request: Request) -> Request:
-        return request if self.limit == inf else replace(request, vehicle_limit=self.limit)
+def with_vehicle_limit(request: Request, limit: float) -> Request:
+    return request if limit == inf else replace(request, vehicle_limit=limit)
 
 
-_UNLIMITED = ShortDrives()
-
-
-def short_drives(data: RoutingData, request: Request, work: Work) -> ShortDrives:
-    """The limit for the ends by vehicle whose limit the rider has not set."""
+def short_drive_limit(data: RoutingData, request: Request, work: Work) -> float:
+    """The metres for the ends by vehicle whose limit the rider has not set. Infinite for the usual ones."""
     if request.access == request.egress == "walk" or request.destination is None:
-        return _UNLIMITED
+        return inf
     uses = [use for use in map(request.vehicle_use, (True, False)) if use]
     uses = [use for use in uses if use.parameter not in request.query.model_fields_set]
     origin, destination = request.origin, request.destination
     straight = float(great_circle(origin.lat, origin.lon, destination.lat, destination.lon))
     if not uses or isnan(straight):
-        return _UNLIMITED
+        return inf
     by_bike, direct = all(use.vehicle == "bike" for use in uses), direct_walk(data, request)
     if by_bike and (direct is None or _rides_beat(direct, data, request, work)):
-        return _UNLIMITED
+        return inf
     usual, all_the_way = max(use.limit for use in uses), _metres(direct) if direct else inf
-    chosen, soonest, tried = _UNLIMITED, inf, 0.0
+    chosen, soonest, tried = inf, inf, 0.0
     for share, gain in _STEPS[uses[0].mode]:
         shared = min(share * straight, all_the_way - _LEAST_SAVED) / len(uses)
         limit = min(max(shared, _SHORTEST_LIMIT), usual)
         if limit == usual and soonest == inf:
-            return _UNLIMITED
+            return inf
         if limit == tried or soonest <= _FAIR_WAIT + straight / _FAIR_SPEED:
             break
-        shorter, tried = ShortDrives(limit), limit
-        if (seconds := _seconds_to_finish(data, shorter.applied_to(request), work)) < soonest - gain:
-            chosen, soonest = shorter, seconds
+        shorter, tried = with_vehicle_limit(request, limit), limit
+        if (seconds := _seconds_to_finish(data, shorter, work)) < soonest - gain:
+            chosen, soonest = limit, seconds
     if soonest < inf or by_bike or all_the_way >= usual:
         return chosen
     # A driver goes farther than the destination is only if nothing else gives a journey.
-    no_farther = ShortDrives(all_the_way)
-    return no_farther if _seconds_to_finish(data, no_farther.applied_to(request), work) < inf else _UNLIMITED
+    no_farther = with_vehicle_limit(request, all_the_way)
+    return all_the_way if _seconds_to_finish(data, no_farther, work) < inf else inf
 
 
 def _rides_beat(direct: RawJourney, data: RoutingData, request: Request, work: Work) -> bool:

@@ -58,7 +58,7 @@ class Arena:
     """Arrays for searches up to some size. A search that ends leaves its tables and lists empty again."""
 
     def __init__(self, room: int, stops: int, calls: int, runs: int, layers: int) -> None:
-        self.stops, self.calls, self.runs, self.layers = stops, calls, runs, layers
+        self.stops, self.calls, self.runs = stops, calls, runs
         self.tallies = np.zeros(_SEARCHES, TALLY)
         self._against_time = self._memory(room, 1, self.tallies[2:], NO_CORRIDOR)
         met = Corridor(self._against_time.alighted, self._against_time.ready)
