@@ -41,7 +41,7 @@ def _retry_lines(retry: dict[str, str | None]) -> list[str]:
 
 
 def _any_of(routes: list[Route]) -> str:
-    names = list(dict.fromkeys(map(route_name, routes)))
+    names = list(dict.fromkeys(route.label for route in routes))
     if len(names) > _MOST_LINES_NAMED:
         names[_MOST_LINES_NAMED - 1 :] = [f"{len(names) - _MOST_LINES_NAMED + 1} others"]
     return " or ".join(names)
@@ -112,7 +112,7 @@ def _walk_lines(walk: Walk | VehicleLeg, turn_by_turn: bool) -> Iterator[str]:
 def _ride_lines(leg: Ride, day: date) -> Iterator[str]:
     span = _length(leg)
     heading = towards(leg.headsign, leg.destination)
-    vehicle = f"{leg.mode.replace('_', ' ').capitalize()} {route_name(leg.route)}"
+    vehicle = f"{leg.mode.replace('_', ' ').capitalize()} {leg.route.label}"
     if leg.on_demand and leg.booking:
         yield f"{vehicle} on demand, about {span}{' (estimated)' * leg.estimated}"
         yield from _booking_lines(leg, leg.booking, day)
@@ -167,10 +167,6 @@ def _remarks(ride: Ride, day: date) -> Iterator[str]:
     for arrangement, action in ((ride.pickup, "board"), (ride.drop_off, "get off")):
         if arrangement in _ARRANGEMENTS and not ride.booking:
             yield f"{_ARRANGEMENTS[arrangement]} to {action}"
-
-
-def route_name(route: Route) -> str:
-    return route.short_name or route.long_name or route.id
 
 
 def spell_place(location: Location) -> str:

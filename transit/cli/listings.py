@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from transit.cli.itinerary import journey_lines, route_name, spell_clock, spell_place
+from transit.cli.itinerary import journey_lines, spell_clock, spell_place
 from transit.cli.options import print_table, say
 from transit.models.live import Alerts, Vehicles
 from transit.models.lookups import Departure, Departures, Routes, Timetable, TimetableDirection
@@ -39,7 +39,7 @@ def show_board(board: Departures) -> None:
             (
                 spell_clock(line.arrival, day),
                 spell_clock(line.departure, day),
-                route_name(line.route),
+                line.route.label,
                 towards(line.headsign, line.destination),
                 spell_place(line.stop),
                 _remarks(line),
@@ -81,7 +81,7 @@ def show_routes(found: Routes) -> None:
 
 def show_timetable(timetable: Timetable) -> None:
     _say_notices(timetable.notices)
-    line = route_name(timetable.route)
+    line = timetable.route.label
     if not timetable.directions:
         say(f"{line} does not run on {timetable.date}.")
     for direction in timetable.directions:
