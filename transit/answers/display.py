@@ -46,7 +46,6 @@ class Display:
         self.location: Callable[[int], Location] = cache(
             partial(_location, self.network, self.stop_texts, self.network.timezones.tolist())
         )
-        self.stop_id: Callable[[int], str] = cache(self.network.stops.id.__getitem__)
         agency = cache(partial(_agency, self.network))
         self.line: Callable[[int], Line] = cache(partial(_line, self.network, route_texts, agency))
         self.clock: Callable[[int], Clock] = cache(partial(_clock, self.network))

@@ -112,7 +112,8 @@ def _call(display: Display, raw: RawOnDemandRide, call: int) -> Call:
     stop, start = calls.stop.item(call), day_start(timezone_of_route(display.network, raw.route), raw.day)
     at, clock = display.location(stop), display.clock(stop)
     times = clock[start + calls.start_time.item(call)], clock[start + calls.end_time.item(call)]
-    return Call(display.stop_id(stop), at.name, at.lat, at.lon, at.platform, at.timezone or "UTC", *times)
+    stop_id = display.network.stops.id[stop]
+    return Call(stop_id, at.name, at.lat, at.lon, at.platform, at.timezone or "UTC", *times)
 
 
 def _geometry(
