@@ -12,7 +12,7 @@ from tests.oracle.on_demand import OnDemandBruteForce, metres
 from tests.timetables import planner_of
 from transit.routing import copies
 
-SEEDS = (*range(7), 9)
+SEEDS = (*range(8), 9)
 
 
 def outcome(journey):
