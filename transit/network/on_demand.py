@@ -116,11 +116,16 @@ def served_positions(network: Network) -> tuple[Floats, Floats]:
     )
 
 
-def served_stops(network: Network) -> Ints:
-    """Those at which a trip calls, on the timetable or on demand, and whose position is known."""
+def is_served(network: Network) -> Bools:
+    """By stop, whether a trip calls there on any date, on the timetable or on demand."""
     served = on_demand_stops(network)
     served[network.calls.stop] = True
-    return np.flatnonzero(served & ~np.isnan(network.stops.lat)).astype(np.int32)
+    return served
+
+
+def served_stops(network: Network) -> Ints:
+    """Those that are served and whose position is known."""
+    return np.flatnonzero(is_served(network) & ~np.isnan(network.stops.lat)).astype(np.int32)
 
 
 def _stops_inside(network: Network, first_point: Ints, served: Callable[[], Ints], location: int) -> Ints:

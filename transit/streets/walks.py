@@ -9,7 +9,7 @@ import numpy as np
 from transit.base.arrays import Bools, Ints, pair_keys
 from transit.base.memo import Memo
 from transit.network.closures import ClosedParts
-from transit.network.on_demand import on_demand_stops
+from transit.network.on_demand import is_served
 from transit.network.spatial_index import SpatialIndex
 from transit.network.tables import PLATFORM, Network
 from transit.streets.footpaths import Footpaths
@@ -46,9 +46,8 @@ class Walks:
         self.stops, self.wheelchair, self.mapped = network.stops, wheelchair, mapped
         self.closed_parts, self.stations = closed_parts, Stations(network, wheelchair, closed_parts)
         self.outdoors = MappedOutdoors(self.stops, mapped, wheelchair) if mapped else Outdoors(self.stops)
-        self.served: Bools = on_demand_stops(network)
+        self.served: Bools = is_served(network)
         """Whether any trip calls at a stop, on any date."""
-        self.served[network.calls.stop] = True
         self.from_car_parks: Memo[Any] = Memo(_CAR_PARKS_KEPT)
         """The `Ends` of car parks, which every driver shares."""
 
