@@ -11,6 +11,7 @@ from transit.graph.departure_slots import wait_between
 from transit.graph.scheduler import Scheduler
 from transit.graph.transfer_rules import TransferRules
 from transit.network.calendar import DAY
+from transit.network.run_columns import RunColumns
 from transit.network.runs import LiveRuns, scheduled_run
 
 TRIPS = """
@@ -42,7 +43,7 @@ def laid_out(delays, since=-600):
         for run, late in ((planned[trip], late) for trip, late in delays.items())
     ]
     scheduler, first = Scheduler(network, TransferRules(network)), planned["red"].times.item(1) + since
-    last, live = first + DAY // 2, LiveRuns({(run.day, run.run): run for run in changed})
+    last, live = first + DAY // 2, LiveRuns(RunColumns.of(changed))
     schedule = scheduler.with_live(scheduler.between(first, last), last, live)
     for timeline in schedule.timelines:
         assert_slots_show_every_departure(timeline)

@@ -11,6 +11,7 @@ from transit.lookup.catalog import Catalog
 from transit.models import lookup_queries
 from transit.models.queries import read_query
 from transit.network.calendar import day_of
+from transit.network.run_columns import RunColumns
 from transit.network.runs import LiveRuns, scheduled_run
 from transit.realtime.view import NO_LIVE, LiveView
 
@@ -55,7 +56,7 @@ class City:
         return replace(planned, **served | live | changes)
 
     def go_live(self, *changed, added=()):
-        self.live = LiveView(LiveRuns({(run.day, run.run): run for run in changed}, tuple(added)))
+        self.live = LiveView(LiveRuns(RunColumns.of([*changed, *added]), tuple(added)))
 
 
 def city(text, **options):

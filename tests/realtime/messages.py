@@ -4,9 +4,11 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+import numpy as np
 from google.transit.gtfs_realtime_pb2 import FeedMessage
 
 from transit.answers.live import list_alerts, list_vehicles
+from transit.network.run_columns import RunColumns
 from transit.network.tables import NOT_SERVED
 from transit.realtime import LiveData, LiveSource
 
@@ -77,6 +79,8 @@ class Applied:
         self.network, self.view, [self.status] = network, live.view(network), live.status().sources
         assert self.status.error is None
         self.runs = [*self.view.runs.changed.values(), *self.view.runs.added]
+        # The router reads the columns and answers read the runs, so the two must say the same.
+        np.testing.assert_equal(self.view.runs.columns[1:], RunColumns.of(self.runs)[1:])
         self.refused = {problem.code: problem.count for problem in self.status.not_applied}
         self.warnings = {problem.code: problem.count for problem in self.status.warnings}
 

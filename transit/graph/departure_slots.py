@@ -114,9 +114,19 @@ def _spans(slots: DepartureSlots, first_time: int, last_time: int) -> bool:
 
 
 def _copied(earlier: EarlierSlots) -> DepartureSlots:
-    words = earlier.slots.words.reshape(-1, earlier.slots.visits).take(earlier.visit, axis=1, mode="clip")
-    words[:, np.flatnonzero(earlier.visit == NONE)] = 0
+    old = earlier.slots.words.reshape(-1, earlier.slots.visits)
+    words = np.empty((len(old), len(earlier.visit)), np.int64)
+    _copy_visits(old, earlier.visit, words)
     return earlier.slots._replace(words=words.ravel(), visits=len(earlier.visit))
+
+
+@kernel
+def _copy_visits(old: Longs, old_visit: Ints, words: Longs) -> None:
+    for stretch in range(len(words)):
+        for visit in range(len(old_visit)):
+            words[stretch, visit] = (
+                0 if old_visit[visit] == NONE else old[stretch, np.uint32(old_visit[visit])]
+            )
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The timetable's patterns and offsets, followed by those that live runs and closures need."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
 from transit.base.groups import Groups
 from transit.network.closures import AlikeRuns, Closures
 from transit.network.run_columns import RunColumns
-from transit.network.runs import DatedRun
 from transit.network.tables import NOT_SERVED, UNKNOWN, Calls, Network, Patterns
 
 
@@ -38,9 +38,9 @@ def planned_table(network: Network) -> PatternTable:
 
 def with_live_runs(network: Network, planned_offsets: Ints, live: RunColumns) -> PatternTable:
     live_pattern = network.trips.pattern[live.trip]
-    others = np.flatnonzero(_leaves_pattern(network, live, live_pattern) & ~live.cancelled)
-    live_pattern[others], fresh = _patterns_of(network, [live.runs[run] for run in others.tolist()])
-    live_offsets = live.times - live.departure.repeat(2 * np.diff(live.first_call))
+    others = _leaves_pattern(network, live, live_pattern) & ~live.cancelled
+    live_pattern[others], fresh = _patterns_of(network, live.rows(others))
+    live_offsets = live.times - live.departure.repeat(2 * live.call_count)
     return PatternTable(
         *_extended(network.patterns, network.calls, fresh),
         np.concatenate((planned_offsets, live_offsets), dtype=np.int32),
@@ -58,8 +58,7 @@ def _leaves_pattern(network: Network, live: RunColumns, pattern: Ints) -> Bools:
         live.drop_off != calls.drop_off.take(planned)
     )
     differs: Bools = live.has_own_calls | (live.wheelchair != NONE) | (live.route != patterns.route[pattern])
-    differs[live.first_call.searchsorted(np.flatnonzero(is_changed), "right") - 1] = True
-    return differs
+    return differs | live.with_any(is_changed)
 
 
 def with_closures(
@@ -95,32 +94,36 @@ def with_closures(
     return table._replace(patterns=patterns, calls=calls_table), pattern
 
 
-def _patterns_of(network: Network, runs: Sequence[DatedRun]) -> tuple[Ints, list[_Pattern]]:
+def _patterns_of(network: Network, runs: RunColumns) -> tuple[Ints, list[_Pattern]]:
     """Each run's pattern, and the patterns among those that the timetable does not have."""
-    numbers: dict[tuple[int, int, int | None, bytes], int] = {}
+    planned_patterns = np.where(runs.trip == NONE, NONE, network.trips.pattern[runs.trip]).tolist()
+    numbers: dict[Hashable, int] = {}
     fresh: list[_Pattern] = []
     by_run = []
-    for run in runs:
-        number = NONE if run.trip == NONE else network.trips.pattern.item(run.trip)
-        key = (number, run.route, run.wheelchair, _calls_key(run))
-        if key not in numbers:
-            planned = None if number == NONE else _planned(network, number)
-            wheelchair, bikes = (planned.wheelchair, planned.bikes) if planned else (UNKNOWN, UNKNOWN)
-            wheelchair = wheelchair if run.wheelchair is None else run.wheelchair
-            if not planned or (planned.route, planned.wheelchair, _calls_key(planned)) != (
-                run.route,
-                wheelchair,
-                _calls_key(run),
-            ):
-                number = len(network.patterns.route) + len(fresh)
-                fresh.append(_Pattern(run.route, wheelchair, bikes, run.stops, run.pickup, run.drop_off))
-            numbers[key] = number
+    for number, route, wheelchair, calls in zip(
+        planned_patterns,
+        runs.route.tolist(),
+        runs.wheelchair.tolist(),
+        starmap(slice, pairwise(runs.first_call.tolist())),
+        strict=True,
+    ):
+        own = _Pattern(route, UNKNOWN, UNKNOWN, runs.stops[calls], runs.pickup[calls], runs.drop_off[calls])
+        if number != NONE:
+            planned = _planned(network, number)
+            numbers[number, _key(planned)] = number
+            own = own._replace(wheelchair=planned.wheelchair, bikes=planned.bikes)
+        if wheelchair != NONE:
+            own = own._replace(wheelchair=wheelchair)
+        if (key := (number, _key(own))) not in numbers:
+            numbers[key] = len(network.patterns.route) + len(fresh)
+            fresh.append(own)
         by_run.append(numbers[key])
     return np.array(by_run, np.int32), fresh
 
 
-def _calls_key(calls: DatedRun | _Pattern) -> bytes:
-    return calls.stops.tobytes() + calls.pickup.tobytes() + calls.drop_off.tobytes()
+def _key(pattern: _Pattern) -> Hashable:
+    calls = pattern.stops.tobytes(), pattern.pickup.tobytes(), pattern.drop_off.tobytes()
+    return pattern.route, pattern.wheelchair, calls
 
 
 def _planned(network: Network, pattern: int) -> _Pattern:

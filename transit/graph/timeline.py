@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Bytes, Ints, first_rows, pair_keys
-from transit.compiled.decorators import allocating_kernel, compiled_methods
+from transit.compiled.decorators import allocating_kernel, compiled_methods, kernel
 from transit.graph.departure_slots import DepartureSlots, EarlierSlots, departure_slots
 from transit.graph.transfer_rules import NEVER
 
@@ -134,15 +134,11 @@ def timeline_of(
     lane = np.repeat(lanes, np.diff(laid.first_call))
     position = np.arange(len(lane), dtype=np.int32) - laid.first_call[lane]
     middle_run = (laid.first_run[:-1] + laid.first_run[1:]) // 2
-    next_named = np.full(run_count + 1, run_count, np.int32)
-    named = np.flatnonzero(named_trips[laid.trip])
-    next_named[named] = named
-    np.minimum.accumulate(next_named[::-1], out=next_named[::-1])
-    links = np.argsort(laid.link_from, kind="stable")
+    named = np.append(np.flatnonzero(named_trips.take(laid.trip)), run_count).astype(np.int32)
+    first_link, links = _grouped(laid.link_from, run_count)
     feeders = pair_keys(run_lane.take(laid.link_to), 2 * run_lane.take(laid.link_from) + laid.link_seated)
     feeders = np.unique(feeders[np.diff(feeders, prepend=NONE) != 0])  # Neighbours are mostly alike.
-    # numpy sorts narrow integers by radix, which is many times quicker.
-    visit = np.argsort(laid.stop.astype(np.min_scalar_type(stop_count)), kind="stable").astype(np.int32)
+    first_visit, visit = _grouped(laid.stop, stop_count)
     return Timeline(
         first_call=laid.first_call,
         first_run=laid.first_run,
@@ -153,17 +149,16 @@ def timeline_of(
         stop=laid.stop,
         lane=lane,
         usual_offset=laid.offsets[laid.first_offset[middle_run][lane] + 2 * position + 1],
-        first_visit=first_rows(laid.stop, stop_count),
+        first_visit=first_visit,
         visit=visit,
         start=laid.start,
         first_offset=laid.first_offset,
         run_lane=run_lane,
         trip=laid.trip,
-        next_named=next_named,
-        # Zeros that are never written take no memory.
-        first_link=first_rows(laid.link_from, run_count) if len(links) else np.zeros(run_count + 1, np.int32),
-        link_run=laid.link_to[links],
-        link_seated=laid.link_seated[links],
+        next_named=named.repeat(np.diff(named, prepend=NONE)),
+        first_link=first_link,
+        link_run=laid.link_to.take(links),
+        link_seated=laid.link_seated.take(links),
         offsets=laid.offsets,
         slots=departure_slots(
             laid.first_call,
@@ -175,6 +170,26 @@ def timeline_of(
             earlier.slots(lane[visit], position[visit]) if earlier else None,
         ),
     )
+
+
+def _grouped(owners: Ints, owner_count: int) -> tuple[Ints, Ints]:
+    """Where each owner's rows start, and the rows in the order of their owners."""
+    first, rows = np.zeros(owner_count + 1, np.int32), np.empty_like(owners)
+    if len(owners):  # Zeros that are never written take no memory.
+        _sort_by_counting(owners, first, rows)
+    return first, rows
+
+
+@kernel
+def _sort_by_counting(owners: Ints, first: Ints, rows: Ints) -> None:
+    for row in range(len(owners)):
+        first[owners[row]] += 1
+    end = 0
+    for owner in range(len(first)):
+        first[owner] = end = end + first[owner]
+    for row in range(len(owners) - 1, -1, -1):
+        first[owners[row]] -= 1
+        rows[first[owners[row]]] = row
 
 
 def least_hops(timeline: Timeline) -> Ints:

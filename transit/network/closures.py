@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Ints, Longs
+from transit.network.run_columns import RunColumns
 from transit.network.tables import Network
 
 LAST_MOMENT = 2**33  # in the year 2242; the end of a period that has none
@@ -97,6 +98,11 @@ class Closures:
         at_stops = {closure for stop in self._by_stop.keys() & stops for closure in self._by_stop[stop]}
         own = [closure for closure in at_stops if closure.routes is None or route in closure.routes]
         return own + self._by_route.get(route, [])
+
+    def may_concern(self, runs: RunColumns) -> Bools:
+        """By run, whether its route or one of its stops has a closure."""
+        at_closed_stop = runs.with_any(np.isin(runs.stops, list(self._by_stop)))
+        return at_closed_stop | np.isin(runs.route, list(self._by_route))
 
     def closed_calls(self, closures: Iterable[Closure], runs: AlikeRuns) -> Bools:
         """For each run a row that says which of its calls `closures` close.

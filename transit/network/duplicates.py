@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from transit.base.arrays import Ints, Longs, spread
+from transit.base.arrays import Bools, Ints, Longs, spread
 from transit.base.earth import great_circle
 from transit.base.groups import Groups
 from transit.network.calendar import day_start, service_days, services_on
@@ -36,15 +36,20 @@ class Duplicates:
             return []
         network = self._network
         pattern = network.trips.pattern.item(network.runs.trip.item(run))
-        if (alongside := self._runs_alongside.get(pattern)) is None:
-            alongside = self._runs_alongside[pattern] = self._find_runs_alongside(pattern)
-        if not alongside:
+        if not (alongside := self._alongside(pattern)):
             return []
         if (copies := self._copies.get((day, run))) is None:
             if len(self._copies) > _MOST_REMEMBERED:
                 self._copies.clear()
             copies = self._copies[day, run] = self._find_copies(day, run, alongside)
         return copies
+
+    def may_have_copies(self, runs: Ints) -> Bools:
+        """For each of these runs, whether another feed has a pattern with the same calls."""
+        patterns, which = np.unique(
+            self._network.trips.pattern[self._network.runs.trip[runs]], return_inverse=True
+        )
+        return np.array([bool(self._alongside(pattern)) for pattern in patterns.tolist()], np.bool_)[which]
 
     def original(self, day: int, run: int) -> tuple[int, int]:
         """The one copy that stands for them all: that of the first feed."""
@@ -62,6 +67,11 @@ class Duplicates:
     @cached_property
     def _trips_of_pattern(self) -> Groups:
         return Groups(self._network.trips.pattern, len(self._first_stops))
+
+    def _alongside(self, pattern: int) -> list[Ints]:
+        if (alongside := self._runs_alongside.get(pattern)) is None:
+            alongside = self._runs_alongside[pattern] = self._find_runs_alongside(pattern)
+        return alongside
 
     def _find_runs_alongside(self, pattern: int) -> list[Ints]:
         """For each pattern of another feed that makes the same calls, its runs in order of their starts."""

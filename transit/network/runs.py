@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
+from transit.base.lazy import Indexed
 from transit.compiled.decorators import inline
 from transit.network.calendar import day_start
 from transit.network.closures import AlikeRuns, Closures
-from transit.network.run_columns import RunColumns
+from transit.network.run_columns import RunColumns, RunKey
 from transit.network.tables import NOT_SERVED, UNKNOWN, Network
 
 
@@ -99,20 +100,21 @@ class PlannedRun:
 class LiveRuns:
     """The runs that live data changes or adds. Never changed once made: each message makes a new one."""
 
-    changed: Mapping[tuple[int, int], DatedRun] = field(default_factory=dict)  # by (day, run)
+    columns: RunColumns  # The added runs come last.
     added: tuple[DatedRun, ...] = ()
     closures: Closures | None = None  # already applied to the runs above, but not to the timetable's
 
     @cached_property
-    def columns(self) -> RunColumns:
-        return RunColumns.of([*self.changed.values(), *self.added])
+    def changed(self) -> Mapping[RunKey, DatedRun]:
+        columns = self.columns
+        return Indexed(columns.runs, columns.rows_by_key(np.arange(len(columns.run) - len(self.added))))
 
     def run_on(self, network: Network, day: int, run: int) -> DatedRun:
         """A run of the timetable as it really goes."""
         return self.changed.get((day, run)) or planned_run(network, day, run, self.closures)
 
 
-NO_LIVE_RUNS = LiveRuns()
+NO_LIVE_RUNS = LiveRuns(RunColumns.of(()))
 
 
 def timezone_of_route(network: Network, route: int) -> str:

@@ -1,8 +1,9 @@
 """Where several feeds publish one run, what live data says of one copy is said of the others too."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from transit.base.arrays import NONE
 from transit.base.memo import Memo
 from transit.network.calendar import services_on
 from transit.network.duplicates import Duplicates
+from transit.network.run_columns import RunKey
 from transit.network.runs import DatedRun, scheduled_run
 from transit.network.tables import Network
 from transit.realtime.alert_index import Scope
-from transit.realtime.forecast import Forecast, RunKey
+from transit.realtime.forecast import Forecast
+from transit.realtime.forecast_table import ChangedRuns
 
 _DAYS_SAMPLED = 7  # a week has every kind of service day
 
@@ -23,13 +26,14 @@ class Copies:
         self._network, self._duplicates = network, Duplicates(network)
         self._samples: Memo[list[tuple[DatedRun, DatedRun]]] = Memo(2)
 
-    def mirror(self, changed: dict[RunKey, Forecast], keys: Iterable[RunKey]) -> None:
+    def mirror(self, changed: ChangedRuns, keys: Collection[RunKey]) -> None:
         """Amend the copies of these runs. Of two updates, a cancellation wins, or else the newer."""
         if not self._duplicates.possible:
             return
-        for key in keys:
+        runs = np.array([run for _, run in keys], np.int32)
+        for key in compress(keys, self._duplicates.may_have_copies(runs).tolist()):
             forecast = changed[key]
-            for copy in self._duplicates.copies(*key) if forecast.run.live else ():
+            for copy in self._duplicates.copies(*key):
                 if copy not in changed or _rank(forecast) > _rank(changed[copy]):
                     changed[copy] = forecast.with_run(self._as_copy(forecast.run, copy))
 
@@ -102,5 +106,5 @@ class Copies:
         ]
 
 
-def _rank(forecast: Forecast) -> tuple[bool, bool, int]:
-    return forecast.run.cancelled, forecast.run.live, forecast.made
+def _rank(forecast: Forecast) -> tuple[bool, int]:
+    return forecast.run.cancelled, forecast.made

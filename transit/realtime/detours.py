@@ -9,9 +9,10 @@ from google.transit.gtfs_realtime_pb2 import FeedEntity, StopSelector, TripModif
 from transit.base.arrays import NONE
 from transit.models.errors import FeedError
 from transit.network.calendar import service_days
+from transit.network.run_columns import RunKey
 from transit.network.runs import DatedRun, scheduled_run
 from transit.realtime.feed_index import FeedIndex
-from transit.realtime.forecast import Forecast, RunKey
+from transit.realtime.forecast import Forecast
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import read_day, read_start, text
 from transit.realtime.problems import Cause, NotApplied, Problems

@@ -9,8 +9,6 @@ from transit.network.runs import DatedRun
 from transit.realtime.propagation import CARRIED, NO_DELAY, ROUNDING, UNPREDICTED, propagate
 from transit.realtime.speeds import Speeds
 
-RunKey = tuple[int, int]  # a service day and a run of the timetable
-
 
 @dataclass(slots=True)
 class Forecast:

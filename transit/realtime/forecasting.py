@@ -1,20 +1,23 @@
 """Applies stop time updates to the runs that they were matched with, all in one compiled pass."""
 
-from itertools import pairwise, starmap
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from transit.base.arrays import NONE, Bools, Bytes, Floats, Ints, Longs, spread
+from transit.base.lazy import LazyList
 from transit.compiled.decorators import inline, kernel
 from transit.models.errors import FeedError
 from transit.network.calendar import day_starts
 from transit.network.id_table import IdTable
+from transit.network.run_columns import RunColumns
 from transit.network.runs import DatedRun
 from transit.network.tables import NOT_SERVED, Network
 from transit.realtime import stop_updates as column
 from transit.realtime.feed_index import FeedIndex
 from transit.realtime.forecast import Forecast
+from transit.realtime.forecast_table import ForecastTable
 from transit.realtime.messages import Message
 from transit.realtime.placing import RunCalls, disagrees, in_station, place
 from transit.realtime.propagation import (
@@ -85,15 +88,15 @@ class _Network(NamedTuple):
     stop_ids: IdTable
 
 
-def forecast(index: FeedIndex, message: Message, matches: Longs) -> tuple[list[Forecast], list[int]]:
+def forecast(index: FeedIndex, message: Message, matches: Longs, lag: Longs) -> tuple[ForecastTable, Longs]:
     """Each run as its update has it, but for `headsign` and a copy's `trip_id`; and each update's outcome.
 
-    `matches` has a `MatchedUpdate` in each row.
+    `matches` has a `MatchedUpdate` in each row, and `lag` the seconds by which it is older than the message.
     """
     if not len(matches):
-        return [], []
+        return ForecastTable.of(()), np.empty(0, np.int64)
     network = index.network
-    entity, stop_updates, delay, day, run, trip, start, planned_start = matches.T.copy()
+    entity, stop_updates, delay, day, _, trip, _, planned_start = matches.T.copy()
     route = network.patterns.route[network.trips.pattern[trip]]
     calls, first_call = _planned_calls(network, trip, _midnights(network, day, route) + planned_start)
     runs = _Runs(
@@ -109,29 +112,69 @@ def forecast(index: FeedIndex, message: Message, matches: Longs) -> tuple[list[F
     table = np.empty((stop_updates.max(), COLUMNS), np.int64)
     room = np.empty((ROOM_ROWS, max(stop_updates.max(), np.diff(first_call).max())), np.int64)
     _forecast_all(known, np.frombuffer(message.wire, np.uint8), runs, calls, table, room)
-    # `map` makes the objects in half the time that a loop takes.
-    own, events = (list(starmap(slice, pairwise(first.tolist()))) for first in (first_call, 2 * first_call))
-    stops, pickup, drop_off = (_cut(each, own) for each in (calls.stops, calls.pickup, calls.drop_off))
-    times, least, predicted = (
-        _cut(each, events) for each in (calls.times, calls.least_seconds, calls.predicted)
+    made, lasting = message.timestamp - lag, runs.outcome & CHANGES_CALL > 0
+
+    trip_ids = (
+        network.trips.id
+    )  # The table must not hold the network, or a replaced one would never be freed.
+
+    def forecast_of(row: int) -> Forecast:
+        match = MatchedUpdate._make(matches[row].tolist())
+        own = _between(calls, first_call.item(row), first_call.item(row + 1))
+        run = _dated_run(match, trip_ids[match.trip], route.item(row), runs.notes.item(row), own)
+        ageing = made.item(row), lag.item(row), lasting.item(row)
+        return Forecast(run, own.planned, own.least_seconds, own.predicted, match.delay, *ageing)
+
+    forecasts = LazyList(len(matches), forecast_of)
+    columns = _columns(
+        LazyList(len(matches), lambda row: forecasts[row].run), matches, route, first_call, calls
     )
-    planned, is_predicted = _cut(calls.planned, events), _cut(calls.is_predicted, events)
-    trip_ids = map(network.trips.id.__getitem__, trip.tolist())
-    dated_runs = list(
-        map(
-            DatedRun, day.tolist(), run.tolist(), trip.tolist(), trip_ids, route.tolist(), start.tolist(),
-            stops, pickup, drop_off, times, runs.notes.tolist(),
-        )
-    )  # fmt: skip
-    for dated, scheduled, shift, marks in zip(
-        dated_runs, planned, (start - planned_start).tolist(), is_predicted, strict=True
-    ):
-        dated.live, dated.scheduled, dated.predicted = True, scheduled + shift if shift else scheduled, marks
-    return list(map(Forecast, dated_runs, planned, least, predicted, delay.tolist())), runs.outcome.tolist()
+    return ForecastTable(forecasts, columns, made, lag, lasting, np.ones_like(lasting)), runs.outcome
 
 
-def _cut(column: Any, parts: list[slice]) -> list[Any]:
-    return list(map(column.__getitem__, parts))
+def _dated_run(match: MatchedUpdate, trip_id: str, route: int, notes: int, calls: _Calls) -> DatedRun:
+    shift = match.start - match.planned_start
+    return DatedRun(
+        day=match.day,
+        run=match.run,
+        trip=match.trip,
+        trip_id=trip_id,
+        route=route,
+        start=match.start,
+        stops=calls.stops,
+        pickup=calls.pickup,
+        drop_off=calls.drop_off,
+        times=calls.times,
+        notes=notes,
+        live=True,
+        scheduled=calls.planned + shift if shift else calls.planned,
+        predicted=calls.is_predicted,
+    )
+
+
+def _columns(
+    runs: Sequence[DatedRun], matches: Longs, route: Ints, first_call: Longs, calls: _Calls
+) -> RunColumns:
+    """What `RunColumns.of(runs)` gives, without making them."""
+    *_, day, run, trip, start, planned_start = matches.T.astype(np.int32)
+    first, last, shift = 2 * first_call[:-1], 2 * first_call[1:] - 1, start - planned_start
+    return RunColumns(
+        runs=runs,
+        day=day,
+        run=run,
+        trip=trip,
+        route=route,
+        wheelchair=np.full_like(run, NONE),
+        has_own_calls=np.zeros(len(run), np.bool_),
+        cancelled=np.zeros(len(run), np.bool_),
+        earliest=np.minimum(calls.times[first], calls.planned[first] + shift),
+        latest=np.maximum(calls.times[last], calls.planned[last] + shift),
+        call_count=np.diff(first_call).astype(np.int32),
+        stops=calls.stops,
+        pickup=calls.pickup,
+        drop_off=calls.drop_off,
+        times=calls.times,
+    )
 
 
 def _midnights(network: Network, days: Longs, routes: Ints) -> Longs:
@@ -147,13 +190,13 @@ def _planned_calls(network: Network, trips: Longs, departures: Longs) -> tuple[_
     if counts.sum() > MOST_CALLS:
         raise FeedError(f"The message's trips have more than {MOST_CALLS:,} calls.")
     rows, _ = spread(first_call[patterns], counts)
-    events, run = spread(network.trips.offsets[trips], 2 * counts)
-    planned = departures.take(run) + network.offsets.take(events)
+    events, _ = spread(network.trips.offsets[trips], 2 * counts)
+    planned, stops = departures.repeat(2 * counts) + network.offsets.take(events), calls.stop.take(rows)
     own = _Calls(
-        calls.stop.take(rows),
+        stops,
         calls.pickup.take(rows),
         calls.drop_off.take(rows),
-        calls.stop.take(rows),
+        stops.copy(),
         planned,
         np.zeros_like(planned),
         np.full_like(planned, CARRIED),

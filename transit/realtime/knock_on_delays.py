@@ -1,9 +1,8 @@
 """Holds a run until its vehicle has arrived from the run before."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,11 @@ from transit.base.memo import Memo
 from transit.graph.links import LinkFinder
 from transit.graph.through_trips import LAST_CALL
 from transit.network.calendar import day_starts
-from transit.network.runs import DatedRun, scheduled_run
+from transit.network.run_columns import RunKey
+from transit.network.runs import scheduled_run
 from transit.network.tables import Network
-from transit.realtime.forecast import Forecast, RunKey
+from transit.realtime.forecast import Forecast
+from transit.realtime.forecast_table import ChangedRuns, RunEnds
 from transit.realtime.propagation import MOST_LATE
 from transit.realtime.speeds import Speeds
 
@@ -44,25 +45,18 @@ class _DayLinks(NamedTuple):
     event: Ints
 
 
-class _Ends(NamedTuple):
-    """The changed runs of one day, with their first and last times."""
-
-    run: Longs
-    departure: Longs
-    arrival: Longs
-
-
 class KnockOnDelays:
     def __init__(self, network: Network, speeds: Speeds) -> None:
         self._network, self._speeds, self._finder = network, speeds, LinkFinder(network)
         self._links_by_day: Memo[_DayLinks] = Memo(8)
 
-    def pass_on(self, changed: dict[RunKey, Forecast]) -> set[RunKey]:
+    def pass_on(self, changed: ChangedRuns) -> set[RunKey]:
         """Amend `changed`, so that no run leaves before its vehicle has arrived. Returns the runs held."""
         held: set[RunKey] = set()
-        ends = self._ends_by_day([each.run for each in changed.values() if not each.run.cancelled])
-        days_reached = {day + ahead for day in ends for ahead in range(_DAYS_AHEAD + 1)}
-        waiting = [link for day in {*ends, *(day - 1 for day in ends)} for link in self._broken(day, ends)]
+        ends = changed.ends()
+        days = set(ends.day.tolist())
+        days_reached = {day + ahead for day in days for ahead in range(_DAYS_AHEAD + 1)}
+        waiting = [link for day in {*days, *(day - 1 for day in days)} for link in self._broken(day, ends)]
         heapify(waiting)
         while waiting:
             arrives, leaves, first_key, second_key, event = heappop(waiting)
@@ -83,29 +77,20 @@ class KnockOnDelays:
                     heappush(waiting, link)
         return held
 
-    def _ends_by_day(self, runs: list[DatedRun]) -> dict[int, _Ends]:
-        facts = chain.from_iterable((run.day, run.run, run.times.item(1), run.times.item(-2)) for run in runs)
-        day, row, departure, arrival = np.fromiter(facts, np.int64).reshape(-1, 4).T
-        ends = {}
-        for each in np.unique(day).tolist():
-            own = np.flatnonzero(day == each)
-            ends[each] = _Ends(row[own], departure[own], arrival[own])
-        return ends
-
-    def _broken(self, day: int, ends: Mapping[int, _Ends]) -> Iterator[_Link]:
+    def _broken(self, day: int, ends: RunEnds) -> Iterator[_Link]:
         """The links from runs of `day` that the changed runs, with these first and last times, may break.
 
         A run's last arrival stands in for any earlier one.
         """
         links = self._links_on(day)
         arrives, leaves = links.arrives.copy(), links.leaves.copy()
-        for on in ends.keys() & {day, day + 1}:
-            runs, departures, arrivals = ends[on]
-            position = np.full(len(self._network.runs.trip), NONE, np.int32)
-            position[runs] = np.arange(len(runs))
-            first, second = position.take(links.from_run), position.take(links.to_run)
-            np.copyto(leaves, departures.take(second), where=(second != NONE) & (links.to_day == on))
-            np.copyto(arrives, arrivals.take(first), where=(first != NONE) & (day == on))
+        for on in (day, day + 1):
+            if len(own := np.flatnonzero(ends.day == on)):
+                row = np.full(len(self._network.runs.trip), NONE, np.int32)
+                row[ends.run[own]] = own
+                first, second = row.take(links.from_run), row.take(links.to_run)
+                np.copyto(leaves, ends.departure.take(second), where=(second != NONE) & (links.to_day == on))
+                np.copyto(arrives, ends.arrival.take(first), where=(first != NONE) & (day == on))
         return _listed(links, day, np.flatnonzero(arrives > leaves))
 
     def _leaving(self, day: int, run: int) -> Iterator[_Link]:

@@ -9,9 +9,9 @@ from google.transit.gtfs_realtime_pb2 import TripDescriptor, TripUpdate
 from transit.base.arrays import NONE
 from transit.network.calendar import DAY, day_start, local_day, service_days
 from transit.network.closures import Period
+from transit.network.run_columns import RunKey
 from transit.network.runs import scheduled_run, timezone_of_route
 from transit.realtime.feed_index import FeedIndex
-from transit.realtime.forecast import RunKey
 from transit.realtime.messages import read_day, read_start
 from transit.realtime.problems import Cause, NotApplied
 

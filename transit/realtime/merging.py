@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE
+from transit.base.arrays import NONE, pair_keys
 from transit.network.closures import Closure, Closures, PartClosure
+from transit.network.run_columns import RunKey
 from transit.network.runs import (
     NO_LIVE_RUNS,
     DatedRun,
@@ -21,7 +22,8 @@ from transit.network.tables import BARRED, NOT_SERVED, Network
 from transit.realtime.alert_index import AlertRecord
 from transit.realtime.copies import Copies
 from transit.realtime.detours import Detour
-from transit.realtime.forecast import Forecast, RunKey
+from transit.realtime.forecast import Forecast
+from transit.realtime.forecast_table import ChangedRuns, ForecastTable
 from transit.realtime.knock_on_delays import KnockOnDelays
 from transit.realtime.reading import TOO_OLD, AgedReading
 from transit.realtime.speeds import Speeds
@@ -91,34 +93,30 @@ class RunMerger:
             if forecast.lag <= each.most_lag
         }
         closures = Closures(self._network, facts.closures) if facts.closures else None
-        runs = LiveRuns(
-            {key: _open_part(each, closures) for key, each in changed.items() if each.run.live},
-            tuple(_open_part(each, closures) for each in added.values()),
-            closures,
-        )
-        return runs if runs.changed or runs.added or closures else NO_LIVE_RUNS
+        if closures:
+            _close_calls(changed, closures)
+        elif not (changed or added):
+            return NO_LIVE_RUNS
+        added_runs = tuple(_open_part(each, closures) for each in added.values())
+        return LiveRuns(changed.columns(*added_runs), added_runs, closures)
 
-    def _forecast(self, changed: dict[RunKey, Forecast], key: RunKey) -> Forecast:
-        if (known := changed.get(key)) and known.run.live:
-            return known
-        return Forecast.on_time(scheduled_run(self._network, *key), self._speeds)
+    def _forecast(self, changed: ChangedRuns, key: RunKey) -> Forecast:
+        return changed.get(key) or Forecast.on_time(scheduled_run(self._network, *key), self._speeds)
 
 
-def _newest(messages: list[_AgedUpdates]) -> dict[RunKey, Forecast]:
-    """For each run, what still holds of its newest update."""
-    changed: dict[RunKey, Forecast] = {}
-    made: dict[RunKey, int] = {}
-    for updates, most_lag in messages:
-        for key, forecast in updates.changed.items():
-            if forecast.made < made.get(key, 0):
-                continue
-            made[key] = forecast.made
-            if forecast.lag <= most_lag:
-                changed[key] = forecast
-            elif forecast.lasting:
-                changed[key] = forecast.without_predictions()
-            else:
-                changed.pop(key, None)
+def _newest(messages: list[_AgedUpdates]) -> ChangedRuns:
+    """For each run, what still holds of its newest update. Between equals, the later message wins."""
+    table = ForecastTable.joined(*(each.updates.changed for each in messages))
+    most_lag = np.repeat(
+        [each.most_lag for each in messages], [len(each.updates.changed.lag) for each in messages]
+    )
+    newest_first = np.argsort(table.made, kind="stable")[::-1]
+    _, first = np.unique(pair_keys(table.runs.day, table.runs.run)[newest_first], return_index=True)
+    is_newest, is_current = np.zeros_like(table.live), table.lag <= most_lag
+    is_newest[newest_first[first]] = True
+    changed = ChangedRuns(table, is_newest & is_current & table.live)
+    for key, row in table.runs.rows_by_key(np.flatnonzero(is_newest & ~is_current & table.lasting)).items():
+        changed[key] = table.forecasts[row].without_predictions()
     return changed
 
 
@@ -129,6 +127,12 @@ def _with_vehicle(forecast: Forecast, vehicle: _VehicleFacts) -> Forecast:
     if not vehicle.boardable:
         run.pickup = np.full_like(run.pickup, NOT_SERVED)
     return forecast.with_run(run)
+
+
+def _close_calls(changed: ChangedRuns, closures: Closures) -> None:
+    runs = changed.columns()
+    for key in runs.rows_by_key(np.flatnonzero(closures.may_concern(runs))):
+        changed[key] = changed[key].with_run(_open_part(changed[key], closures))
 
 
 def _open_part(forecast: Forecast, closures: Closures | None) -> DatedRun:

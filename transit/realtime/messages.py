@@ -1,70 +1,68 @@
-"""Bytes to a GTFS-Realtime message, and its texts to values."""
+"""Bytes to a GTFS-Realtime message, and its texts to values.
+
+Protobuf parses only the entities that are asked for. Parsing all would hold the GIL against queries.
+"""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from typing import TypeVar
 
-import numpy as np
 from google.protobuf.message import DecodeError
 from google.transit.gtfs_realtime_pb2 import FeedEntity, FeedHeader, FeedMessage
 
-from transit.base.arrays import Bytes, Longs
-from transit.compiled.decorators import kernel
+from transit.base.arrays import Longs
 from transit.models.errors import FeedError
 from transit.network.calendar import DAY, day_of
 from transit.network.closures import LAST_MOMENT
 from transit.realtime.problems import Cause, NotApplied
-from transit.realtime.wire import DELIMITED, count_parts, next_field, schema_of
+from transit.realtime.wire import count_parts, find_parts, schema_of
 
 MOST_ENTITIES = 200_000
 MOST_STOP_UPDATES = 2_000_000
 MOST_OTHER_PARTS = 1_000_000
-_ENTITY = FeedMessage.ENTITY_FIELD_NUMBER << 3 | DELIMITED
+_MALFORMED = "The content is not a GTFS-Realtime protocol buffer, or is cut short."
+_Part = TypeVar("_Part", FeedEntity, FeedHeader)
 _SCHEMA = schema_of(FeedMessage.DESCRIPTOR)
 
 
 @dataclass(frozen=True)
 class Message:
     wire: bytes
-    entities: Sequence[FeedEntity]
     spans: Longs  # where each entity starts and ends in `wire`
     timestamp: int
+
+    def entity(self, number: int) -> FeedEntity:
+        return _parsed(FeedEntity, self.wire[self.spans.item(number, 0) : self.spans.item(number, 1)])
 
 
 def read_message(content: bytes, received: float) -> Message:
     """A message without a timestamp is taken to be made at the moment `received`."""
-    _check_size(content)
-    try:
-        message = FeedMessage.FromString(content)
-    except DecodeError:
-        raise FeedError("The content is not a GTFS-Realtime protocol buffer, or is cut short.") from None
-    if not message.HasField("header"):
+    if (counts := count_parts(content, _SCHEMA)) is None:
+        raise FeedError(_MALFORMED)
+    _check_size(dict(counts))
+    if not counts["FeedHeader"]:
         raise FeedError("The content is empty, or has no GTFS-Realtime header.")
-    if message.header.incrementality == FeedHeader.DIFFERENTIAL:
+    headers = find_parts(content, FeedMessage.HEADER_FIELD_NUMBER, counts["FeedHeader"])
+    header = _parsed(FeedHeader, b"".join(content[start:end] for start, end in headers.tolist()))
+    if header.incrementality == FeedHeader.DIFFERENTIAL:
         raise FeedError("The message is differential; only full messages are supported.")
-    if message.header.timestamp > LAST_MOMENT:
-        raise FeedError(f"The message's timestamp, {message.header.timestamp}, is not in seconds.")
-    spans = np.empty((len(message.entity), 2), np.int64)
-    _find_entities(np.frombuffer(content, np.uint8), spans)
-    return Message(content, message.entity, spans, message.header.timestamp or int(received))
+    if header.timestamp > LAST_MOMENT:
+        raise FeedError(f"The message's timestamp, {header.timestamp}, is not in seconds.")
+    entities = find_parts(content, FeedMessage.ENTITY_FIELD_NUMBER, counts["FeedEntity"])
+    return Message(content, entities, header.timestamp or int(received))
 
 
-@kernel
-def _find_entities(wire: Bytes, spans: Longs) -> None:
-    """Fill `spans` with where each entity's bytes start and end."""
-    at, entity = 0, 0
-    while entity < len(spans) and at < len(wire):
-        tag, start, at = next_field(wire, at)
-        if tag == _ENTITY:
-            spans[entity, 0], spans[entity, 1] = start, at
-            entity += 1
+def _parsed(kind: type[_Part], content: bytes) -> _Part:
+    try:
+        return kind.FromString(content)
+    except DecodeError:
+        raise FeedError(_MALFORMED) from None
 
 
-def _check_size(content: bytes) -> None:
-    """A part of two bytes takes a hundred once it is parsed, so parts are counted first."""
-    counts = count_parts(content, _SCHEMA)
+def _check_size(counts: dict[str, int]) -> None:
+    """A part of two bytes takes a hundred once it is parsed."""
     events = (counts.pop("StopTimeEvent") + 1) // 2
     stop_updates = max(counts.pop("StopTimeUpdate"), counts.pop("StopTimeProperties"), events)
     for count, most, what in (

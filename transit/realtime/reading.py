@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from transit.network.run_columns import RunKey
 from transit.realtime.alert_index import AlertRecord
 from transit.realtime.alerts import read_alert
 from transit.realtime.detours import Detour, read_detours
 from transit.realtime.feed_index import FeedIndex
-from transit.realtime.forecast import RunKey
 from transit.realtime.matching import Matcher
 from transit.realtime.messages import Message
 from transit.realtime.plain_updates import find_plain_updates
@@ -32,7 +32,7 @@ class Reading:
     @cached_property
     def trip_lags(self) -> list[int]:
         """For each applied trip update, the seconds by which it is older than the message, in order."""
-        return sorted(each.lag for each in (*self.trips.changed.values(), *self.trips.added.values()))
+        return sorted([*self.trips.changed.lag.tolist(), *(each.lag for each in self.trips.added.values())])
 
     @cached_property
     def lags(self) -> list[int]:
@@ -48,7 +48,7 @@ class AgedReading(NamedTuple):
 def read_entities(index: FeedIndex, message: Message) -> Reading:
     matcher, warnings = Matcher(index, message.timestamp), Problems()
     plain = find_plain_updates(index, message)
-    others = ((number, message.entities[number]) for number in plain.other_entities)
+    others = ((number, message.entity(number)) for number in plain.other_entities)
     entities = {number: each for number, each in others if not each.is_deleted}
     updates = {number: each.trip_update for number, each in entities.items() if each.HasField("trip_update")}
     modifications, alerts, vehicles = (

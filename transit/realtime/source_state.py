@@ -117,7 +117,7 @@ class SourceState:
             report.timestamp, report.age = reading.timestamp, int(now - min(reading.timestamp, self.received))
             report.trip_updates, report.matched, report.added = (
                 trips.count,
-                len(trips.changed),
+                len(trips.changed.forecasts),
                 len(trips.added),
             )
             report.applied = report.matched + report.added

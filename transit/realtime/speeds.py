@@ -36,7 +36,10 @@ def fill_least(
         if isnan(seconds):  # a stop with no position
             seconds = scheduled / 2
         elif len(planned):
-            excess = _distance(positions, planned_stops[call - 1], planned_stops[call]) / speed - scheduled
+            as_planned = seconds
+            if planned_stops[call - 1] != stops[call - 1] or planned_stops[call] != stops[call]:
+                as_planned = _distance(positions, planned_stops[call - 1], planned_stops[call]) / speed
+            excess = as_planned - scheduled
             seconds -= excess if excess > 0 else 0
         least[2 * call] = max(ceil(seconds - 1e-6), 0)
 

@@ -1,4 +1,4 @@
-"""Reads stop time updates from the bytes of a message that protobuf has found well formed.
+"""Reads stop time updates from the bytes of a message that has been found well formed.
 
 It is written by hand because a large city sends 150,000 of them, and reading those through protobuf's Python
 objects is many times slower (`python -m benchmarks.live_reading`) and holds the GIL against queries.

@@ -1,7 +1,7 @@
 """Turns the trip updates of one message into live runs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,11 @@ from google.transit.gtfs_realtime_pb2 import TripDescriptor, TripUpdate
 
 from transit.base.arrays import NONE
 from transit.network.calendar import DAY
+from transit.network.run_columns import RunKey
 from transit.network.runs import scheduled_run
 from transit.realtime.feed_index import FeedIndex
-from transit.realtime.forecast import Forecast, RunKey
+from transit.realtime.forecast import Forecast
+from transit.realtime.forecast_table import ForecastTable
 from transit.realtime.forecasting import (
     ABSURD,
     CHANGES_CALL,
@@ -64,34 +66,56 @@ class _Waiting(NamedTuple):
     match: MatchedUpdate
 
 
-@dataclass(eq=False)
+_AddedKey = tuple[int, str, int]  # a service day, a trip id and a start
+
+
+@dataclass(frozen=True, eq=False)
 class TripUpdates:
     """What one message's trip updates say, and what became of the rest."""
 
-    count: int = 0
-    changed: dict[RunKey, Forecast] = field(default_factory=dict)
-    added: dict[tuple[int, str, int], Forecast] = field(default_factory=dict)  # by day, trip id and start
-    not_applied: Problems = field(default_factory=Problems)
+    count: int
+    changed: ForecastTable
+    added: dict[_AddedKey, Forecast]
+    not_applied: Problems
 
 
 class TripUpdateReader:
     def __init__(self, index: FeedIndex, matcher: Matcher, warnings: Problems) -> None:
         self._index, self._network, self._matcher, self._warnings = index, index.network, matcher, warnings
-        self._found = TripUpdates()
+        self._changed: dict[RunKey, Forecast] = {}  # without the plain updates that need no closer look
+        self._added: dict[_AddedKey, Forecast] = {}
+        self._not_applied = Problems()
         self._headway_starts: dict[tuple[int, int], int] = {}
         self._restated: set[str] = set()
         self._named: set[RunKey] = set()  # the runs that the updates so far are about
 
     def read(self, message: Message, plain: PlainUpdates, updates: Mapping[int, TripUpdate]) -> TripUpdates:
         """`updates` are the others, keyed by their entities' places in the message."""
-        descriptors = [update.trip for update in updates.values()]
-        self._found.count, self._restated = (
-            len(plain.matches) + len(updates),
-            _restated_ids(updates.values(), descriptors),
-        )
         entities, _, _, days, runs, *_ = plain.matches.T.tolist()
         keys = list(zip(days, runs, strict=True))
         self._named.update(keys)
+        waiting = self._plan_all(updates)
+        others = np.array([each.match for each in waiting], np.int64).reshape(-1, len(MatchedUpdate._fields))
+        timestamps = [*plain.timestamps, *(each.update.timestamp for each in waiting)]
+        lags = np.array(list(map(self._matcher.lag_of, timestamps)), np.int64)
+        table, outcomes = forecast(self._index, message, np.concatenate((plain.matches, others)), lags)
+        # A plain update that draws no warning, and whose run no other update names, stays a row of the table.
+        stays = (outcomes != 0) & (outcomes & ~(PREDICTS | CHANGES_CALL) == 0)
+        contested = {*self._changed, *((each.match.day, each.match.run) for each in waiting)}
+        stays &= np.array([key not in contested for key in keys] + [False] * len(waiting), np.bool_)
+        for row in np.flatnonzero(~stays).tolist():
+            made = table.forecasts[row]
+            if row < len(keys):
+                update = message.entity(entities[row]).trip_update
+            else:
+                update, made.run.trip_id, _ = waiting[row - len(keys)]
+            self._finish(made, update, outcomes.item(row))
+        changed = ForecastTable.joined(table.rows(stays), ForecastTable.of(list(self._changed.values())))
+        return TripUpdates(len(keys) + len(updates), changed, self._added, self._not_applied)
+
+    def _plan_all(self, updates: Mapping[int, TripUpdate]) -> list[_Waiting]:
+        descriptors = [update.trip for update in updates.values()]
+        self._restated = _restated_ids(updates.values(), descriptors)
         trips = self._index.trips_named([descriptor.trip_id for descriptor in descriptors])
         waiting = []
         # Those with an unknown trip come last, so that a guess never takes a run that another names.
@@ -104,20 +128,8 @@ class TripUpdateReader:
                     match = MatchedUpdate(entity, len(update.stop_time_update), delay, *target[1:])
                     waiting.append(_Waiting(update, target.trip_id, match))
             except NotApplied as refusal:
-                self._found.not_applied.add(refusal.cause, _name(update))
-        others = np.array([each.match for each in waiting], np.int64).reshape(-1, len(MatchedUpdate._fields))
-        forecasts = zip(*forecast(self._index, message, np.concatenate((plain.matches, others))), strict=True)
-        for entity, key, timestamp, (made, outcome) in zip(
-            entities, keys, plain.timestamps, forecasts, strict=False
-        ):
-            if outcome == PREDICTS and self._found.changed.setdefault(key, made) is made:
-                self._date(made, timestamp)
-            else:
-                self._finish(made, message.entities[entity].trip_update, outcome)
-        for (update, trip_id, _), (made, outcome) in zip(waiting, forecasts, strict=True):
-            made.run.trip_id = trip_id
-            self._finish(made, update, outcome)
-        return self._found
+                self._not_applied.add(refusal.cause, _name(update))
+        return waiting
 
     def _finish(self, made: Forecast, update: TripUpdate, outcome: int) -> None:
         if update.HasField("trip_properties"):
@@ -127,7 +139,7 @@ class TripUpdateReader:
             self._judge(made, update, outcome)
             self._keep(made, update)
         except NotApplied as refusal:
-            self._found.not_applied.add(refusal.cause, _name(update))
+            self._not_applied.add(refusal.cause, _name(update))
 
     def _plan(self, update: TripUpdate, descriptor: TripDescriptor, trip: int) -> _Target | None:
         """The run whose trip's calls the update amends. Any other update is dealt with here and now."""
@@ -185,9 +197,7 @@ class TripUpdateReader:
         if own_start is None:
             own_start = read_start(descriptor.start_time) or 0
             own_start += DAY * max(round((start - own_start) / DAY), 0)  # 00:17 for 24:17
-        if (day, run) in self._found.changed or self._headway_starts.setdefault(
-            (day, run), own_start
-        ) != own_start:
+        if (day, run) in self._changed or self._headway_starts.setdefault((day, run), own_start) != own_start:
             run, start = NONE, max(own_start, 0)
         return _Target(trip_id, day, run, trip, start, own_start)
 
@@ -228,21 +238,18 @@ class TripUpdateReader:
             if outcome & bit:
                 self._warnings.add(cause, _name(update))
 
-    def _date(self, made: Forecast, timestamp: int) -> None:
-        made.lag = self._matcher.lag_of(timestamp)
-        made.made = self._matcher.timestamp - made.lag
-
     def _keep(self, made: Forecast, update: TripUpdate) -> None:
         run = made.run
-        self._date(made, update.timestamp)
+        made.lag = self._matcher.lag_of(update.timestamp)
+        made.made = self._matcher.timestamp - made.lag
         if update.HasField("vehicle") and update.vehicle.wheelchair_accessible:
             run.wheelchair = WHEELCHAIR_CODES[update.vehicle.wheelchair_accessible]
             run.live = made.lasting = True
         if run.run != NONE:
-            kept = self._found.changed.setdefault((run.day, run.run), made)
+            kept = self._changed.setdefault((run.day, run.run), made)
         else:
             self._check_day(run.day)
-            kept = self._found.added.setdefault((run.day, run.trip_id, run.start), made)
+            kept = self._added.setdefault((run.day, run.trip_id, run.start), made)
         if kept is not made:
             raise NotApplied(Cause.REPEATED)
 

@@ -1,4 +1,4 @@
-"""Protocol buffers as bytes: stepping over fields, and sizing up a message before it is parsed."""
+"""Protocol buffers as bytes: stepping over fields, and checking a message without parsing it."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from transit.compiled.decorators import inline, kernel
 # A field's tag is its number, shifted left by three bits, and one of these wire types.
 VARINT, _FIXED_64, DELIMITED, _GROUP_START, _GROUP_END, _FIXED_32 = range(6)
 _REPEATED_TEXT = "repeated text"
+_LEAST_TAG, _TAG_LIMIT = 1 << 3, 1 << 32
 
 
 class Schema(NamedTuple):
@@ -21,7 +22,10 @@ class Schema(NamedTuple):
 
 
 def schema_of(outermost: Descriptor) -> Schema:
-    """Each of a list of texts counts as a part too, since it takes memory of its own."""
+    """Each of a list of texts counts as a part too, since it takes memory of its own.
+
+    No type may hold itself, even through others.
+    """
     types = [outermost]
     for each in types:
         inner = dict.fromkeys(field.message_type for field in each.fields)
@@ -37,56 +41,89 @@ def schema_of(outermost: Descriptor) -> Schema:
     return Schema([*(each.name for each in types), _REPEATED_TEXT], table)
 
 
-def count_parts(content: bytes, schema: Schema) -> dict[str, int]:
-    """How many parts of each kind parsing `content` would make. It need not be well formed."""
+def count_parts(content: bytes, schema: Schema) -> dict[str, int] | None:
+    """How many parts of each kind `content` has, or None if it is not well formed."""
     counts, kinds, ends = np.zeros((3, len(schema.kinds)), np.int64)
-    _count_parts(np.frombuffer(content, np.uint8), schema.inner, counts, kinds, ends)
-    return dict(zip(schema.kinds, counts.tolist(), strict=True))
+    is_well_formed = _count_parts(np.frombuffer(content, np.uint8), schema.inner, counts, kinds, ends)
+    return dict(zip(schema.kinds, counts.tolist(), strict=True)) if is_well_formed else None
 
 
 @kernel
-def _count_parts(wire: Bytes, inner: Ints, counts: Longs, kinds: Longs, ends: Longs) -> None:
-    """`kinds` and `ends` are a stack of the parts that the reader is inside."""
-    at, depth, ends[0] = 0, 0, len(wire)
+def _count_parts(wire: Bytes, inner: Ints, counts: Longs, kinds: Longs, ends: Longs) -> bool:
+    """`kinds` and `ends` are a stack of the parts around the one that is being read."""
+    at, depth, kind, end = 0, 0, 0, len(wire)
     while at < len(wire):
-        while at >= ends[depth]:
+        while at == end:
             depth -= 1
+            kind, end = kinds[depth], ends[depth]
         tag, start, at = next_field(wire, at)
+        if at > end:
+            return False
         number = tag >> 3
-        if tag & 7 == DELIMITED and 0 <= number < inner.shape[1] and inner[kinds[depth], number] != NONE:
-            kind = inner[kinds[depth], number]
-            counts[kind] += 1
-            if depth + 1 < len(kinds):
-                depth += 1
-                kinds[depth], ends[depth], at = kind, at, start
+        if tag & 7 == DELIMITED and number < inner.shape[1] and inner[kind, number] != NONE:
+            part = inner[kind, number]
+            counts[part] += 1
+            if part != len(counts) - 1:  # The last kind is text, which has no fields.
+                kinds[depth], ends[depth] = kind, end
+                depth, kind, end, at = depth + 1, part, at, start
+    return True
+
+
+def find_parts(content: bytes, number: int, count: int) -> Longs:
+    """Where each of the `count` outermost fields with this number starts and ends."""
+    spans = np.empty((count, 2), np.int64)
+    _find_parts(np.frombuffer(content, np.uint8), number << 3 | DELIMITED, spans)
+    return spans
+
+
+@kernel
+def _find_parts(wire: Bytes, wanted: int, spans: Longs) -> None:
+    at, found = 0, 0
+    while found < len(spans) and at < len(wire):
+        tag, start, at = next_field(wire, at)
+        if tag == wanted:
+            spans[found, 0], spans[found, 1] = start, at
+            found += 1
 
 
 @inline
 def next_field(wire: Bytes, at: int) -> tuple[int, int, int]:
-    """The field's tag, its integer value or else where its bytes start, and where it ends."""
-    depth = 0
+    """The field's tag, its integer value or else where its bytes start, and where it ends.
+
+    A broken field ends beyond `wire`.
+    """
+    beyond, open_groups = len(wire) + 1, 0  # Groups are counted by the sum of their field numbers.
     while True:
         tag, at = _varint(wire, at)
         value, wire_type = 0, tag & 7
-        if wire_type in (VARINT, DELIMITED):
+        if not _LEAST_TAG <= tag < _TAG_LIMIT:
+            return tag, value, beyond
+        if wire_type == DELIMITED:
+            length, value = _varint(wire, at)
+            at = value + length if 0 <= length <= len(wire) else beyond
+        elif wire_type == VARINT:
             value, at = _varint(wire, at)
-            if wire_type == DELIMITED:
-                value, at = at, at + value if 0 <= value <= len(wire) - at else len(wire)
         elif wire_type in (_FIXED_64, _FIXED_32):
             at += 8 if wire_type == _FIXED_64 else 4
+        elif wire_type == _GROUP_START:
+            open_groups += tag >> 3
+        elif wire_type == _GROUP_END and open_groups >= tag >> 3:
+            open_groups -= tag >> 3
         else:
-            depth += 1 if wire_type == _GROUP_START else -1
-        if depth == 0 or at >= len(wire):
+            return tag, value, beyond
+        if open_groups == 0:
             return tag, value, at
 
 
 @inline
 def _varint(wire: Bytes, at: int) -> tuple[int, int]:
-    value, shift = np.int64(0), 0
-    while at < len(wire):
-        byte = np.int64(wire[at])
-        value |= (byte & 0x7F) << min(shift, 63)
-        at, shift = at + 1, shift + 7
-        if byte < 0x80:
+    """Its value, and where it ends. An unfinished one ends beyond `wire`."""
+    value = np.int64(0)
+    for shift in range(0, 64, 7):
+        if at >= len(wire):
             break
-    return int(value), at
+        byte = np.int64(wire[np.uint64(at)])  # An unsigned index is not tested for counting from the end.
+        value, at = value | (byte & 0x7F) << shift, at + 1
+        if byte < 0x80:
+            return int(value), at
+    return 0, len(wire) + 1

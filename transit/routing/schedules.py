@@ -5,8 +5,6 @@ from functools import cached_property, partial
 from threading import Lock
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from transit.base.disk_cache import DiskCache
 from transit.base.mapped_files import release_pages
 from transit.base.memo import Memo
@@ -32,12 +30,11 @@ class _Dates:
     def __init__(self, live: LiveRuns) -> None:
         self.schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
         self.long_schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
-        planned = [run.scheduled for run in live.columns.runs if run.scheduled is not None]
-        times = np.concatenate([live.columns.times, *planned])
-        self.first, self.last = (int(times.min()), int(times.max())) if len(times) else (0, 0)
+        runs = live.columns
+        self.first, self.last = (int(runs.earliest.min()), int(runs.latest.max())) if runs.runs else (0, 0)
         if live.closures and live.closures.span:
             since, until = live.closures.span
-            self.first, self.last = min(since, self.first if len(times) else since), max(until, self.last)
+            self.first, self.last = min(since, self.first if runs.runs else since), max(until, self.last)
 
 
 class Schedules:
