@@ -46,6 +46,8 @@ class Schedule:
         self.epoch = epoch
         self.key: Hashable = None
         """Its name in the disk cache, or None if it is not kept there."""
+        self.date = range(0)
+        """If it is the usual schedule of a date, the seconds of that date."""
         self._live_runs, self._closures = table.live.runs, live.closures if live else None
         whole_runs, portions = len(rows.run), cut_portions(table, rows, links)
         if len(portions.run):

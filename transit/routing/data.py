@@ -49,9 +49,7 @@ class RoutingData:
         self._booking_periods: Memo[BookingPeriods] = Memo(_FILTERS_KEPT)
         self._modes = set(network.routes.mode.tolist())
         self._final_walks: Memo[Footpaths] = Memo(_SETTINGS_KEPT)
-        self.bound_tables = BoundTables(
-            network, self.changes(DEFAULT_SETTINGS, False)[0], tuning.most_cells, disk_cache
-        )
+        self.bound_tables = BoundTables(network, self.changes(DEFAULT_SETTINGS, False)[0], tuning, disk_cache)
         self.schedules = Schedules(network, self._rules, self.bound_tables, disk_cache)
         self.schedule, self.default_horizon = self.schedules.around, self.schedules.default_horizon
         self.no_walks: Ints = np.full(len(network.stops.lat), NEVER, np.int32)
@@ -82,9 +80,8 @@ class RoutingData:
         if closed_parts := self.walks(wheelchair).closed_parts:
             filters = filters._replace(barred_stops=closed_parts)  # Such bounds need their own key.
         changes = self.changes(rider_class(settings), wheelchair)
-        return BoundsKey(
-            schedule, backward, filters, self.allowed(schedule, filters)[backward], changes[not backward]
-        )
+        allowed = self.allowed(schedule, filters)[backward]
+        return BoundsKey(schedule, backward, filters, allowed, changes[backward], changes[not backward])
 
     def allowed(self, schedule: Schedule, filters: Filters) -> tuple[Bytes, Bytes]:
         """What a rider with these filters may do at each call, forward and backward."""

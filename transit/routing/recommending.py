@@ -55,7 +55,7 @@ class Recommender:
         slower = query.model_copy(update={"extra_transfer": query.extra_transfer + SAFE_SLACK})
         searcher = Searcher(
             page.data, replace(self._request, query=slower), page.searcher.schedule,
-            page.searcher.access, page.searcher.egress, page.work,
+            page.searcher.access, page.searcher.egress, page.work, page.searcher.behind,
         )  # fmt: skip
         if found := self._cheapest_under(searcher, page.furthest_end, ceiling):
             _give_back_slack(found)

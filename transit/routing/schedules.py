@@ -123,6 +123,7 @@ class Schedules:
 
     def _from_disk(self, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         schedule = self._keyed(self._scheduler.key(first, last), make)
+        schedule.date = range(self._usual_margin, self._usual_margin + DAY)
         release_pages(self._network.offsets)  # Making it has read much of the network that no query will.
         return schedule
 

@@ -59,8 +59,11 @@ class Searcher:
     """
 
     def __init__(
-        self, data: RoutingData, request: Request, schedule: Schedule, access: Ends, egress: Ends, work: Work
-    ) -> None:
+        self, data: RoutingData, request: Request, schedule: Schedule, access: Ends, egress: Ends, work: Work,
+        behind: int = NEVER,
+    ) -> None:  # fmt: skip
+        """No search begins more than `behind` seconds behind the request's time."""
+        self.behind = behind
         self.request, self.schedule, self.access, self.egress = request, schedule, access, egress
         self.tuning, self._data, self._work = data.tuning, data, work
         self.reader = JourneyReader(data.network, schedule, request, access, egress)
@@ -78,16 +81,16 @@ class Searcher:
         self.inputs = self._inputs(backward, self.starts, self.ends)
         self._inputs_back = self._inputs(not backward, self.ends, self.starts)
         key = data.bounds_key(schedule, backward, settings, filters)
-        self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], self.ends)
+        first_time = self.search_time(request.time) - behind
+        self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], self.ends, first_time)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
 
     @classmethod
     def around(cls, data: RoutingData, request: Request, behind: int, ahead: int, work: Work) -> "Searcher":
         """A searcher for the seconds `behind` and `ahead` of the request's time, as the search runs."""
         before, after = (ahead, behind) if request.arrive_by else (behind, ahead)
-        return cls(
-            data, request, data.schedule(request.time, before, after, request.live), *data.ends(request), work
-        )
+        schedule = data.schedule(request.time, before, after, request.live)
+        return cls(data, request, schedule, *data.ends(request), work, behind)
 
     @cached_property
     def end_costs(self) -> EndCosts:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import Bytes, Ints
-from transit.compiled.decorators import allocating_kernel, inline, settled
+from transit.compiled.decorators import allocating_kernel, inline, settled, subroutine
 from transit.compiled.references import by_reference
 from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD
@@ -21,6 +21,7 @@ _COARSE_CELLS = 4  # That pays where the destination's cells hold over so many s
 
 class Destination(NamedTuple):
     table: Table
+    first_time: int  # No label is earlier.
     end_stop: Ints
     end_seconds: Ints
     changes_into: Changes
@@ -40,46 +41,66 @@ class _LastRides(NamedTuple):
 
 @settled
 @allocating_kernel
-def bounds_to(end: Destination) -> tuple[Ints, Bytes]:
-    """The least seconds and the fewest transfers, by row of the relaxed problem."""
+def bounds_to(end: Destination) -> tuple[Ints, Ints, Bytes]:
+    """By row of the relaxed problem: the least seconds, those without waits, and the fewest transfers."""
     destination = by_reference(end)
     table, rows = destination.table, destination.table.seconds.shape[1]
     shortest_walk = np.empty(len(table.seconds), np.int32)
-    seconds, transfers = np.empty(rows, np.int32), np.empty(rows, np.uint8)
-    cells = _read_cells(destination, shortest_walk, seconds, transfers)
+    cells = _walks_from_cells(destination, shortest_walk)
+    seconds = clockless = np.empty(rows, np.int32)
+    _least_seconds(table.seconds, table.unit_bits, shortest_walk, clockless)
+    if destination.first_time >= table.with_waits_from:
+        seconds = np.zeros(rows, np.int32)
+        _least_seconds(table.with_waits, table.unit_bits, shortest_walk, seconds)
+        for row in range(rows):
+            seconds[row] = max(seconds[row], clockless[row])
+    transfers = np.empty(rows, np.uint8)
+    _fewest_transfers(table.transfers, shortest_walk, transfers)
     lanes, stops = len(destination.first_call) - 1, len(table.cell_of)
     if cells * stops > _COARSE_CELLS * len(destination.end_stop) * len(shortest_walk):
         rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
         _count_last_rides(destination, by_reference(rides))
-    return seconds, transfers
+    return seconds, clockless, transfers
 
 
 @inline
-def _read_cells(destination: Destination, shortest_walk: Ints, seconds: Ints, transfers: Bytes) -> int:
-    """Returns the number of cells that the destination's stops lie in."""
-    table, cells = destination.table, 0
+def _walks_from_cells(destination: Destination, shortest_walk: Ints) -> int:
+    """A cell with none of the destination's stops gets NEVER. Returns the number of the others."""
+    cells = 0
     for cell in range(len(shortest_walk)):
         shortest_walk[cell] = NEVER
     for end in range(len(destination.end_stop)):
-        cell = table.cell_of[destination.end_stop[end]]
+        cell = destination.table.cell_of[destination.end_stop[end]]
+        cells += shortest_walk[cell] == NEVER
         shortest_walk[cell] = min(shortest_walk[cell], destination.end_seconds[end])
+    return cells
+
+
+@subroutine
+def _least_seconds(by_cell: Bytes, unit_bits: int, shortest_walk: Ints, seconds: Ints) -> None:
     # All of it stays in 32 bits, so that eight rows fit one instruction.
-    bits = np.int32(table.unit_bits & 15)
+    bits, is_first = np.int32(unit_bits & 15), True
     most = np.int32(MOST_UNITS << bits)
     for cell in range(len(shortest_walk)):
-        walk, own_seconds, own_transfers = shortest_walk[cell], table.seconds[cell], table.transfers[cell]
-        if walk == NEVER:
-            continue
-        is_first, cells = cells == 0, cells + 1
-        for row in range(len(seconds)):
-            seconds[row] = min(
-                most if is_first else seconds[row], np.int32((np.int32(own_seconds[row]) << bits) + walk)
-            )
-        for row in range(len(transfers)):
-            transfers[row] = own_transfers[row] if is_first else min(transfers[row], own_transfers[row])
-    for row in range(0 if cells else len(seconds)):
-        seconds[row], transfers[row] = most, MOST_UNITS
-    return cells
+        walk, own = shortest_walk[cell], by_cell[cell]
+        if walk < NEVER:
+            for row in range(len(own)):
+                seconds[row] = min(
+                    most if is_first else seconds[row], np.int32((np.int32(own[row]) << bits) + walk)
+                )
+            is_first = False
+    for row in range(len(seconds) if is_first else 0):
+        seconds[row] = most
+
+
+@inline
+def _fewest_transfers(by_cell: Bytes, shortest_walk: Ints, transfers: Bytes) -> None:
+    for row in range(len(transfers)):
+        transfers[row] = MOST_UNITS
+    for cell in range(len(shortest_walk)):
+        own = by_cell[cell]
+        for row in range(len(transfers) if shortest_walk[cell] < NEVER else 0):
+            transfers[row] = min(transfers[row], own[row])
 
 
 @inline

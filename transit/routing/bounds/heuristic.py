@@ -34,7 +34,10 @@ class Heuristic:
         inputs: SearchInput,
         changes_into: Changes,
         ends: Ends,
+        first_time: int,
     ) -> None:
+        """No search begins before the search time `first_time`."""
+        self._first_time = first_time
         self._tables, self._tuning, self._key = data.bound_tables, data.tuning, key
         self._inputs, self._changes_into, self._ends = inputs, changes_into, ends
         self._timed: Bounds | None = None
@@ -43,9 +46,11 @@ class Heuristic:
         """Seconds and transfers."""
         if self._timed is None:
             table = self._tables.table(self._key)
-            seconds, transfers = self._read(table, self._ends.seconds)
+            seconds, clockless, transfers = self._read(table, self._ends.seconds)
             riding = SECONDS.riding * self._tuning.time_bound
-            self._timed = Bounds.of(self._inputs, seconds, table.unit_bits, transfers, table.hop, riding)
+            self._timed = Bounds.of(
+                self._inputs, seconds, clockless, table.unit_bits, transfers, table.hop, riding
+            )
         return self._timed
 
     def priced(self, weights: BoundWeights, exact_up_to: int) -> Bounds:
@@ -59,11 +64,11 @@ class Heuristic:
             costs, transfers = self._solve(weights, table.hop, NEVER), self.timed().transfers
         else:
             # Each second to come costs at least the lowest weight, and each transfer to come its charge.
-            costs, transfers = self._read(table, self._ends.seconds * np.int32(weights.walking // lowest))
+            costs, _, transfers = self._read(table, self._ends.seconds * np.int32(weights.walking // lowest))
             _add_up(costs, lowest, transfers, weights.transfer)
             if exact_up_to:
                 np.maximum(costs, self._solve(weights, table.hop, min(exact_up_to, NEVER)), out=costs)
-        return Bounds.of(self._inputs, costs, 0, transfers, table.hop, weights.riding)
+        return Bounds.of(self._inputs, costs, costs, 0, transfers, table.hop, weights.riding)
 
     def least_seconds(self) -> int:
         """From the first stop to the end, by the tables."""
@@ -82,19 +87,20 @@ class Heuristic:
         relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
         return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32, most).ravel()
 
-    def _read(self, table: Table, walks: Ints) -> tuple[Ints, Bytes]:
+    def _read(self, table: Table, walks: Ints) -> tuple[Ints, Ints, Bytes]:
         timeline = self._inputs.timeline
-        seconds, transfers = bounds_to(
+        seconds, clockless, transfers = bounds_to(
             Destination(
-                table, self._ends.stop, walks, self._changes_into, self._inputs.allowed, timeline.stop,
-                timeline.lane, timeline.first_call, timeline.first_visit, timeline.visit,
+                table, self._first_time, self._ends.stop, walks, self._changes_into, self._inputs.allowed,
+                timeline.stop, timeline.lane, timeline.first_call, timeline.first_visit, timeline.visit,
             )
         )  # fmt: skip
         if not self._tuning.time_bound:
             seconds.fill(0)
+            clockless.fill(0)
         if not self._tuning.transfer_bound:
             transfers.fill(0)
-        return seconds, transfers
+        return seconds, clockless, transfers
 
 
 @settled

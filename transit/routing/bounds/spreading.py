@@ -34,6 +34,7 @@ class Bounds(NamedTuple):
     unit_bits: int  # The costs have been rounded down to a multiple of two to the power of this.
     riding: int  # the weight of `hop`
     cost: Ints  # by row of the relaxed problem (see `least_costs`)
+    clockless: Ints  # The same or lower, from the relaxed problem alone. The perimeter needs these.
     transfers: Bytes
     hop: Ints  # By call, the least seconds to the next.
     aboard_cost: Ints  # By call, on a run as it reaches the call.
@@ -45,27 +46,37 @@ class Bounds(NamedTuple):
 
     @classmethod
     def of(
-        cls, inputs: SearchInput, cost: Ints, unit_bits: int, transfers: Bytes, hop: Ints, riding: int
-    ) -> "Bounds":
-        timeline, unspread = inputs.timeline, np.empty(len(hop), np.uint8)
-        unspread.fill(_NOT_SPREAD)
+        cls, inputs: SearchInput, cost: Ints, clockless: Ints, unit_bits: int, transfers: Bytes, hop: Ints,
+        riding: int,
+    ) -> "Bounds":  # fmt: skip
+        timeline = inputs.timeline
         return cls(
-            1, 0, len(inputs.end_walk), unit_bits, riding, cost, transfers, hop, np.empty(len(hop), np.int32),
-            unspread, inputs.allowed, timeline.stop, timeline.lane, timeline.first_call,
+            1, 0, len(inputs.end_walk), unit_bits, riding, cost, clockless, transfers, hop, *_unspread(hop),
+            inputs.allowed, timeline.stop, timeline.lane, timeline.first_call,
         )  # fmt: skip
 
     def mirrored(self) -> "Bounds":
-        """The same bounds, negated, for the perimeter's search from the end against time.
+        """The clockless bounds, negated, for the perimeter's search from the end against time.
 
         Its times are negated too, so its f is the seconds that a rider has to spare, less the deadline.
         """
-        return Bounds(-self.sign, self.first_ready, self.first_alighted, *self[3:])
+        aboard = self[9:11] if self.cost is self.clockless else _unspread(self.hop)
+        return Bounds(
+            -self.sign, self.first_ready, self.first_alighted, self.unit_bits, self.riding, self.clockless,
+            self.clockless, self.transfers, self.hop, *aboard, *self[11:],
+        )  # fmt: skip
+
+
+def _unspread(hop: Ints) -> tuple[Ints, Bytes]:
+    transfers = np.empty(len(hop), np.uint8)
+    transfers.fill(_NOT_SPREAD)
+    return np.empty(len(hop), np.int32), transfers
 
 
 _NO_INTS, _NO_BYTES = np.empty(0, np.int32), np.empty(0, np.uint8)
 NO_BOUNDS = Bounds(
-    0, 0, 0, _USUAL_UNIT_BITS, 0, _NO_INTS, _NO_BYTES, _NO_INTS, _NO_INTS, _NO_BYTES, _NO_BYTES, _NO_INTS,
-    _NO_INTS, _NO_INTS,
+    0, 0, 0, _USUAL_UNIT_BITS, 0, _NO_INTS, _NO_INTS, _NO_BYTES, _NO_INTS, _NO_INTS, _NO_BYTES, _NO_BYTES,
+    _NO_INTS, _NO_INTS, _NO_INTS,
 )  # fmt: skip
 
 

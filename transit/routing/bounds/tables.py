@@ -21,6 +21,7 @@ from transit.graph.schedule import Schedule
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.network.tables import PLATFORM, Network, Stops
+from transit.routing.bounds.quickest import calls_from, quickest_journeys
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
@@ -31,11 +32,14 @@ from transit.routing.bounds.relaxation import (
     row_count,
 )
 from transit.routing.request import NO_FILTERS, Filters
+from transit.routing.tuning import Tuning
 
 _TABLE_BYTES = 16_000_000
 _TABLE_WORK = 560_000_000  # cells times calls and changes
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
 _COARSER = 8  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
+# A table of real journeys takes a pass over all events. It is made where that leaves cells nearly as fine.
+_PASS_WORK, _ROWS_PER_CALL, _MOST_MERGED_FOR_PASS = 5_500_000_000, 4, 4
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
 _CELLS_AT_ONCE = 64
@@ -69,12 +73,16 @@ class BoundsKey(NamedTuple):
     backward: bool
     filters: Filters
     allowed: Bytes
+    changes: Changes
     changes_into: Changes
 
 
 class Table(NamedTuple):
     seconds: Bytes  # for each cell, the relaxed problem's rows
     transfers: Bytes
+    # For each cell, the quickest real journeys from the stops. It has no columns if it was not worth making.
+    with_waits: Bytes
+    with_waits_from: int  # the search time from which that holds
     unit_bits: int  # `seconds` count in units of two to the power of this.
     hop: Ints
     cell_of: Ints  # by stop
@@ -83,15 +91,17 @@ class Table(NamedTuple):
 class BoundTables:
     """Safe to share between threads. A table is made when a query first needs it."""
 
-    def __init__(self, network: Network, changes: Changes, most_cells: int, disk_cache: DiskCache) -> None:
-        self._disk_cache = disk_cache
+    def __init__(self, network: Network, changes: Changes, tuning: Tuning, disk_cache: DiskCache) -> None:
+        self._tuning, self._disk_cache = tuning, disk_cache
         self.are_mapped = is_mapped(changes.to_stop)
         """False for a small network, and where the disk cache cannot be written."""
         rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
         edges = len(network.calls.stop) + _CALLS_PER_CHANGE * len(changes.to_stop) + 1
         blocks = max(1, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / _CELLS_AT_ONCE))
         self._platforms = np.flatnonzero(network.stops.location_type == PLATFORM).astype(np.int32)
-        self._cell_of = _cells(network.stops, self._platforms, min(blocks * _CELLS_AT_ONCE, most_cells))
+        self._cell_of = _cells(
+            network.stops, self._platforms, min(blocks * _CELLS_AT_ONCE, tuning.most_cells)
+        )
         self._cell_count = int(self._cell_of.max(initial=0)) + 1
         coarse_bytes = 2 * rows * self._cell_count // self._merged(coarse=True)
         self._weight = min(max(coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
@@ -106,9 +116,8 @@ class BoundTables:
         def fetch() -> Table:
             self._tables.forget(lambda held: held[0]() is None)  # Their schedules are gone.
             usual = schedule.key and key.filters == NO_FILTERS and settings.min_transfer > 0
-            merged = self._merged(coarse=not usual)
             return (self._disk_cache if on_disk else NO_DISK_CACHE).get(
-                (schedule.key, name, self._cell_count), lambda: self._make(key, merged)
+                (schedule.key, name, self._cell_count), lambda: self._make(key, bool(usual))
             )
 
         return self._tables.get(
@@ -123,8 +132,20 @@ class BoundTables:
     def _merged(self, coarse: bool) -> int:
         return min(_COARSER, -(-self._cell_count // _CELLS_AT_ONCE)) if coarse else 1
 
-    def _make(self, key: BoundsKey, merged: int) -> Table:
-        timeline, cell_of = key.schedule.timelines[key.backward], self._cell_of // merged
+    def _merged_for_pass(self, key: BoundsKey) -> int:
+        """How many cells a table of real journeys has to merge, or 0 if it is not worth making."""
+        timeline, date = key.schedule.timelines[key.backward], key.schedule.date
+        if not date or len(timeline.stop) < self._tuning.least_calls_for_waits:
+            return 0
+        changes = len(key.changes.to_stop) / np.count_nonzero(np.diff(timeline.first_visit)).clip(1)
+        work = calls_from(timeline, _start_of_date(key)) * (_ROWS_PER_CALL + changes) * self._cell_count
+        merged = int(work // _PASS_WORK) + 1
+        return merged if merged <= _MOST_MERGED_FOR_PASS else 0
+
+    def _make(self, key: BoundsKey, is_usual: bool) -> Table:
+        merged_for_pass = self._merged_for_pass(key) if is_usual else 0
+        timeline = key.schedule.timelines[key.backward]
+        cell_of = self._cell_of // (merged_for_pass or self._merged(coarse=not is_usual))
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
         # Any unit is valid, and finding the best takes a pass that each live message can do without.
         name = key.schedule.epoch, key.backward, key.changes_into.settings, key.filters
@@ -133,7 +154,14 @@ class BoundTables:
         )
         seconds = self._solve(timed, cell_of, unit_bits)
         transfers = self._solve(timed._replace(weights=TRANSFERS), cell_of, 0)
-        return Table(seconds, transfers, unit_bits, timed.hop, cell_of)
+        with_waits, since = np.empty((len(seconds), 0), np.uint8), NEVER
+        if merged_for_pass:
+            with_waits, since = np.empty((len(seconds), 2 * len(cell_of)), np.uint8), _start_of_date(key)
+            quickest = quickest_journeys(
+                timeline, key.allowed, key.changes, cell_of, since, MOST_UNITS << unit_bits
+            )
+            _store_columns(quickest.durations, max(unit_bits - quickest.unit_bits, 0), with_waits)
+        return Table(seconds, transfers, with_waits, since, unit_bits, timed.hop, cell_of)
 
     def _solve(self, relaxed: Relaxed, cell_of: Ints, unit_bits: int) -> Bytes:
         cells, dropped_bits = cell_of[self._platforms], max(unit_bits - _WORKING_UNIT_BITS, 0)
@@ -146,6 +174,11 @@ class BoundTables:
             )
             _store_columns(costs, unit_bits - dropped_bits, by_cell[first : first + _CELLS_AT_ONCE])
         return by_cell
+
+
+def _start_of_date(key: BoundsKey) -> int:
+    """As a search time."""
+    return -key.schedule.date.stop if key.backward else key.schedule.date.start
 
 
 def _unit_bits(relaxed: Relaxed) -> int:

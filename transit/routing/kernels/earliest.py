@@ -117,7 +117,7 @@ class EarliestSearch(NamedTuple):
             obsolete = self.ready.least(label.at, label.layer) < label.time
         elif label.kind == ALIGHTED:
             obsolete = self.alighted.least(label.at, label.layer) < label.time or _must_be_late(
-                self, self.met.ready, label.at, label.time, label.estimate, label.total
+                self, ALIGHTED, label.at, label.time, label.estimate, label.total
             )
         elif label.kind == BOARDING or label.kind == BOARDING_ALONE:
             obsolete = self.covered.least(label.at + 1, label.layer) <= label.run
@@ -182,7 +182,7 @@ def offer_ready(search: EarliestSearch, stop: int, time: int, layer: int) -> Non
     # Both tests are always made, since two branches that are hard to foresee would cost more.
     if (time < search.ready.least(stop, layer)) & _is_promising(search, bound, time, layer):
         total = search.inputs.transfers_in(layer) + bound.transfers
-        if not _must_be_late(search, search.met.alighted, stop, time, time + bound.cost, total):
+        if not _must_be_late(search, READY, stop, time, time + bound.cost, total):
             _lower(search, search.ready, stop, layer, time)
             _push(search, READY, stop, layer, bound, time).time = time
 
@@ -202,12 +202,21 @@ def _is_promising(search: EarliestSearch, bound: Bound, time: int, layer: int) -
 
 
 @inline
-def _must_be_late(
-    search: EarliestSearch, met: BestByTransfers, stop: int, time: int, estimate: int, total: int
-) -> bool:
-    """Whether the perimeter shows that a rider at `stop` cannot arrive in time."""
-    late: bool = estimate > search.latest_unmet[total] and time > -met.least(stop, 0)
+def _must_be_late(search: EarliestSearch, kind: int, stop: int, time: int, estimate: int, total: int) -> bool:
+    """Whether the perimeter shows that a READY or ALIGHTED rider cannot arrive in time."""
+    late: bool = estimate > search.latest_unmet[total] and time > _latest_by_perimeter(
+        search, kind, stop, total
+    )
     return late
+
+
+@inline
+def _latest_by_perimeter(search: EarliestSearch, kind: int, stop: int, total: int) -> int:
+    bounds = search.bounds
+    met = search.met.alighted.least(stop, 0) if kind == READY else search.met.ready.least(stop, 0)
+    to_come = bounds.clockless[(bounds.first_ready if kind == READY else bounds.first_alighted) + stop]
+    latest: int = max(search.latest_unmet[total] - to_come, -met)
+    return latest
 
 
 @inline
@@ -264,8 +273,7 @@ def _last_useful_departure(search: EarliestSearch, label: Any) -> int:
         search.boarded.least(label.at, label.layer) - 1,
     )
     if until > search.latest_unmet[label.total] - to_come:
-        met = -search.met.alighted.least(label.at, 0)
-        until = min(until, max(search.latest_unmet[label.total] - to_come, met))
+        until = min(until, _latest_by_perimeter(search, READY, label.at, label.total))
     return until
 
 
@@ -382,7 +390,7 @@ def _alight(search: EarliestSearch, run: int, stop: int, time: int, layer: int) 
     transfers = search.inputs.transfers_in(layer)
     # The perimeter follows a change that is governed from run to run, and so does not meet its stop.
     if not inputs.changes.has_rules[stop] and _must_be_late(
-        search, search.met.ready, stop + 0, time, time + bound.cost, transfers + bound.transfers
+        search, ALIGHTED, stop + 0, time, time + bound.cost, transfers + bound.transfers
     ):
         return
     may_change = transfers + search.per_transfer < inputs.width

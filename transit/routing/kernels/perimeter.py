@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from transit.compiled.decorators import inline, subroutine
 from transit.compiled.frontiers import must_give_up
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import ready_bound
 from transit.routing.kernels.earliest import (
     BUCKETS_PER_TRANSFER,
     EarliestSearch,
@@ -98,9 +97,8 @@ def _start_from(search: EarliestSearch, perimeter: Perimeter, deadline: int) -> 
     inputs, back, progress = search.inputs, perimeter.search, perimeter.progress[0]
     departure, least = search.limits[0].first_estimate, NEVER
     for start in range(len(inputs.start_stop)):
-        least = min(
-            least, inputs.start_walk[start] + ready_bound(search.bounds, inputs.start_stop[start] + 0).cost
-        )
+        to_come = search.bounds.clockless[search.bounds.first_ready + inputs.start_stop[start]]
+        least = min(least, inputs.start_walk[start] + to_come)
     progress.deadline, progress.lost = deadline, 0
     progress.most_to_spare = deadline - departure - least + (1 << search.bounds.unit_bits)
     progress.labels_forward = search.frontier.tallies[0].generated - perimeter.labels_per_turn

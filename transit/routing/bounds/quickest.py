@@ -1,0 +1,233 @@
+"""The quickest real journey from each stop to each cell, at whatever time of a schedule it sets off.
+
+Unlike the relaxed problem's costs, these count the waits at changes, and rides as real runs make them. One
+pass over the schedule's events, from the last to the first, finds the earliest arrival from each event. A row
+of arrivals has a column for each cell, so the processor works on a whole row at a time.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transit.base.arrays import Bytes, Ints
+from transit.compiled.decorators import inline, kernel, subroutine
+from transit.compiled.references import by_reference
+from transit.graph.changes import Changes, changes_from
+from transit.graph.timeline import ALIGHT, BOARD, Timeline
+from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.relaxation import SECONDS, least_price
+
+Shorts = NDArray[np.uint16]
+# An event holds all that the pass needs of the timeline, whose arrays it would otherwise read at random.
+_EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])
+_LEAVES, _ENDS, _ALIGHTS = 1, 2, 4
+_NO_ARRIVAL = 0xFFFF
+_KEPT = 4  # Each stop keeps its next departures. A longer change is taken to catch the last of them.
+
+
+class Quickest(NamedTuple):
+    durations: Shorts  # A column for each cell. A row for each stop when alighted, then for each when ready.
+    unit_bits: int  # They count in units of two to the power of this many seconds, rounded down.
+
+
+class _Scan(NamedTuple):
+    timeline: Timeline
+    allowed: Bytes
+    changes: Changes
+    cell_of: Ints  # by stop
+    first_time: int
+    unit_bits: int  # An arrival counts in such units from `first_time`.
+    first_event: Ints  # by second
+    events: NDArray[Any]
+    end_change: Ints  # by stop
+    change_seconds: Ints
+    row_of_run: Ints  # in `aboard`. Runs that are never under way together share one.
+    aboard: Shorts  # The earliest arrivals for a rider on a run. The last row is for one who has alighted.
+    departures: Ints  # _KEPT for each stop, in a ring
+    soonest: Ints  # by stop: which of `departures` that is
+    from_departure: Shorts  # by item of `departures`: the earliest arrivals by it or any later one
+    boarded_at_once: Ints  # by stop: the last time at which a change that takes no time led to it
+    durations: Shorts
+
+
+def quickest_journeys(
+    timeline: Timeline, allowed: Bytes, changes: Changes, cell_of: Ints, first_time: int, longest: int
+) -> Quickest:
+    """Of those that set off at `first_time` or later. Over `longest` seconds may be cut short to that."""
+    stops, cells = len(cell_of), int(cell_of.max()) + 1
+    starts, ends = _spans_of_runs(timeline)
+    span = int(ends.max(initial=first_time)) - first_time
+    row_of_run = _shared_rows(starts, ends)
+    scan = _Scan(
+        timeline, allowed, changes, cell_of, first_time,
+        unit_bits=((span + longest) // _NO_ARRIVAL).bit_length(),
+        first_event=np.zeros(span + 2, np.int32),
+        events=np.empty(2 * calls_from(timeline, first_time), _EVENT),
+        end_change=np.empty(stops, np.int32),
+        change_seconds=np.empty(len(changes.to_stop), np.int32),
+        row_of_run=row_of_run,
+        aboard=np.empty((row_of_run.max(initial=0) + 2, cells), np.uint16),
+        departures=np.full(_KEPT * stops, NEVER, np.int32),
+        soonest=np.arange(0, _KEPT * stops, _KEPT, np.int32),
+        from_departure=np.full((_KEPT * stops, cells), _NO_ARRIVAL, np.uint16),
+        boarded_at_once=np.full(stops, NEVER, np.int32),
+        durations=np.full((2 * stops, cells), _NO_ARRIVAL, np.uint16),
+    )  # fmt: skip
+    _scan_events(scan)
+    return Quickest(scan.durations, scan.unit_bits)
+
+
+def calls_from(timeline: Timeline, time: int) -> int:
+    """How many calls are made by the runs that end at `time` or later."""
+    return int(np.diff(timeline.first_call)[timeline.run_lane[_spans_of_runs(timeline)[1] >= time]].sum())
+
+
+def _spans_of_runs(timeline: Timeline) -> tuple[Ints, Ints]:
+    first = timeline.first_offset
+    last = first + 2 * np.diff(timeline.first_call)[timeline.run_lane] - 1
+    return timeline.start + timeline.offsets[first], timeline.start + timeline.offsets[last]
+
+
+def _shared_rows(starts: Ints, ends: Ints) -> Ints:
+    """Runs take the rows in turn as they end, and there are as many as can end while one run is under way."""
+    order = np.argsort(ends)
+    in_order, rows = ends[order], np.empty(len(ends), np.int32)
+    most = (in_order.searchsorted(in_order, "right") - in_order.searchsorted(starts[order])).max(initial=1)
+    rows[order] = np.arange(len(ends)) % most
+    return rows
+
+
+@kernel
+def _scan_events(whole: _Scan) -> None:
+    scan = by_reference(whole)
+    _time_changes(scan)
+    _sort_events(scan)
+    for second in range(len(scan.first_event) - 2, -1, -1):
+        # A change that takes no time may lead to a departure of this second that has not been seen yet.
+        again = True
+        while again:
+            again = False
+            for event in range(scan.first_event[second], scan.first_event[second + 1]):
+                again |= _pass(scan, scan.events[event], scan.first_time + second)
+
+
+@inline
+def _time_changes(scan: _Scan) -> None:
+    for stop in range(len(scan.cell_of)):
+        scan.end_change[stop] = scan.changes.first[stop]
+        for change in changes_from(scan.changes, stop):
+            scan.change_seconds[change] = least_price(scan.changes, change, SECONDS)
+            scan.end_change[stop] = change + 1
+
+
+@inline
+def _sort_events(scan: _Scan) -> None:
+    """A counting sort by time. Within one second, a run's later calls come first."""
+    for run in range(len(scan.row_of_run)):
+        _add_events(scan, run, False)
+    for second in range(len(scan.first_event) - 1):
+        scan.first_event[second + 1] += scan.first_event[second]
+    for run in range(len(scan.row_of_run)):
+        _add_events(scan, run, True)
+
+
+@subroutine
+def _add_events(scan: _Scan, run: int, are_counted: bool) -> None:
+    timeline, lane = scan.timeline, scan.timeline.run_lane[run]
+    first, last = timeline.first_call[lane], timeline.first_call[lane + 1] - 1
+    for call in range(first, last + 1):
+        arrival, departure = timeline.arrival(run, call - first), timeline.departure(run, call - first)
+        on_arrival = _ENDS * (call == last) + _ALIGHTS * (scan.allowed[call] & ALIGHT != 0)
+        # A first call counts even if nobody may board, since a rider may be aboard from the run before.
+        on_departure = _LEAVES * (call == first or scan.allowed[call] & BOARD != 0)
+        if arrival == departure:
+            on_arrival, on_departure = on_arrival + on_departure, 0
+        for time, kinds in ((arrival, on_arrival), (departure, on_departure)):
+            if kinds and time >= scan.first_time:
+                scan.first_event[time - scan.first_time] += -1 if are_counted else 1
+                if are_counted:
+                    event = scan.events[scan.first_event[time - scan.first_time]]
+                    event.run, event.stop, event.kinds = run, timeline.stop[call], kinds
+
+
+@inline
+def _pass(scan: _Scan, event: Any, time: int) -> bool:
+    """Take a run back past a call. True if that improves on what a change of this very second has read."""
+    row, stop, again = scan.row_of_run[event.run] + 0, event.stop + 0, False
+    if event.kinds & _LEAVES:
+        again = _leave(scan, row, stop, time) and scan.boarded_at_once[stop] == time
+    if event.kinds & _ENDS:
+        _end_run(scan, event.run + 0, row, time)
+    if event.kinds & _ALIGHTS:
+        _alight(scan, row, stop, time)
+    return again
+
+
+@inline
+def _leave(scan: _Scan, row: int, stop: int, time: int) -> bool:
+    """True if the run is better for some cell than all that leave the stop as late or later."""
+    later = own = scan.soonest[stop] + 0
+    if scan.departures[later] != time:
+        own = scan.soonest[stop] = _in_ring(later, -1)
+        scan.departures[own] = time
+    gain = np.uint16(0)
+    for cell in range(scan.aboard.shape[1]):
+        arrival = min(scan.aboard[row, cell], scan.from_departure[later, cell])
+        gain = np.uint16(gain | (arrival ^ scan.from_departure[later, cell]))
+        scan.from_departure[own, cell] = arrival
+    _note_durations(scan, len(scan.cell_of) + stop, row, time)
+    return bool(gain)
+
+
+@inline
+def _end_run(scan: _Scan, run: int, row: int, time: int) -> None:
+    timeline = scan.timeline
+    _forget_arrivals(scan, row)
+    for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
+        onward = timeline.link_run[link]
+        stop = timeline.stop[timeline.first_call[timeline.run_lane[onward]]] + 0
+        _board(scan, row, stop, time, timeline.departure(onward, 0))
+
+
+@inline
+def _alight(scan: _Scan, row: int, stop: int, time: int) -> None:
+    alighted = len(scan.aboard) - 1
+    _forget_arrivals(scan, alighted)
+    for change in range(scan.changes.first[stop], scan.end_change[stop]):
+        _board(scan, alighted, scan.changes.to_stop[change] + 0, time, time + scan.change_seconds[change])
+    scan.aboard[alighted, scan.cell_of[stop]] = (time - scan.first_time) >> scan.unit_bits
+    _note_durations(scan, stop, alighted, time)
+    for cell in range(scan.aboard.shape[1]):
+        scan.aboard[row, cell] = min(scan.aboard[row, cell], scan.aboard[alighted, cell])
+
+
+@inline
+def _board(scan: _Scan, row: int, stop: int, time: int, ready: int) -> None:
+    """Lower the arrivals in `row` to those of a rider who is at `stop` from `ready` on."""
+    if ready == time:
+        scan.boarded_at_once[stop] = time
+    caught = scan.soonest[stop] + 0
+    for _ in range(_KEPT - 1):
+        caught = _in_ring(caught, int(scan.departures[caught] < ready))
+    for cell in range(scan.aboard.shape[1]):
+        scan.aboard[row, cell] = min(scan.aboard[row, cell], scan.from_departure[caught, cell])
+
+
+@inline
+def _in_ring(departure: int, steps: int) -> int:
+    return departure & -_KEPT | (departure + steps) & (_KEPT - 1)
+
+
+@inline
+def _forget_arrivals(scan: _Scan, row: int) -> None:
+    for cell in range(scan.aboard.shape[1]):
+        scan.aboard[row, cell] = _NO_ARRIVAL
+
+
+@inline
+def _note_durations(scan: _Scan, place: int, row: int, time: int) -> None:
+    since = np.uint16(((time - scan.first_time) >> scan.unit_bits) + 1)
+    for cell in range(scan.aboard.shape[1]):
+        duration = np.uint16(max(scan.aboard[row, cell], since) - since)
+        scan.durations[place, cell] = min(scan.durations[place, cell], duration)
