@@ -1,7 +1,7 @@
 """The bounds never overestimate, and no idea that speeds up the search changes an answer."""
 
 from datetime import UTC, datetime
-from itertools import chain, pairwise
+from itertools import chain, pairwise, permutations
 from typing import NamedTuple
 
 import pytest
@@ -18,6 +18,7 @@ from transit.models.queries import BestQuery, read_query
 from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
 from transit.routing.bounds import spreading, tables
+from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
 from transit.routing.raw import Work
@@ -30,6 +31,16 @@ HOUR = 3600
 IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride")
 BLIND = Tuning(**dict.fromkeys(IDEAS, False), labels_per_turn=0)
 PLAINER = {idea: Tuning(**{idea: False}) for idea in IDEAS} | {"cells": Tuning(most_cells=2), "all": BLIND}
+WITH_WAITS = Tuning(least_calls_for_waits=0)
+UNUSUAL = (
+    "min_transfer",
+    "max_transfer_walk",
+    "walk_speed",
+    "modes",
+    "exclude_agencies",
+    "wheelchair",
+    "bikes",
+)
 
 
 class Point(NamedTuple):
@@ -146,6 +157,52 @@ def test_the_bounds_never_overestimate(seed):
     assert met
 
 
+@each_seed(30)
+def test_bounds_that_count_waits_never_overestimate(seed):
+    draw, city = random_city(seed)
+    met = 0
+    for cells in (2048, 5, 2048, 2048):
+        origin, destination, query = draw.query()
+        # Only the tables of usual riders count waits.
+        usual = {name: value for name, value in query.items() if name not in UNUSUAL}
+        met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, usual)
+    assert met
+
+
+def least_seconds(city, tuning, origin, destination, **query):
+    data, query = RoutingData(city.network, tuning, NO_DISK_CACHE), {"time": at("07:55")} | query
+    return searcher_for(data, Catalog(city.network), origin, destination, query).heuristic.least_seconds()
+
+
+@pytest.mark.parametrize("arrive_by", [False, True])
+def test_the_bounds_count_the_shortest_wait_that_any_journey_has(arrive_by):
+    city = City("early A 08:00 B 08:10\nlate A 12:00 B 12:10\nfirst B 10:10 C 10:20\nsecond B 13:10 C 13:20")
+    without, with_waits = (
+        least_seconds(city, tuning, "A", "C", arrive_by=arrive_by) for tuning in (Tuning(), WITH_WAITS)
+    )
+    assert 20 * 60 <= without <= 22 * 60
+    assert 78 * 60 <= with_waits <= 80 * 60
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_bounds_that_count_waits_follow_rides_and_changes_that_take_no_time(order):
+    hops = ["one B 08:10 C 08:10", "two C 08:10 D 08:10", "three D 08:10 E 08:10"]
+    lines = ["in A 08:00 B 08:10", *(hops[at] for at in order), "out E 08:10 F 08:20", "slow A 08:00 F 10:00"]
+    timed = [{"from_stop_id": stop, "to_stop_id": stop, "transfer_type": 1} for stop in "BCDE"]
+    assert 18 * 60 <= least_seconds(City("\n".join(lines), transfers=timed), WITH_WAITS, "A", "F") <= 20 * 60
+
+
+def test_bounds_that_count_waits_are_not_used_for_the_day_before():
+    """The only quick journey leaves on the evening before the date that the table was made for."""
+    city = City(
+        "quick A 23:00 B 23:10\nonward B 23:15 C 23:25\nslow A 23:00 C 23:50",
+        calendar=[], calendar_dates=[{"service_id": "daily", "date": "20261013", "exception_type": 1}],
+    )  # fmt: skip
+    planner = Planner(city.network, tuning=WITH_WAITS)
+    before = planner.plan("A", "C", time=at("00:30"), cursor=str(Cursor(False, True, unix(at("00:30")))))
+    assert "quick onward" in trips(before)
+
+
 @pytest.mark.parametrize("off", PLAINER)
 def test_switching_an_idea_off_changes_the_work_and_never_the_answer(off):
     work, compared = {True: 0, False: 0}, 0
@@ -180,7 +237,7 @@ def test_a_perimeter_of_any_size_leaves_the_journeys_as_they_are(seed, monkeypat
     draw, city = random_city(seed)
     tunings = [
         Tuning(labels_per_turn=labels, most_cells=cells) for labels, cells in ((1, 2048), (3, 3), (12, 2048))
-    ]
+    ] + [WITH_WAITS._replace(labels_per_turn=2)]
     without, *planners = (Planner(city.network, tuning=own) for own in (Tuning(labels_per_turn=0), *tunings))
     compared = 0
     for hours in (None, None, None, None, None, None, 1, 3):

@@ -6,6 +6,7 @@ from tests.oracle import BruteForce, outcomes
 from tests.oracle.pages import check_page, check_pages
 from tests.routing.agreement import exact_journey
 from tests.routing.cities import City, at, each_seed, lines, random_city, random_mapped_city, trips, walk_of
+from transit.graph.scheduler import Scheduler
 from transit.planner import Planner
 from transit.routing.tuning import Tuning
 
@@ -77,6 +78,17 @@ def test_a_tight_change_is_passed_over_if_missing_it_costs_much_and_safety_littl
     answer = page(City(TIGHT.format(missed="08:22", late=late, safe=safe)))
     assert recommended(answer) == [chosen]
     assert ("slow pink" in trips(answer)) == (chosen == "slow pink")  # it is beaten
+
+
+def test_a_tight_change_on_the_next_day_is_weighed_without_making_that_days_schedule(monkeypatch):
+    city, made, between = (
+        City(TIGHT.format(missed="08:22", late="08:50", safe="08:34")),
+        [],
+        Scheduler.between,
+    )
+    monkeypatch.setattr(Scheduler, "between", lambda *span: made.append(span) or between(*span))
+    assert recommended(city.planner.plan("Pier", "Zoo", time=at("23:00"), count=1)) == ["slow pink"]
+    assert len(made) == 1
 
 
 def test_a_page_is_given_even_if_the_search_for_a_safer_journey_is_too_much_work():

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from transit.graph.building_changes import settings_of
 from transit.graph.changes import ChangeSettings
+from transit.graph.schedule import Schedule
 from transit.lookup.catalog import Catalog, Place
 from transit.models.costs import PRESETS, Weights
 from transit.models.errors import QueryError
@@ -64,6 +65,7 @@ class Request:
     vehicle_limit: float = inf  # metres at an end for which the rider has set no limit
     far_origin: NearestStop | None = None  # where the limit was raised to reach a stop
     far_destination: NearestStop | None = None
+    schedule: Schedule | None = None  # one that covers all its searches, in place of that of its date
     # What the streets have been searched for already. Copies of the request share these.
     _ends: dict[object, Ends] = field(default_factory=dict)
     on_demand_rides: dict[object, Any] = field(default_factory=dict)

@@ -89,7 +89,7 @@ class Searcher:
     def around(cls, data: RoutingData, request: Request, behind: int, ahead: int, work: Work) -> "Searcher":
         """A searcher for the seconds `behind` and `ahead` of the request's time, as the search runs."""
         before, after = (ahead, behind) if request.arrive_by else (behind, ahead)
-        schedule = data.schedule(request.time, before, after, request.live)
+        schedule = request.schedule or data.schedule(request.time, before, after, request.live)
         return cls(data, request, schedule, *data.ends(request), work, behind)
 
     @cached_property
