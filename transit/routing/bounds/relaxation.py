@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transit.base.arrays import NONE, Bools, Bytes, Ints
+from transit.base.arrays import Bools, Bytes, Ints, Longs
+from transit.base.records import Records
 from transit.compiled.decorators import compiled_methods, inline, kernel
+from transit.compiled.instructions import lowest_bit
 from transit.compiled.references import by_reference
 from transit.graph.changes import (
     Changes,
@@ -25,6 +27,8 @@ from transit.search.loop import best_first
 
 WEIGHT_BITS = 10
 _SPARE_ROWS = 3
+_MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
+_SWEEPS_TO_TOP = 5
 
 
 class BoundWeights(NamedTuple):
@@ -61,14 +65,12 @@ def least_costs(
     nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), most)
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
     table[stop, end], table[nodes + 1] = np.minimum(cost, top), 0
-    queue = _Queue(np.empty(nodes + 1, np.int32), np.zeros(nodes, np.bool_), np.zeros(2, np.int32))
-    # With several ends every node is near one of them, so nothing is gained by postponing any.
-    limit = np.array([0 if table.shape[1] == 1 else top, 0], np.int32)
-    postponed = _Postponed(np.empty(nodes, np.int32), np.zeros(nodes, np.bool_), limit[:1], limit[1:])
+    marks = np.zeros(((nodes + _SPARE_ROWS >> _MARK_BITS) + 1), "<i8")
+    sweep = _Sweep(marks.view(np.bool_), marks, np.zeros(1, _POSITION))
+    sweep.marked[stop] = True
     last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
-    price = np.full(len(relaxed.changes_into.to_stop), NONE, np.int32)
-    ends = (_OneEnd if kind is np.int32 else _ManyEnds)(table.shape[1])
-    _relax(_Relaxation(relaxed, table, ends, top, queue, postponed, last_improved, price), stop)
+    costs, ends = (table.ravel(), _OneEnd(top)) if kind is np.int32 else (table, _ManyEnds(top))
+    _relax(_Relaxation(relaxed, costs, ends, sweep, last_improved))
     return table[:nodes]
 
 
@@ -82,56 +84,90 @@ def row_count(timeline: Timeline) -> int:
     return 2 * (len(timeline.first_visit) - 1) + len(timeline.route)
 
 
-@compiled_methods
-class _Queue(NamedTuple):
-    """A first-in, first-out queue. A node that is already in it keeps its place."""
+_POSITION = np.dtype(
+    [
+        ("word", np.int64),
+        ("marks", np.int64),  # those of the word that are yet to be taken
+        ("limit", np.int64),  # A stop that costs more waits for a later sweep, since it may still improve.
+    ]
+)
 
-    ring: Ints
-    waiting: Bools
-    ends: Ints  # where to pop, and where to push
+
+@compiled_methods
+class _Sweep(NamedTuple):
+    """Takes the marked nodes from the last to the first, which is the way that costs spread back.
+
+    It reads the network's arrays in order, and marking a node takes no branch. A queue would do neither.
+    """
+
+    marked: Bools  # by node
+    words: Longs  # the same memory
+    position: Records  # one _POSITION
 
     def is_empty(self) -> bool:
-        empty: bool = self.ends[0] == self.ends[1]
+        at = self.position[0]
+        while at.marks == 0 and at.word > 0:
+            at.word -= 1
+            at.marks = self.words[at.word]
+        empty: bool = at.marks == 0
         return empty
 
     def pop(self) -> int:
-        node: int = self.ring[self.ends[0]]
-        self.ends[0] = self.ends[0] + 1 if self.ends[0] + 1 < len(self.ring) else 0
-        self.waiting[node] = False
+        at = self.position[0]
+        node: int = (at.word << _MARK_BITS) + (lowest_bit(at.marks) >> _MARK_BITS)
+        at.marks &= at.marks - 1
         return node
-
-    def enqueue(self, node: int) -> None:
-        if not self.waiting[node]:
-            self.waiting[node] = True
-            self.ring[self.ends[1]] = node
-            self.ends[1] = self.ends[1] + 1 if self.ends[1] + 1 < len(self.ring) else 0
 
 
 @compiled_methods
 class _OneEnd(NamedTuple):
-    """Tells the compiler that a row is one number, which spares each look-up a loop."""
+    """The arithmetic on a table of one column. Costs that are *held* are a plain number."""
 
-    most: int
+    top: int
 
-    def columns(self) -> int:
-        return 1
+    def may_wait(self) -> bool:
+        return True
+
+    def hold(self, table: Ints, row: int) -> int:
+        return table[row] + 0
+
+    def hold_least(self, table: Ints, held: int, row: int, step: int) -> int:
+        return min(held, table[row]) + step
+
+    def lower(self, table: Ints, row: int, held: int, step: int) -> bool:
+        old = table[row]
+        table[row] = min(old, held + step)
+        return held + step < old
 
 
 @compiled_methods
 class _ManyEnds(NamedTuple):
-    most: int
+    """The same on whole rows. Costs that are held are in the table's last row."""
 
-    def columns(self) -> int:
-        return self.most
+    top: int
 
+    def may_wait(self) -> bool:
+        return False
 
-class _Postponed(NamedTuple):
-    """Stops that cost more than a limit wait for the cheaper ones, which may still improve them."""
+    def hold(self, table: NDArray[Any], row: int) -> int:
+        held = len(table) - 1
+        for end in range(table.shape[1]):
+            table[held, end] = table[row, end]
+        return held
 
-    nodes: Ints
-    waiting: Bools  # by node
-    limit: Ints  # one item
-    length: Ints  # one item: how many of `nodes` are in use
+    def hold_least(self, table: NDArray[Any], held: int, row: int, step: int) -> int:
+        top = self.top
+        for end in range(table.shape[1]):
+            table[held, end] = _plus(table, min(table[held, end], table[row, end]), min(step, top), top)
+        return held
+
+    def lower(self, table: NDArray[Any], row: int, held: int, step: int) -> bool:
+        changed, top = table.dtype.type(0), self.top
+        for end in range(table.shape[1]):
+            least = min(table[row, end], _plus(table, table[held, end], min(step, top), top))
+            changed = table.dtype.type(changed | (least ^ table[row, end]))
+            table[row, end] = least
+        return bool(changed)
 
 
 @compiled_methods
@@ -141,26 +177,22 @@ class _Relaxation(NamedTuple):
     relaxed: Relaxed
     table: NDArray[Any]  # ends with three spare rows: all `top`, all zero, and the costs aboard
     ends: _OneEnd | _ManyEnds
-    top: int
-    queue: _Queue
-    postponed: _Postponed
+    sweep: _Sweep
     last_improved: Ints  # by lane: the furthest call whose cost has still to be carried back
-    price: Ints  # by change, or NONE until it is first needed
 
     def is_obsolete(self, node: int) -> bool:
-        return False
+        is_stop = node < 2 * _stop_count(self)
+        return (
+            is_stop
+            and self.ends.may_wait()
+            and self.ends.hold(self.table, node) > self.sweep.position[0].limit
+        )
 
     def ends_at(self, node: int) -> bool:
         return False
 
     def expand(self, node: int) -> None:
-        stops, postponed = _stop_count(self), self.postponed
-        if node < 2 * stops and self.table[node, 0] > postponed.limit[0]:
-            postponed.nodes[postponed.length[0]] = node
-            postponed.length[0] += not postponed.waiting[node]
-            postponed.waiting[node] = True
-            return
-        postponed.waiting[node] = False
+        stops, self.sweep.marked[node] = _stop_count(self), False
         if node < stops:
             _back_aboard(self, node)
         elif node < 2 * stops:
@@ -170,29 +202,15 @@ class _Relaxation(NamedTuple):
 
 
 @kernel
-def _relax(problem: _Relaxation, end_stops: Ints) -> None:
+def _relax(problem: _Relaxation) -> None:
     relaxation = by_reference(problem)
-    for stop in end_stops:
-        relaxation.queue.enqueue(stop + 0)
-    while not relaxation.queue.is_empty() or _raise_limit(relaxation):
-        best_first(relaxation, relaxation.queue)
-
-
-@inline
-def _raise_limit(relaxation: _Relaxation) -> bool:
-    """Queue the postponed stops that cost no more than their mean. False if none is left."""
-    postponed, table = relaxation.postponed, relaxation.table
-    count = total = 0
-    for at in range(postponed.length[0]):
-        node = postponed.nodes[at]
-        if postponed.waiting[node]:
-            postponed.nodes[count] = node
-            count, total = count + 1, total + table[node, 0]
-    postponed.length[0], postponed.limit[0] = count, total // max(count, 1)
-    for at in range(count):
-        if table[postponed.nodes[at], 0] <= postponed.limit[0]:
-            relaxation.queue.enqueue(postponed.nodes[at] + 0)
-    return count > 0
+    sweep, at = relaxation.sweep, relaxation.sweep.position[0]
+    while True:
+        at.word = len(sweep.words)
+        at.limit += relaxation.ends.top // _SWEEPS_TO_TOP + 1
+        if sweep.is_empty():
+            return
+        best_first(relaxation, sweep)
 
 
 @inline
@@ -208,43 +226,33 @@ def _plus(table: NDArray[Any], cost: int, step: int, top: int) -> Any:
 
 
 @inline
-def _lower(relaxation: _Relaxation, row: int, by_way_of: int, step: int) -> bool:
-    table, top, step = relaxation.table, relaxation.top, min(step, relaxation.top)
-    changed = table.dtype.type(0)
-    for end in range(relaxation.ends.columns()):
-        least = min(table[row, end], _plus(table, table[by_way_of, end], step, top))
-        changed = table.dtype.type(changed | (least ^ table[row, end]))
-        table[row, end] = least
-    return bool(changed)
-
-
-@inline
 def _improved_at(relaxation: _Relaxation, call: int) -> None:
     lane = relaxation.relaxed.timeline.lane[call]
     relaxation.last_improved[lane] = max(relaxation.last_improved[lane], call)
-    relaxation.queue.enqueue(2 * _stop_count(relaxation) + lane)
+    relaxation.sweep.marked[2 * _stop_count(relaxation) + lane] = True
 
 
 @inline
 def _back_aboard(relaxation: _Relaxation, stop: int) -> None:
     timeline = relaxation.relaxed.timeline
-    for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
-        if relaxation.relaxed.allowed[timeline.visit[visit]] & ALIGHT:
-            _improved_at(relaxation, timeline.visit[visit] + 0)
+    for call in timeline.visit[timeline.first_visit[stop] : timeline.first_visit[stop + 1]]:
+        if relaxation.relaxed.allowed[call] & ALIGHT:
+            _improved_at(relaxation, call + 0)
 
 
 @inline
 def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
-    changes, weights = relaxation.relaxed.changes_into, relaxation.relaxed.weights
-    table, ready = relaxation.table, _stop_count(relaxation) + stop
+    changes, weights, ends = relaxation.relaxed.changes_into, relaxation.relaxed.weights, relaxation.ends
+    table, marked = relaxation.table, relaxation.sweep.marked
+    ready = ends.hold(table, _stop_count(relaxation) + stop)
+    if ends.may_wait() and ready + weights.transfer >= ends.top:
+        return
     for change in changes_from(changes, stop + 0):
-        left_at = changes.to_stop[change] + 0
-        if relaxation.ends.columns() == 1 and table[left_at, 0] <= table[ready, 0] + weights.transfer:
-            continue  # Even a change that took no time would not help.
-        if relaxation.price[change] == NONE:
-            relaxation.price[change] = min(weights.transfer + least_price(changes, change, weights), NEVER)
-        if _lower(relaxation, left_at, ready, relaxation.price[change] + 0):
-            relaxation.queue.enqueue(left_at)
+        left_at, price = (
+            changes.to_stop[change] + 0,
+            weights.transfer + least_price(changes, change, weights),
+        )
+        marked[left_at] |= ends.lower(table, left_at, ready, price)
 
 
 @inline
@@ -257,35 +265,25 @@ def least_price(changes: Changes, change: int, weights: BoundWeights) -> int:
 
 @inline
 def _back_along_lane(relaxation: _Relaxation, lane: int) -> None:
-    relaxed, table, stops = relaxation.relaxed, relaxation.table, _stop_count(relaxation)
-    timeline, furthest = relaxed.timeline, relaxation.last_improved[lane]
+    relaxed, table, ends, stops = (
+        relaxation.relaxed,
+        relaxation.table,
+        relaxation.ends,
+        _stop_count(relaxation),
+    )
+    timeline, furthest, marked = relaxed.timeline, relaxation.last_improved[lane], relaxation.sweep.marked
+    stop, allowed, hop, riding = timeline.stop, relaxed.allowed, relaxed.hop, relaxed.weights.riding
     relaxation.last_improved[lane] = 0
-    highest, zero, aboard = len(table) - 3, len(table) - 2, len(table) - 1
-    onward = 2 * stops + lane if furthest == timeline.first_call[lane + 1] - 1 else highest
-    for end in range(relaxation.ends.columns()):
-        table[aboard, end] = table[onward, end]
+    highest, zero = len(table) - 3, len(table) - 2
+    aboard = ends.hold(table, 2 * stops + lane if furthest == timeline.first_call[lane + 1] - 1 else highest)
     for call in range(furthest, timeline.first_call[lane], -1):
-        arrived = timeline.stop[call] if relaxed.allowed[call] & ALIGHT else highest
-        ready = stops + timeline.stop[call - 1] if relaxed.allowed[call - 1] & BOARD else zero
-        hop = relaxed.hop[call - 1] * relaxed.weights.riding >> WEIGHT_BITS
-        if _back_one_hop(relaxation, arrived, hop, ready):
-            relaxation.queue.enqueue(ready)
+        arrived = stop[call] + 0 if allowed[call] & ALIGHT else highest
+        ready = stops + stop[call - 1] if allowed[call - 1] & BOARD else zero
+        aboard = ends.hold_least(table, aboard, arrived, hop[call - 1] * riding >> WEIGHT_BITS)
+        marked[ready] |= ends.lower(table, ready, aboard, 0)
     for feeder in range(timeline.first_feeder[lane], timeline.first_feeder[lane + 1]):
         before = timeline.feeder_lane[feeder]
         price = 0 if timeline.feeder_seated[feeder] else relaxed.weights.transfer
         last_call = timeline.first_call[before + 1] - 1
-        if relaxed.allowed[last_call] & RIDE and _lower(relaxation, 2 * stops + before, aboard, price):
+        if allowed[last_call] & RIDE and ends.lower(table, 2 * stops + before, aboard, price):
             _improved_at(relaxation, last_call)
-
-
-@inline
-def _back_one_hop(relaxation: _Relaxation, arrived: int, hop: int, ready: int) -> bool:
-    """Carry the costs aboard from one call to the call before. True if boarding there is now cheaper."""
-    table, top = relaxation.table, relaxation.top
-    aboard, hop, changed = len(table) - 1, min(hop, top), table.dtype.type(0)
-    for end in range(relaxation.ends.columns()):
-        cost = table[aboard, end] = _plus(table, min(table[aboard, end], table[arrived, end]), hop, top)
-        least = min(table[ready, end], cost)
-        changed = table.dtype.type(changed | (least ^ table[ready, end]))
-        table[ready, end] = least
-    return bool(changed)
