@@ -1,6 +1,5 @@
 """Which lines serve a way, how often it runs and until when, counted from the timetable."""
 
-from bisect import bisect_right
 from itertools import pairwise
 from statistics import median, median_low
 from typing import NamedTuple
@@ -13,14 +12,15 @@ from transit.lookup.catalog import Catalog
 from transit.routing.detours import metres_apart
 from transit.routing.kernels.rides_between import (
     ARRIVAL,
-    COLUMNS,
     DEPARTURE,
     LONGEST_GAP,
     NEAR,
     ROUTE,
     RUN,
+    change_onto,
     keep_distinct,
     keep_interchangeable,
+    keep_until_long_gap,
     rides_between,
 )
 from transit.routing.raw import RawJourney, RawRide, RawWay
@@ -36,9 +36,9 @@ class _Service(NamedTuple):
     """The runs that can take the place of one ride. Times count from the schedule's epoch."""
 
     routes: list[int]  # the ride's own first
-    departures: Longs  # in order
-    arrivals: Longs  # the soonest, for a rider who is there at each departure
-    own: int  # the index of the ride's own departure
+    rides: Longs  # a table by departure, with the soonest arrival for a rider who is there by then
+    own: int  # the row of the ride's own departure
+    usual_gap: int  # 0 if no other ride follows
 
 
 def stops_in_sight(catalog: Catalog, stop: int) -> Ints:
@@ -55,36 +55,44 @@ def stops_in_sight(catalog: Catalog, stop: int) -> Ints:
     return members if len(in_sight) == len(members) else np.array(in_sight, members.dtype)
 
 
-def count_way(searcher: Searcher, catalog: Catalog, journey: RawJourney) -> RawWay:
-    """The way that a journey takes, with its headway, duration and end counted from the timetable."""
-    rides, request, epoch = journey.rides, searcher.request, searcher.schedule.epoch
-    stays = [*(ride.stay_seated or ride.same_vehicle for ride in rides), False]
-    services = [_service(searcher, catalog, ride, *stays[at : at + 2]) for at, ride in enumerate(rides)]
-    departures, arrivals = _chances(rides, services)
-    gaps = np.maximum(departures[1:] - departures[:-1], arrivals[1:] - arrivals[:-1])
-    [long_gaps] = (gaps > LONGEST_GAP).nonzero()
-    count = long_gaps.item(0) + 1 if len(long_gaps) else len(departures)  # before the service ends
-    access = rides[0].departure - journey.departure
-    walks = access + journey.arrival - rides[-1].arrival
-    near = max(bisect_right(departures, departures[0] + NEAR, hi=count), min(count, 2))
-    until = epoch + departures.item(count - 1) - access if count > 1 else journey.departure
-    return RawWay(
-        journey,
-        alternatives=[service.routes for service in services],
-        duration=median_low((arrivals[:near] - departures[:near]).tolist()) + walks,
-        headway=max(_usual_gap(service, request.arrive_by) for service in services) if count > 1 else None,
-        until=until if count == 1 or until < request.time + _ALL_DAY else None,
-    )
+class WayCounter:
+    """Counts the ways of one request. They often share a ride, which is then looked up once."""
+
+    def __init__(self, searcher: Searcher, catalog: Catalog) -> None:
+        self._searcher, self._catalog = searcher, catalog
+        self._services: dict[tuple[int, ...], _Service] = {}
+
+    def count(self, journey: RawJourney) -> RawWay:
+        """The way that a journey takes, with its headway, duration and end counted from the timetable."""
+        rides, searcher = journey.rides, self._searcher
+        stays = [*(ride.stay_seated or ride.same_vehicle for ride in rides), False]
+        services = list(map(self._service_for, rides, stays, stays[1:]))
+        chances = _chances(rides, services)
+        count, near = keep_until_long_gap(chances)
+        access = rides[0].departure - journey.departure
+        walks = access + journey.arrival - rides[-1].arrival
+        last = searcher.schedule.epoch + chances.item(count - 1, DEPARTURE) - access
+        until = last if count > 1 else journey.departure
+        return RawWay(
+            journey,
+            alternatives=[service.routes for service in services],
+            duration=median_low([row[ARRIVAL] - row[DEPARTURE] for row in chances[:near].tolist()]) + walks,
+            headway=max(service.usual_gap for service in services) if count > 1 else None,
+            until=until if count == 1 or until < searcher.request.time + _ALL_DAY else None,
+        )
+
+    def _service_for(self, ride: RawRide, stays_on: bool, stays_after: bool) -> _Service:
+        key = ride.number, ride.board, ride.alight, stays_on, stays_after
+        if key not in self._services:
+            self._services[key] = _service(self._searcher, self._catalog, ride, stays_on, stays_after)
+        return self._services[key]
 
 
 def _service(
     searcher: Searcher, catalog: Catalog, ride: RawRide, stays_on: bool, stays_after: bool
 ) -> _Service:
     """`stays_on` and `stays_after` say that the rider is aboard before the ride, and after it."""
-    schedule = searcher.schedule
-    time = int(
-        schedule.timelines[0].departure(ride.number, ride.board - schedule.first_position(ride.number))
-    )
+    time = ride.departure - searcher.schedule.epoch
     table = _rides_like(searcher, catalog, ride, time, stays_on, stays_after)
     request, routes = searcher.request, np.empty(len(table), np.int64)
     with_others = not (stays_on or stays_after or request.filters.via)
@@ -96,7 +104,8 @@ def _service(
         _mark_copies(searcher, catalog, table)
     count, own = keep_distinct(table, time)
     others = sorted(routes[1:route_count].tolist())
-    return _Service([ride.route, *others], table[:count, DEPARTURE], table[:count, ARRIVAL], own)
+    gap = _usual_gap(table[:count, DEPARTURE], own, request.arrive_by)
+    return _Service([ride.route, *others], table[:count], own, gap)
 
 
 def _mark_copies(searcher: Searcher, catalog: Catalog, table: Longs) -> None:
@@ -119,36 +128,22 @@ def _rides_like(
     if inputs.backward:
         starts, ends, stays_on, stays_after, first, last = ends, starts, stays_after, stays_on, -last, -first
     to_board, to_alight = RIDE if stays_on else BOARD, RIDE if stays_after else ALIGHT
-    table = rides_between(inputs, starts, ends, to_board, to_alight, first, last).reshape(-1, COLUMNS)
-    if inputs.backward:
-        table[:, [DEPARTURE, ARRIVAL]] = -table[:, [ARRIVAL, DEPARTURE]]
-        table[:, RUN] = len(inputs.timeline.start) - 1 - table[:, RUN]
-    return table.take(table[:, DEPARTURE].argsort(kind="stable"), axis=0)
+    return rides_between(inputs, starts, ends, to_board, to_alight, first, last)
 
 
-def _chances(rides: list[RawRide], services: list[_Service]) -> tuple[Longs, Longs]:
-    """When the first ride leaves and the last arrives, for each distinct arrival from the journey's on."""
-    first = services[0]
-    departures, arrivals, own_arrival = (
-        first.departures[first.own :],
-        first.arrivals[first.own :],
-        first.arrivals[first.own],
-    )
-    for (before, ride), service in zip(pairwise(rides), services[1:], strict=True):
+def _chances(rides: list[RawRide], services: list[_Service]) -> Longs:
+    """A table of when the first ride leaves and the last arrives, from the journey's own departure on."""
+    chances = services[0].rides[services[0].own :].copy()
+    for (before, ride), (left, boarded) in zip(pairwise(rides), pairwise(services), strict=True):
         change = 0 if ride.slack is None else ride.departure - before.arrival - ride.slack
         # At another stop of the same place the times may differ, but the journey's own change is possible.
-        change = min(change, service.departures[service.own] - own_arrival)
-        caught = np.maximum(service.departures.searchsorted(arrivals + change), service.own)
-        caught = caught[: caught.searchsorted(len(service.arrivals))]
-        arrivals, own_arrival = service.arrivals[caught], service.arrivals[service.own]
-    is_last = np.ones(len(arrivals), np.bool_)
-    is_last[:-1] = arrivals[:-1] < arrivals[1:]
-    return departures[: len(arrivals)][is_last], arrivals[is_last]
+        change = min(change, boarded.rides.item(boarded.own, DEPARTURE) - left.rides.item(left.own, ARRIVAL))
+        chances = chances[: change_onto(chances, boarded.rides, boarded.own, change)]
+    return chances
 
 
-def _usual_gap(service: _Service, arrive_by: bool) -> int:
-    """The median gap after the ride's own departure; with `arrive_by`, from the next one backward."""
-    departures, own = service.departures, service.own
+def _usual_gap(departures: Longs, own: int, arrive_by: bool) -> int:
+    """The median gap after the departure `own`; with `arrive_by`, from the next one backward."""
     times = (departures[own + 1 :: -1] if arrive_by else departures[own:]).data  # few of them are read
     gaps: list[int] = []
     for one, other in pairwise(times):
@@ -158,4 +153,4 @@ def _usual_gap(service: _Service, arrive_by: bool) -> int:
         if gaps and (enough or gap > LONGEST_GAP or span > LONGEST_GAP):
             break
         gaps.append(gap)
-    return round(median(gaps))
+    return round(median(gaps or [0]))

@@ -18,13 +18,16 @@ from transit.routing.kernels.sequences import (
     Surplus,
     next_sequence,
 )
-from transit.routing.raw import RawJourney
+from transit.routing.raw import RawRide
 from transit.routing.searcher import Searcher
 
 RouteSequence = tuple[int, ...]  # the route after each transfer, in the order that the search meets them
 
-_WORK_PER_WAY = 200_000  # in calls that are ridden past. Only a large network uses it up.
-_LONGER_RIDES_PER_WAY = 6  # Longer forms of a way are many and seldom of use.
+_WORK_PER_WAY = 48_000  # in calls that are ridden past. Only a large network uses it up.
+_WAYS_TO_GET_GOING = 5  # The work that comes before any way is worth about so many.
+# The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
+_GREEDS = np.array([1, 1.08, 1.15, 1.25, 1.4, 1.7])
+_LONGER_RIDES_PER_WAY = 3  # Longer forms of a way are many and seldom of use.
 _MOST_SEATED_RUNS = 64
 _SPARE_STEPS = 8
 
@@ -33,15 +36,20 @@ class Sequences:
     def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, ways: int) -> None:
         """`bounds` are on the cost still to come. The work is in step with the `ways` that are wanted."""
         request, stop_count = searcher.request, len(searcher.inputs.end_walk)
+        lanes = len(searcher.inputs.timeline.route)
         weights, time = request.weights, searcher.search_time(request.time)
         first_wait = weights.final_wait if request.arrive_by else weights.initial_wait
         by_second = weights.riding, weights.transfer_wait, weights.walking
         lowest = float(min(first_wait, searcher.end_costs.least_weight, *by_second))
         riding, waiting, walking = (weight - lowest for weight in by_second)
-        work, progress = _WORK_PER_WAY * ways, np.zeros(1, PROGRESS)
+        work, progress = _WORK_PER_WAY * (_WAYS_TO_GET_GOING + ways), np.zeros(1, PROGRESS)
         # The step that uses up the work may queue every route, and each first route may still be named.
         progress["work_left"], steps = work, work // WORK_PER_STEP + 2 * route_count + _SPARE_STEPS
-        progress["longer_left"] = _LONGER_RIDES_PER_WAY * ways
+        progress["longer_left"], progress["greed"], stages = (
+            _LONGER_RIDES_PER_WAY * ways,
+            _GREEDS[0],
+            len(_GREEDS),
+        )
         self._search = SequenceSearch(
             inputs=searcher.inputs,
             bounds=bounds,
@@ -49,6 +57,8 @@ class Sequences:
             end_costs=searcher.end_costs,
             time=time,
             deadline=time + request.horizon,
+            greeds=_GREEDS,
+            stage_ends=np.array([*(work * left // stages for left in range(stages - 1, 0, -1)), -NEVER]),
             progress=progress,
             frontier=Heap(np.empty(steps, np.int64), np.empty(steps, np.int32), np.zeros(1, TALLY)),
             steps=np.empty(steps, STEP),
@@ -58,9 +68,10 @@ class Sequences:
             ready=_no_labels(stop_count),
             alighted=_no_labels(stop_count),
             seated=np.empty(_MOST_SEATED_RUNS, LABEL),
-            first_lane=np.full(route_count, NONE, np.int32),
-            next_lane=np.empty_like(searcher.inputs.timeline.route),
+            first_boarding=np.full(lanes, NONE, np.int32),
+            lanes=np.empty(lanes + 1, np.int32),
             by_route=np.full(route_count, np.inf),
+            to_come_by_route=np.empty(route_count),
             next_routes=np.empty(route_count + 1, np.int32),
         )
         self._parents, self._routes = self._search.sequences["parent"], self._search.sequences["route"]
@@ -68,7 +79,7 @@ class Sequences:
         self._rows: dict[RouteSequence, int] = {}  # of those that have been taken
 
     def take(self, up_to: float) -> tuple[float, RouteSequence]:
-        """The next bound and its sequence, which is empty if the bound is over `up_to` or infinite."""
+        """The next bound and its sequence, or else an estimate that is over `up_to` and no sequence."""
         bound, last = next_sequence(self._search, float(up_to))
         routes: RouteSequence = ()
         row = last
@@ -95,13 +106,12 @@ class Sequences:
         self._work_left.fill(0)
 
 
-def sequence_of(journey: RawJourney, backward: bool) -> RouteSequence:
-    return tuple(journey.rides[index].route for index in rides_after_transfers(journey, backward))
+def sequence_of(rides: list[RawRide], backward: bool) -> RouteSequence:
+    return tuple([rides[index].route for index in rides_after_transfers(rides, backward)])
 
 
-def rides_after_transfers(journey: RawJourney, backward: bool) -> list[int]:
+def rides_after_transfers(rides: list[RawRide], backward: bool) -> list[int]:
     """The indices of the rides that a search meets first and after each transfer, in its order."""
-    rides = journey.rides
     if not backward:
         return [index for index, ride in enumerate(rides) if not ride.stay_seated]
     last = len(rides) - 1

@@ -1,10 +1,11 @@
 """The distinct ways to make a trip, found by A* over sequences of routes."""
 
+from bisect import insort
 from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count as numbers
 from math import inf
-from operator import contains
+from operator import attrgetter, contains
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from transit.lookup.catalog import Catalog
 from transit.routing.best import CostBounds, ceiling_of
 from transit.routing.detours import TIME_WORTH_A_RIDE, has_silly_ride
 from transit.routing.direct import beats_walking
-from transit.routing.frequencies import count_way, stops_in_sight
+from transit.routing.frequencies import WayCounter, stops_in_sight
 from transit.routing.kernels.rides_between import LONGEST_GAP, is_about_as_long
 from transit.routing.raw import RawJourney, RawRide, RawWay
 from transit.routing.searcher import Searcher
@@ -22,10 +23,11 @@ from transit.routing.workspace import TooMuchWorkError
 from transit.search.loop import best_first
 
 # The searches by cost for each way that is asked for. Only a large network uses them up.
-_JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 3
+_JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 2
 _FIRST_CEILING = 1.15  # A sequence is first searched only up to so many times its bound.
 _NO_CHANGE_ALLOWANCE = 1.25  # a way with no change is listed if it costs at most this many times the best
 _WALK_WORTH_A_RIDE = 240  # seconds
+_ROUTE = attrgetter("source.route")
 
 
 class _Node(NamedTuple):
@@ -46,7 +48,9 @@ class _Node(NamedTuple):
 class _Listed(NamedTuple):
     way: RawWay
     cost: float
-    lines: list[list[int]]  # the interchangeable routes for each route of its sequence
+    rides: list[RawRide]
+    routes: RouteSequence
+    lines: list[list[int]]  # the interchangeable routes for each of `routes`
 
     def covers(self, routes: RouteSequence) -> bool:
         return len(routes) == len(self.lines) and all(map(contains, self.lines, routes))
@@ -84,11 +88,11 @@ def find_ways(
         with suppress(TooMuchWorkError):  # The cheapest ways so far are a better answer than a refusal.
             best_first(search, search)
         search.make_room_for_ways_with_no_change()
-    return [listed.way for listed in sorted(search.listed, key=lambda listed: listed.cost)]
+    return [listed.way for listed in search.listed]
 
 
 class _WaySearch:
-    """The problem and its frontier. Ways come up in order of true cost, since no bound exceeds it."""
+    """The problem and its frontier. Ways come up in order of cost, unless the sequences have got greedy."""
 
     def __init__(
         self, searcher: Searcher, catalog: Catalog, guide: CostBounds, best: RawJourney, count: int,
@@ -102,7 +106,8 @@ class _WaySearch:
         self._waiting: list[_Node] = []
         self._named: set[RouteSequence] = set()
         self._unbeaten = searcher.journeys_found()
-        self.listed: list[_Listed] = []
+        self._counter = WayCounter(searcher, catalog)
+        self.listed: list[_Listed] = []  # cheapest first
         self._queue(0, ())
 
     def is_empty(self) -> bool:
@@ -129,19 +134,26 @@ class _WaySearch:
             self._time(node)
 
     def consider(self, journey: RawJourney) -> None:
-        """List the way of a journey that costs no less than those listed, unless it is no way of its own."""
+        """List the way of a journey, unless it is no way of its own."""
         if self._direct and not beats_walking(journey, self._direct):
             return
-        routes, stops = sequence_of(journey, self._request.arrive_by), self._catalog.network.stops
-        if any(self._is_variant(journey, routes, listed) for listed in self.listed):
+        rides, backward, stops = journey.rides, self._request.arrive_by, self._catalog.network.stops
+        routes = sequence_of(rides, backward)
+        if any(self._is_variant(journey, rides, routes, listed) for listed in self.listed):
             return
         if self.listed and (self._runs_too_late(journey) or has_silly_ride(self._searcher, stops, journey)):
             return
-        way = count_way(self._searcher, self._catalog, journey)
-        lines = [way.alternatives[ride] for ride in rides_after_transfers(journey, self._request.arrive_by)]
-        self.listed.append(_Listed(way, self._total(journey), lines))
+        way = self._counter.count(journey)
+        lines = [way.alternatives[ride] for ride in rides_after_transfers(rides, backward)]
+        new = _Listed(way, self._total(journey), rides, routes, lines)
+        self.listed = [
+            old
+            for old in self.listed
+            if old.cost <= new.cost or not self._is_variant(old.way.journey, old.rides, old.routes, new)
+        ]
+        insort(self.listed, new, key=attrgetter("cost"))
         for named in self._named:
-            self._discourage_longer_forms(named, self.listed[-1])
+            self._discourage_longer_forms(named, new)
 
     def make_room_for_ways_with_no_change(self) -> None:
         """Those that were listed beyond `count` take the places of the dearest ways with a change."""
@@ -162,19 +174,30 @@ class _WaySearch:
         if len(self.listed) >= self._count or self._journeys_left <= 0:
             sequences.stop_changing()
         bound, routes = sequences.take(up_to)
+        while routes and not self._is_of_use(routes):
+            bound, routes = sequences.take(up_to)
         if routes:
             self._name(routes, bound)
-            for listed in self.listed:
-                self._discourage_longer_forms(routes, listed)
         if bound < inf:
             self._queue(bound, ())
         # Where waits are long the bounds say little, but the journeys that are already known are good ones.
         while sequences.is_cut_short and self._unbeaten:
             known = self._unbeaten.pop()
-            self._name(sequence_of(known, self._request.arrive_by), lowest, self._total(known))
+            self._name(sequence_of(known.rides, self._request.arrive_by), lowest, self._total(known))
+
+    def _is_of_use(self, routes: RouteSequence) -> bool:
+        """Whether a sequence that has just been named may be worth a search by cost."""
+        is_of_use = True
+        for listed in self.listed:
+            self._discourage_longer_forms(routes, listed)
+            if listed.covers(routes) or (self._longer_left <= 0 and listed.has_longer_form(routes)):
+                is_of_use = False
+        if not is_of_use:
+            self._named.add(routes)
+        return is_of_use
 
     def _discourage_longer_forms(self, routes: RouteSequence, listed: _Listed) -> None:
-        if listed.is_within(routes):
+        if len(routes) >= len(listed.lines) and listed.is_within(routes):
             # Several rides in place of the last of three or more are a longer form too.
             self._sequences.discourage(routes, len(routes) - (len(routes) == len(listed.lines) > 2))
 
@@ -218,17 +241,18 @@ class _WaySearch:
             LONGEST_GAP, 2 * best.headway
         )
 
-    def _is_variant(self, journey: RawJourney, routes: RouteSequence, cheaper: _Listed) -> bool:
+    def _is_variant(
+        self, journey: RawJourney, rides: list[RawRide], routes: RouteSequence, cheaper: _Listed
+    ) -> bool:
         """A longer form of a way must save time or much walking."""
-        other = cheaper.way.journey
-        rides, others = journey.rides, other.rides
-        if [ride.route for ride in rides] == [ride.route for ride in others]:
+        other, others = cheaper.way.journey, cheaper.rides
+        if len(rides) == len(others) and list(map(_ROUTE, rides)) == list(map(_ROUTE, others)):
             return True  # one of the two stays seated where the other changes
         if len(routes) <= len(cheaper.lines):
             return len(rides) == len(others) and all(map(self._are_alike, rides, others))
         saves_time = journey.duration + TIME_WORTH_A_RIDE <= min(other.duration, cheaper.way.duration)
         saves_walking = other.walking - journey.walking > max(_WALK_WORTH_A_RIDE, other.walking // 2)
-        return cheaper.has_longer_form(routes) and not saves_time and not saves_walking
+        return not saves_time and not saves_walking and cheaper.has_longer_form(routes)
 
     def _are_alike(self, ride: RawRide, other: RawRide) -> bool:
         place = self._place

@@ -1,4 +1,6 @@
-"""Every ride from one place to another in a span of time, and those of them that a rider takes as one."""
+"""Tables of the rides from one place to another, and the chances to make a way that they add up to."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,35 +16,64 @@ NEAR = 3600  # The usual gap is counted over so many seconds of departures.
 _LONG_WAY_ROUND = 600  # seconds beyond twice a ride's time, as on a ring line the other way
 
 
+class _Span(NamedTuple):
+    """Runs of one lane, between two of its calls."""
+
+    call: int
+    end_call: int
+    first_run: int
+    end_run: int
+
+
 @settled
 @allocating_kernel
 def rides_between(
     search_input: SearchInput, from_stops: Ints, to_stops: Ints, to_board: int, to_alight: int,
     first: int, last: int,
 ) -> Longs:  # fmt: skip
-    """The rides that leave from `first` to `last`, in no order, as the flattened rows of a table.
+    """The rides that leave from `first` to `last`, by departure, as the forward timeline has them.
 
-    `to_board` and `to_alight` are what the rider must be allowed at the two calls.
+    The arguments are as the search runs. `to_board` and `to_alight` are what the rider must be allowed.
     """
-    inputs, rides = by_reference(search_input), [0][:0]
+    inputs, spans, count = by_reference(search_input), [_Span(0, 0, 0, 0)][:0], 0
     timeline = inputs.timeline
     for stop in from_stops:
         for call in timeline.visit[timeline.first_visit[stop] : timeline.first_visit[stop + 1]]:
             if not inputs.allowed[call] & to_board:
                 continue
             end_call = _end_of_ride(inputs, call, from_stops, to_stops, to_board, to_alight)
-            if end_call == NONE:
-                continue
-            lane = timeline.lane[call]
-            first_call, end_run = timeline.first_call[lane], timeline.first_run[lane + 1]
-            for run in range(timeline.first_leaving(call, first, timeline.first_run[lane], end_run), end_run):
-                if timeline.departure(run, call - first_call) > last:
-                    break
-                rides.append(timeline.departure(run, call - first_call) + 0)
-                rides.append(timeline.arrival(run, end_call - first_call) + 0)
-                rides.append(timeline.route[lane] + 0)
-                rides.append(run + 0)
-    return np.array(rides, np.int64)
+            if end_call != NONE:
+                lane = timeline.lane[call]
+                runs = timeline.first_run[lane] + 0, timeline.first_run[lane + 1] + 0
+                first_run = timeline.first_leaving(call, first, *runs)
+                end_run = timeline.first_leaving(call, last + 1, *runs)
+                spans.append(_Span(call + 0, end_call, first_run, end_run))
+                count += end_run - first_run
+    rides, count = np.empty((count, COLUMNS), np.int64), 0
+    for span in spans:
+        count = _merge(inputs, span, rides, count)
+    return rides
+
+
+@inline
+def _merge(inputs: SearchInput, span: _Span, rides: Longs, count: int) -> int:
+    """Add a span's rides to the first `count` of a table, which stay sorted. Returns the new count."""
+    timeline, added = inputs.timeline, span.end_run - span.first_run
+    lane = timeline.lane[span.call]
+    board, alight = span.call - timeline.first_call[lane], span.end_call - timeline.first_call[lane]
+    unmoved = count
+    for index in range(added - 1, -1, -1):
+        run = span.end_run - 1 - index if inputs.backward else span.first_run + index
+        departure, arrival = timeline.departure(run, board), timeline.arrival(run, alight)
+        if inputs.backward:
+            departure, arrival, run = -arrival, -departure, len(timeline.start) - 1 - run
+        while unmoved > 0 and rides[unmoved - 1, DEPARTURE] > departure:
+            unmoved -= 1
+            _move(rides, unmoved, unmoved + index + 1)
+        row = unmoved + index
+        rides[row, DEPARTURE], rides[row, ARRIVAL] = departure, arrival
+        rides[row, ROUTE], rides[row, RUN] = timeline.route[lane], run
+    return count + added
 
 
 @inline
@@ -157,3 +188,40 @@ def keep_distinct(rides: Longs, time: int) -> tuple[int, int]:
         if is_distinct:
             count, by_time = _move(rides, row, count), by_time + (before <= time)
     return count, by_time - 1
+
+
+@settled
+@kernel
+def change_onto(chances: Longs, rides: Longs, own: int, seconds: int) -> int:
+    """Lengthen each chance by the first of `rides` that it catches, from row `own` on.
+
+    A *chance* is a row like a ride's, for several in turn. Returns how many catch a ride.
+    """
+    caught = own
+    for row in range(len(chances)):
+        while caught < len(rides) and rides[caught, DEPARTURE] < chances[row, ARRIVAL] + seconds:
+            caught += 1
+        if caught == len(rides):
+            return row
+        chances[row, ARRIVAL] = rides[caught, ARRIVAL]
+    return len(chances)
+
+
+@settled
+@kernel
+def keep_until_long_gap(chances: Longs) -> tuple[int, int]:
+    """Move the last chance for each arrival to the top, as far as the end of service.
+
+    Returns how many there are, and how many of them are near enough to the first to show the usual duration.
+    """
+    count = near = 0
+    for row in range(len(chances)):
+        departure, arrival = chances[row, DEPARTURE], chances[row, ARRIVAL]
+        if row + 1 < len(chances) and chances[row + 1, ARRIVAL] == arrival:
+            continue
+        before = chances[max(count - 1, 0)]
+        if count and max(departure - before[DEPARTURE], arrival - before[ARRIVAL]) > LONGEST_GAP:
+            break
+        count = _move(chances, row, count)
+        near += count <= 2 or departure <= chances[0, DEPARTURE] + NEAR
+    return count, near

@@ -10,6 +10,10 @@ Steps
     leads from its stops to others, CHOOSE finds the routes that leave from those, and END names a sequence.
     Most labels lead away from the destination. So CHANGE and CHOOSE take only a *band* of the most promising
     ones, and queue the rest again.
+Greed
+    The bound foresees no wait, so on a long trip most of the work would go into first rides that only seem
+    good. As the work is used up, the cost still to come counts for more, as in weighted A*. Sequences may
+    then be named out of order.
 Dominance
     A label is dropped if its stop was reached as soon and as cheaply by the same sequence, or by a shorter
     one that begins alike. Whatever followed would be a longer form of a cheaper way.
@@ -20,7 +24,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transit.base.arrays import NONE, Floats, Ints
+from transit.base.arrays import NONE, Floats, Ints, Longs
 from transit.compiled.decorators import compiled_methods, inline, kernel, settled, subroutine
 from transit.compiled.frontiers import Heap, new_label
 from transit.compiled.references import by_reference
@@ -38,7 +42,7 @@ LABEL = np.dtype(
         ("stop", np.int32),
         ("time", np.int32),
         ("surplus", np.float64),
-        ("bound", np.float64),  # on the whole journey
+        ("to_come", np.float64),  # a bound on the rest of the journey's cost
         ("sequence", np.int32),
         ("rival", np.int32),  # the label that was taken at the same stop before
     ]
@@ -57,7 +61,8 @@ SEQUENCE = np.dtype(
 )
 STEP = np.dtype(
     [
-        ("bound", np.float64),
+        ("so_far", np.float64),  # This and `to_come` are the most promising label's.
+        ("to_come", np.float64),
         ("kind", np.int32),
         ("sequence", np.int32),
         ("first_label", np.int32),
@@ -67,9 +72,11 @@ STEP = np.dtype(
 )
 PROGRESS = np.dtype(
     [
-        ("up_to", np.float64),  # the search pauses at a higher bound
+        ("up_to", np.float64),  # the search pauses at a higher estimate
         ("paused_at", np.int64),  # a step
         ("work_left", np.int64),  # With none, only sequences of one route are tried.
+        ("greed", np.float64),  # the weight of the cost still to come
+        ("stage", np.int64),
         ("longer_left", np.int64),  # how many more rides may be tried that make a longer form
         ("sequences", np.int64),  # rows in use
         ("labels", np.int64),
@@ -79,7 +86,7 @@ _RIDE, _CHANGE, _CHOOSE, _END = range(4)
 _EMPTY = 0  # the row of the sequence with no route
 _RUNS_FOLLOWED = 4  # of a lane, to see what its vehicles go on as
 _RANKS_PER_SECOND = 16
-_BAND = 0.04  # the width of one, as a share of its lowest bound
+_BAND = 0.03  # the width of one, as a share of its lowest estimate
 # The work of each thing that a step looks at, where a call that is ridden past is 1.
 _WORK_PER_CHANGE, _WORK_PER_VISIT, WORK_PER_LABEL, WORK_PER_STEP = 3, 8, 10, 50
 
@@ -92,6 +99,13 @@ class Surplus(NamedTuple):
     waiting: float
     walking: float
     transfer: float
+
+
+class _Bound(NamedTuple):
+    """A lower bound on a journey's cost, in two parts. `so_far` is infinite if there is no such journey."""
+
+    so_far: float
+    to_come: float
 
 
 class StopLabels(NamedTuple):
@@ -111,6 +125,8 @@ class SequenceSearch(NamedTuple):
     end_costs: EndCosts
     time: int
     deadline: int
+    greeds: Floats  # by stage
+    stage_ends: Longs  # by stage: the work that is left at its end
     progress: NDArray[Any]  # one PROGRESS
     frontier: Heap
     steps: NDArray[Any]  # of STEP
@@ -120,9 +136,10 @@ class SequenceSearch(NamedTuple):
     ready: StopLabels
     alighted: StopLabels
     seated: NDArray[Any]  # of LABEL, with a run in place of the stop: those that a rider stays seated onto
-    first_lane: Ints  # By route; NONE until the search starts.
-    next_lane: Ints  # by lane: the next of its route, or NONE
-    by_route: Floats  # the bound for taking each route next; infinite between steps
+    first_boarding: Ints  # by lane: the first call where a rider is ready; NONE between steps
+    lanes: Ints  # those that have one
+    by_route: Floats  # the least estimate for taking each route next; infinite between steps
+    to_come_by_route: Floats
     next_routes: Ints  # those with a bound
 
     def is_obsolete(self, node: int) -> bool:
@@ -136,7 +153,8 @@ class SequenceSearch(NamedTuple):
 
     def ends_at(self, node: int) -> bool:
         self.progress[0].paused_at = node
-        ends: bool = self.steps[node].kind == _END or self.steps[node].bound > self.progress[0].up_to
+        step = self.steps[node]
+        ends: bool = step.kind == _END or _estimate(self, step.so_far, step.to_come) > self.progress[0].up_to
         return ends
 
     def expand(self, node: int) -> None:
@@ -147,14 +165,16 @@ class SequenceSearch(NamedTuple):
             _change(self, step)
         else:
             _choose(self, step)
+        if self.progress[0].work_left < self.stage_ends[self.progress[0].stage]:
+            _raise_greed(self)
 
 
 @settled
 @kernel
 def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float, int]:
-    """The least bound of the sequences that are yet to be named, and the row of the one that has it.
+    """The next sequence's bound and row.
 
-    The row is NONE if the search has paused at a bound over `up_to`, or has ended, with an infinite bound.
+    The row is NONE if the search has paused at an estimate over `up_to`, or has ended, with an infinite one.
     """
     search = by_reference(sequence_search)
     progress = search.progress[0]
@@ -166,17 +186,14 @@ def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float,
     step = search.steps[progress.paused_at]
     if step.kind == _END:
         search.sequences[step.sequence].is_named = True
-        return step.bound, step.sequence + 0
-    search.frontier.push(progress.paused_at, int(step.bound * _RANKS_PER_SECOND))
-    return step.bound, NONE
+        return step.so_far, step.sequence + 0
+    _push(search, progress.paused_at + 0)
+    return _estimate(search, step.so_far, step.to_come), NONE
 
 
 @inline
 def _start(search: SequenceSearch) -> None:
     inputs = search.inputs
-    for lane in range(len(search.next_lane) - 1, -1, -1):
-        route = inputs.timeline.route[lane]
-        search.next_lane[lane], search.first_lane[route] = search.first_lane[route], lane
     empty = search.sequences[_EMPTY]
     empty.parent, empty.rides, empty.child, search.progress[0].sequences = NONE, 0, NONE, 1
     for start in range(len(inputs.start_stop)):
@@ -202,15 +219,38 @@ def _leads_to_longer_form(search: SequenceSearch, sequence: Any) -> bool:
     return longer
 
 
+@inline
+def _estimate(search: SequenceSearch, so_far: float, to_come: float) -> float:
+    estimate: float = so_far + to_come * search.progress[0].greed
+    return estimate
+
+
 @subroutine
-def _queue(search: SequenceSearch, kind: int, sequence: int, first: int, end: int, bound: float) -> int:
-    """A step on the labels from `first` up to `end`. It is never taken if its bound is infinite."""
-    node = new_label(search.steps, search.frontier.tallies[0]) if bound < np.inf else 0
+def _push(search: SequenceSearch, node: int) -> None:
     step = search.steps[node]
-    step.kind, step.sequence, step.first_label, step.end_label, step.bound = kind, sequence, first, end, bound
-    if bound < np.inf:
+    search.frontier.push(node, int(_estimate(search, step.so_far, step.to_come) * _RANKS_PER_SECOND))
+
+
+@inline
+def _raise_greed(search: SequenceSearch) -> None:
+    progress, tally = search.progress[0], search.frontier.tallies[0]
+    progress.stage += 1
+    progress.greed = search.greeds[progress.stage]
+    waiting, tally.waiting = tally.waiting, 0
+    for place in range(waiting):
+        _push(search, search.frontier.queued[place] + 0)
+
+
+@subroutine
+def _queue(search: SequenceSearch, kind: int, sequence: int, first: int, end: int, bound: _Bound) -> int:
+    """A step on the labels from `first` up to `end`. It is never taken if its bound is infinite."""
+    node = new_label(search.steps, search.frontier.tallies[0]) if bound.so_far < np.inf else 0
+    step = search.steps[node]
+    step.kind, step.sequence, step.first_label, step.end_label = kind, sequence, first, end
+    step.so_far, step.to_come = bound
+    if bound.so_far < np.inf:
         search.progress[0].work_left -= WORK_PER_STEP
-        search.frontier.push(node, int(bound * _RANKS_PER_SECOND))
+        _push(search, node)
     return node
 
 
@@ -235,36 +275,50 @@ def _cost(search: SequenceSearch, time: int, surplus: float) -> float:
 
 
 @inline
-def _bound(search: SequenceSearch, time: int, surplus: float, transfers: int, to_come: Bound) -> float:
-    if transfers + to_come.transfers >= search.inputs.width or time > search.deadline:
-        return np.inf
-    return _cost(search, time, surplus + to_come.cost)
+def _can_end(search: SequenceSearch, time: int, transfers: int, to_come: Bound) -> bool:
+    return (transfers + to_come.transfers < search.inputs.width) & (time <= search.deadline)
+
+
+@inline
+def _estimate_of(search: SequenceSearch, label: Any) -> float:
+    return _estimate(search, _cost(search, label.time + 0, label.surplus), label.to_come)
+
+
+@subroutine
+def _queue_step(search: SequenceSearch, kind: int, sequence: int, first: int, end: int) -> None:
+    """Queue CHANGE or CHOOSE on the labels from `first` up to `end`, if there are any."""
+    least, best = np.inf, first
+    for row in range(first, end):
+        estimate = _estimate_of(search, search.labels[row])
+        best, least = row if estimate < least else best, min(least, estimate)
+    if first < end:
+        label = search.labels[best]
+        _queue(
+            search,
+            kind,
+            sequence,
+            first,
+            end,
+            _Bound(_cost(search, label.time + 0, label.surplus), label.to_come),
+        )
 
 
 @subroutine
 def _queue_labels(search: SequenceSearch, kind: int, sequence: int) -> None:
     """Move the labels of `alighted` to a new CHANGE, or those of `ready` to a new CHOOSE."""
-    progress, rides, least = search.progress[0], search.sequences[sequence].rides, np.inf
-    by_stop, first = search.alighted if kind == _CHANGE else search.ready, progress.labels
+    progress, rides = search.progress[0], search.sequences[sequence].rides + 0
+    by_stop, transfers = (search.alighted, rides - 1) if kind == _CHANGE else (search.ready, rides)
+    first = end = progress.labels
     for slot in range(by_stop.used[0] if rides == 0 or not _is_spent(search) else 0):
-        stop, label = by_stop.stops[slot] + 0, search.labels[progress.labels]
-        time, surplus = by_stop.time[stop], by_stop.surplus[stop]
-        if kind == _CHANGE:
-            bound = _bound(search, time, surplus, rides - 1, alighted_bound(search.bounds, stop))
-        else:
-            bound = _bound(search, time, surplus, rides + 0, ready_bound(search.bounds, stop))
-        label.stop, label.time, label.surplus, label.bound, label.sequence = (
-            stop,
-            time,
-            surplus,
-            bound,
-            sequence,
-        )
-        progress.labels += bound < np.inf
-        least = min(least, bound)
+        stop, label = by_stop.stops[slot] + 0, search.labels[end]
+        bound = alighted_bound(search.bounds, stop) if kind == _CHANGE else ready_bound(search.bounds, stop)
+        label.stop, label.time, label.surplus = stop, by_stop.time[stop], by_stop.surplus[stop]
+        label.to_come, label.sequence = bound.cost, sequence
+        end += _can_end(search, label.time + 0, transfers, bound)
+    progress.labels = end
     progress.work_left -= WORK_PER_LABEL * by_stop.used[0]
     _clear(by_stop)
-    _queue(search, kind, sequence, first, progress.labels, least)
+    _queue_step(search, kind, sequence, first, end)
 
 
 @subroutine
@@ -274,21 +328,19 @@ def _take_band(search: SequenceSearch, step: Any) -> int:
     Returns where the band ends. The walks to the first ride are all one band.
     """
     band_end: int = step.first_label + 0
-    labels, rest, least = search.labels, step.end_label + 0, np.inf
-    highest = step.bound + abs(step.bound) * _BAND if step.sequence != _EMPTY else np.inf
-    row = band_end
-    while row < rest:
-        if labels[row].bound > highest:
-            least, rest = min(least, labels[row].bound), rest - 1
+    labels, rest, lowest = search.labels, band_end, _estimate(search, step.so_far, step.to_come)
+    highest = lowest + abs(lowest) * _BAND if step.sequence != _EMPTY else np.inf
+    for row in range(step.first_label, step.end_label):
+        if _estimate_of(search, labels[row]) <= highest:
             _swap(labels[row], labels[rest])
-            continue
+            rest += 1
+    for row in range(step.first_label, rest):
         list_row = labels[row].stop + (len(search.ready.time) if step.kind == _CHOOSE else 0)
         if not _is_beaten(search, labels[row], search.last_taken[list_row] + 0):
             _swap(labels[row], labels[band_end])
             labels[band_end].rival, search.last_taken[list_row] = search.last_taken[list_row], band_end
             band_end += 1
-        row += 1
-    _queue(search, step.kind + 0, step.sequence + 0, rest, step.end_label + 0, least)
+    _queue_step(search, step.kind + 0, step.sequence + 0, rest, step.end_label + 0)
     return band_end
 
 
@@ -297,7 +349,7 @@ def _swap(one: Any, other: Any) -> None:
     one.stop, other.stop = other.stop, one.stop
     one.time, other.time = other.time, one.time
     one.surplus, other.surplus = other.surplus, one.surplus
-    one.bound, other.bound = other.bound, one.bound
+    one.to_come, other.to_come = other.to_come, one.to_come
 
 
 @inline
@@ -341,38 +393,50 @@ def _ride(search: SequenceSearch, step: Any) -> None:
     timeline, seated = search.inputs.timeline, 0
     search.progress[0].longer_left -= _leads_to_longer_form(search, search.sequences[step.sequence])
     sequence = _followed_by(search, step.sequence + 0, step.route + 0)
-    for label in search.labels[step.first_label : step.end_label]:
-        _offer(search.ready, label.stop, label.time, label.surplus)
-    lane = search.first_lane[step.route] + 0
-    while lane != NONE:
-        seated = _ride_lane(search, lane, timeline.first_run[lane + 1] + 0, np.inf, seated)
-        lane = search.next_lane[lane] + 0
+    for lane in search.lanes[: _find_boardings(search, step)]:
+        call, search.first_boarding[lane] = search.first_boarding[lane] + 0, NONE
+        seated = _ride_lane(search, call, timeline.first_run[lane + 1] + 0, np.inf, seated)
     _clear(search.ready)
     followed = 0
     while followed < seated:
         run, surplus = search.seated[followed].stop + 0, search.seated[followed].surplus
-        seated = _ride_lane(search, timeline.run_lane[run] + 0, run, surplus, seated)
+        seated = _ride_lane(search, timeline.first_call[timeline.run_lane[run]] + 0, run, surplus, seated)
         followed += 1
-    _queue(search, _END, sequence, step.end_label + 0, step.end_label + 0, _least_ending(search))
+    _queue(search, _END, sequence, step.end_label + 0, step.end_label + 0, _Bound(_least_ending(search), 0.0))
     if search.sequences[sequence].rides < search.inputs.width:
         _queue_labels(search, _CHANGE, sequence)
     _clear(search.alighted)
 
 
+@inline
+def _find_boardings(search: SequenceSearch, step: Any) -> int:
+    """Fill `ready` with the step's labels, and `lanes` with those of its route there. Returns how many."""
+    timeline, count = search.inputs.timeline, 0
+    for label in search.labels[step.first_label : step.end_label]:
+        _offer(search.ready, label.stop, label.time, label.surplus)
+        first, end = timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]
+        search.progress[0].work_left -= end - first
+        for call in timeline.visit[first:end]:
+            lane = timeline.lane[call]
+            if timeline.route[lane] == step.route:
+                before, search.lanes[count] = search.first_boarding[lane], lane
+                search.first_boarding[lane] = call if before == NONE else min(before, call)
+                count += before == NONE
+    return count
+
+
 @subroutine
-def _ride_lane(search: SequenceSearch, lane: int, run: int, surplus: float, seated: int) -> int:
-    """Ride from the lane's start on `run`, which is past its last for a rider who has yet to board.
+def _ride_lane(search: SequenceSearch, from_call: int, run: int, surplus: float, seated: int) -> int:
+    """Ride from a call on `run`, which is past its lane's last for a rider who has yet to board.
 
     `seated` counts the rows of `search.seated`, and is returned with those that this lane adds.
     """
     inputs, timeline, ready = search.inputs, search.inputs.timeline, search.ready
-    first_call, first_run, end_run = (
-        timeline.first_call[lane],
-        timeline.first_run[lane],
-        timeline.first_run[lane + 1],
-    )
-    search.progress[0].work_left -= timeline.first_call[lane + 1] - first_call
-    for call in range(first_call, timeline.first_call[lane + 1]):
+    lane = timeline.lane[from_call]
+    first_call, end_call = timeline.first_call[lane], timeline.first_call[lane + 1]
+    first_run, end_run = timeline.first_run[lane], timeline.first_run[lane + 1]
+    search.progress[0].work_left -= end_call - from_call
+    for call in range(from_call, end_call):
         stop, position = timeline.stop[call], call - first_call
         if run < end_run and position > 0:
             arrival = timeline.arrival(run, position)
@@ -447,30 +511,33 @@ def _choose(search: SequenceSearch, step: Any) -> None:
             call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
             if soonest == NEVER or not search.inputs.allowed[call] & BOARD:
                 continue
-            route = timeline.route[timeline.lane[call]]
-            bound = _bound_by_call(search, label, call, soonest, transfers)
-            if bound < search.by_route[route]:
+            route, to_come = timeline.route[timeline.lane[call]], aboard_bound(search.bounds, call + 1)
+            if _estimate_aboard(search, label, soonest, transfers, to_come) >= search.by_route[route]:
+                continue
+            estimate = _estimate_aboard(search, label, _next_arrival(search, label, call), transfers, to_come)
+            if estimate < search.by_route[route]:
                 search.next_routes[count] = route
                 count += search.by_route[route] == np.inf
-                search.by_route[route] = bound
+                search.by_route[route], search.to_come_by_route[route] = estimate, to_come.cost
     for route in search.next_routes[:count]:
-        node = _queue(
-            search, _RIDE, step.sequence + 0, step.first_label + 0, band_end, search.by_route[route]
-        )
+        # Greed never holds back a first ride, so that no way without a change is missed.
+        cost = search.to_come_by_route[route] if step.sequence != _EMPTY else 0.0
+        bound = _Bound(search.by_route[route] - cost * search.progress[0].greed, cost)
+        node = _queue(search, _RIDE, step.sequence + 0, step.first_label + 0, band_end, bound)
         search.steps[node].route, search.by_route[route] = route, np.inf
 
 
 @inline
-def _bound_by_call(search: SequenceSearch, label: Any, call: int, soonest: int, transfers: int) -> float:
-    """The bound for boarding at `call`; infinite if that cannot be done or cannot improve on its route's.
+def _estimate_aboard(search: SequenceSearch, label: Any, time: int, transfers: int, to_come: Bound) -> float:
+    estimate = _estimate(search, _cost(search, time, label.surplus), float(to_come.cost))
+    return estimate if _can_end(search, time, transfers, to_come) else np.inf
 
-    No run leaves before `soonest`.
-    """
-    timeline, to_come = search.inputs.timeline, aboard_bound(search.bounds, call + 1)
+
+@inline
+def _next_arrival(search: SequenceSearch, label: Any, call: int) -> int:
+    """When a rider who boards at `call` can be at the next one, or NEVER."""
+    timeline = search.inputs.timeline
     lane = timeline.lane[call]
-    if _bound(search, soonest, label.surplus, transfers, to_come) >= search.by_route[timeline.route[lane]]:
-        return np.inf
     end_run = timeline.first_run[lane + 1]
     run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end_run)
-    arrival = timeline.arrival(run, call + 1 - timeline.first_call[lane]) if run < end_run else NEVER
-    return _bound(search, arrival, label.surplus, transfers, to_come)
+    return timeline.arrival(run, call + 1 - timeline.first_call[lane]) if run < end_run else NEVER
