@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 
-from transit.compiled.decorators import allocating_kernel, compiled_methods, kernel, settled
+from transit.compiled.decorators import allocating_kernel, compiled_methods, inline, kernel, settled
 from transit.compiled.heap import heap_pop, heap_push
 from transit.compiled.references import by_reference
 
@@ -70,6 +70,34 @@ def copy_through_reference(given):
         mixed.counter.counts[row] = mixed.grid[row][1] + mixed.grid[row, 1:][1]
 
 
+class NamedLikeAMethod(NamedTuple):
+    count_one: int
+
+
+@kernel
+def field_beside_method(record, counter):
+    counter.count_one(record.count_one)
+    by_reference(counter).count_one(by_reference(record).count_one)
+
+
+@inline
+def below(value, by=1):
+    return value - by, np.int64(1) << 40 | value
+
+
+@kernel
+def below_first(values):
+    return below(values[0]), below(by=values[0], value=0)
+
+
+@kernel
+def with_inner_function(value):
+    def twice(number):
+        return 2 * number
+
+    return twice(value) + 1
+
+
 def zeros(size):
     return np.zeros(size).sum()
 
@@ -78,6 +106,21 @@ def test_methods_of_one_name_are_told_apart_and_a_reference_writes_through():
     counts = np.zeros(2, np.int64)
     count_on_both(Counter(counts), DoubleCounter(Counter(counts)))
     assert counts.tolist() == [1, 2]
+
+
+def test_a_field_may_have_the_name_of_another_tuple_s_method():
+    counts = np.zeros(2, np.int64)
+    field_beside_method(NamedLikeAMethod(1), Counter(counts))
+    assert counts.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int16, np.int32])
+def test_a_function_gets_signed_integers_as_int64_and_takes_keywords_and_defaults(kind):
+    assert below_first(np.array([3], kind)) == ((2, 2**40 + 3), (-3, 2**40))
+
+
+def test_a_kernel_may_have_an_inner_function():
+    assert with_inner_function(3) == 7
 
 
 @pytest.mark.parametrize("order", ["C", "F"])

@@ -212,12 +212,12 @@ def _gather(all_tables: _Tables, own_calls: _Calls, all_buffers: _Buffers, count
         call_count = _write_calls(tables, calls, first_time, asked, buffers, call_count)
     length = 0
     for call in range(call_count):
-        length = write_text(tables.stop_texts, buffers.call_stops[call] + 0, buffers.text, length)
+        length = write_text(tables.stop_texts, buffers.call_stops[call], buffers.text, length)
     for ride in range(count):
         asked = buffers.asked[ride]
         headsign = NONE if asked.notes == NONE else tables.note_headsign[asked.notes + asked.board]
-        length = write_text(tables.trip_id, asked.trip + 0, buffers.text, length)
-        length = write_text(tables.trip_short_name, asked.trip + 0, buffers.text, length)
+        length = write_text(tables.trip_id, asked.trip, buffers.text, length)
+        length = write_text(tables.trip_short_name, asked.trip, buffers.text, length)
         length = write_text(tables.headsigns, headsign, buffers.text, length)
         length = _write_path(tables, asked, buffers.text, length)
     return length
@@ -240,7 +240,7 @@ def _write_ride(tables: _Tables, calls: _Calls, first_time: int, asked: Any, rid
     ride.departure_key = quarter_hour_key(tables.stop_timezone[from_stop], asked.departure)
     ride.arrival_key = quarter_hour_key(tables.stop_timezone[to_stop], arrival)
     ride.departure_seconds, ride.arrival_seconds = asked.departure % QUARTER_HOUR, arrival % QUARTER_HOUR
-    last = last_served_call(calls.pickup, calls.drop_off, asked.first_call + 0, asked.end_call + 0)
+    last = last_served_call(calls.pickup, calls.drop_off, asked.first_call, asked.end_call)
     ride.destination = calls.stop[last]
     ride.pickup, ride.drop_off = calls.pickup[board], calls.drop_off[alight]
     marks = 1 << asked.wheelchair | 1 << tables.stop_wheelchair[from_stop]
@@ -294,7 +294,7 @@ def _write_path(tables: _Tables, asked: Any, text: Bytes, length: int) -> int:
         return longest + 1
     if first != NONE:
         lat, lon = tables.point_lat, tables.point_lon
-        length = write_point(lat[first] + 0, lon[first] + 0, text, length)
+        length = write_point(lat[first], lon[first], text, length)
         length = write_onward(lat, lon, first, last, text, length)
         if first == last:  # A line needs two points.
             length = write_point(0, 0, text, length)

@@ -8,7 +8,7 @@ Rules of compiled code:
 - Only an `@allocating_kernel` may make arrays. Other code is given the memory that it works in.
 - No index is checked. `NUMBA_BOUNDSCHECK=1` turns the checks on.
 - In an array that is reached through `by_reference`, index -1 does not wrap round to the end.
-- `x + 0` widens an array's int32 to int64, so that a function is not compiled for both.
+- A signed integer becomes an int64 when it is passed to a function. `x + 0` widens any integer.
 - `NUMBA_DISABLE_JIT=1` runs the same code as plain Python, where a debugger can step through it.
 """
 
@@ -17,63 +17,44 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.types.containers import BaseNamedTuple
-from numba.extending import overload_method, register_jitable
 
+from transit.compiled.callees import BARE, declare_function, declare_method
 from transit.compiled.fingerprint import COMPILED_AS
 from transit.compiled.interpreted import interpreted
 from transit.compiled.kernel_cache import KernelCache
-from transit.compiled.references import Reference
+from transit.compiled.pipeline import Pipeline
 from transit.search.loop import best_first
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=type)
 
-# Without numba's runtime no array is reference-counted, which would cost more than the search itself.
-_BARE = {"_nrt": False, "error_model": "numpy"}
-_INNER = {**_BARE, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_methods: dict[str, dict[type, Callable[..., Any]]] = {}
-
 
 def inline(function: Function) -> Function:
     """Let compiled code call `function`, copied into each caller. It cannot allocate."""
     setattr(function, COMPILED_AS, "inline")
-    return cast(Function, register_jitable(forceinline=True, **_INNER)(function))
+    declare_function(function, is_inlined=True)
+    return function
 
 
 def subroutine(function: Function) -> Function:
     """Like `inline`, but compiled once: for large functions off the hot path."""
     setattr(function, COMPILED_AS, "subroutine")
-    return cast(Function, register_jitable(**_INNER)(function))
+    declare_function(function, is_inlined=False)
+    return function
 
 
 def compiled_methods(record: Record) -> Record:
-    """Let compiled code call the methods of a `NamedTuple`. Methods of one name share parameter names."""
+    """Let compiled code call the methods of a `NamedTuple`."""
     for name, method in vars(record).items():
         if inspect.isfunction(method) and not name.startswith("_"):
-            if name not in _methods:
-                _overload(name, inspect.signature(method))
-            _methods[name][record] = method
+            declare_method(record, name, method)
             setattr(method, COMPILED_AS, "method")
     return record
 
 
-def _overload(name: str, signature: inspect.Signature) -> None:
-    # numba keeps one overload per method name for all named tuples, so the class is told apart here.
-    by_class = _methods[name] = {}
-
-    def choose(self: Any, *_arguments: Any) -> Callable[..., Any] | None:
-        return by_class.get(self.instance_class)
-
-    cast(Any, choose).__signature__ = signature
-    options = {"forceinline": True, **_INNER}
-    for receiver in (BaseNamedTuple, Reference):
-        overload_method(receiver, name, jit_options=options, strict=False)(choose)
-
-
 def kernel(function: Function) -> Function:
     """Compile an entry point that releases the GIL, is cached on disk, and cannot allocate."""
-    return _cached(function, _BARE)
+    return _cached(function, {**BARE, "pipeline_class": Pipeline})
 
 
 def settled(compiled: Function) -> Function:

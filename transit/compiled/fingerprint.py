@@ -19,7 +19,14 @@ import numpy as np
 
 COMPILED_AS = "_compiled_as"  # An attribute of compiled functions, which names the decorator that marks them.
 # These teach numba our rules, and so change every kernel.
-_CONVENTIONS = ("decorators.py", "references.py", "instructions.py", "libraries.py")
+_CONVENTIONS = (
+    "decorators.py",
+    "callees.py",
+    "pipeline.py",
+    "references.py",
+    "instructions.py",
+    "libraries.py",
+)
 
 
 def fingerprint(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> str:

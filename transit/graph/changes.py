@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Bools, Floats, Ints
-from transit.compiled.decorators import inline, subroutine
+from transit.compiled.decorators import inline
 from transit.graph.transfer_rules import NEVER
 from transit.streets.footpaths import street_limit, walk_seconds
 
@@ -135,7 +135,7 @@ def _level_terms(changes: Changes, change: int) -> Terms:
     return Terms(usual + settings.extra_transfer, False, usual, walk, round(metres))
 
 
-@subroutine
+@inline
 def _detailed_terms(changes: Changes, change: int, by_any_way: bool) -> Terms:
     settings, details = changes.settings, changes.details[changes.kind[change]]
     walk, distance, by_default = NEVER, 0.0, False
@@ -145,14 +145,14 @@ def _detailed_terms(changes: Changes, change: int, by_any_way: bool) -> Terms:
             break
         if way.street_metres <= street_limit(settings.max_transfer_walk):
             by_default |= way.by_rule_only == 0
-            took = walk_seconds(way.fixed_seconds + 0, way.metres, settings.walk_speed)
+            took = walk_seconds(way.fixed_seconds, way.metres, settings.walk_speed)
             if took < walk or (took == walk and way.distance < distance):
                 walk, distance = took, way.distance
     usual = max(walk, settings.min_transfer)
     if details.seconds == NO_RULE:
         seconds = usual + settings.extra_transfer if by_default else NEVER
     else:
-        seconds = seconds_by_rule(changes, details.seconds + 0, details.timed != 0, usual)
+        seconds = seconds_by_rule(changes, details.seconds, details.timed != 0, usual)
     return Terms(seconds, details.timed != 0, usual, walk, round(distance))
 
 

@@ -57,7 +57,7 @@ def wait_between(slots: DepartureSlots, time: int, until: int) -> Wait:
     end = min(((until - slots.first_time) >> slots.slot_bits) + 1, slots.slot_count) - before
     row, stretch_time = stretch * slots.visits, slots.first_time + (before << slots.slot_bits)
     return Wait(
-        time + 0,
+        time,
         row,
         _mask_below(end) & ~_mask_below(first - before),
         row + slots.visits if end > _PER_WORD else row,

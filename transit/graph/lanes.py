@@ -78,9 +78,9 @@ class _Lanes(NamedTuple):
             middle = (slot + above) >> 1
             slot, above = (middle + 1, above) if start[kept.run[middle]] <= start[row] else (slot, middle)
         clashes = (
-            (slot > first and self.overtakes(row, kept.run[slot - 1] + 0))
-            or (slot < end and self.overtakes(kept.run[slot] + 0, row))
-            or self.overtakes(row, self.last_added[lane] + 0)
+            (slot > first and self.overtakes(row, kept.run[slot - 1]))
+            or (slot < end and self.overtakes(kept.run[slot], row))
+            or self.overtakes(row, self.last_added[lane])
         )
         return NONE if clashes else int(slot)
 
@@ -91,7 +91,7 @@ def _choose_lanes(all_lanes: _Lanes, new: Ints, group: Ints, lane_of: Ints, slot
     lanes = by_reference(all_lanes)
     first_new_lane = lane_count = len(lanes.kept.pattern)
     for at in range(len(new)):
-        row, lane, slot = new[at] + 0, lanes.first_kept_lane[group[at]] + 0, NONE
+        row, lane, slot = new[at], lanes.first_kept_lane[group[at]] + 0, NONE
         if at > 0 and group[at] != group[at - 1]:
             first_new_lane = lane_count
         end_lane = lanes.first_kept_lane[group[at] + 1]
@@ -101,7 +101,7 @@ def _choose_lanes(all_lanes: _Lanes, new: Ints, group: Ints, lane_of: Ints, slot
                 break
         if slot == NONE:
             lane, slot = max(first_new_lane, lane_count - _MOST_LANES_TRIED), lanes.kept.first_run[end_lane]
-            while lanes.overtakes(row, lanes.last_added[lane] + 0):
+            while lanes.overtakes(row, lanes.last_added[lane]):
                 lane += 1
             lane_count = max(lane_count, lane + 1)
         lane_of[at], slot_of[at], lanes.last_added[lane] = lane, slot, row

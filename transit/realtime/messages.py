@@ -56,9 +56,10 @@ def read_message(content: bytes, received: float) -> Message:
 
 def _parsed(kind: type[_Part], content: bytes) -> _Part:
     try:
-        return kind.FromString(content)
+        part: _Part = kind.FromString(content)
     except DecodeError:
         raise FeedError(_MALFORMED) from None
+    return part
 
 
 def _check_size(counts: dict[str, int]) -> None:

@@ -127,7 +127,7 @@ def _take_out(remaining: _Remaining, growth: int) -> int:
         left.taken_out[state], end = True, count
         for position in range(left.first_in[state], left.first_in[state + 1]):
             if end - count <= ins + outs + growth:
-                end = _add_pairs(left, left.incoming[position] + 0, end)
+                end = _add_pairs(left, left.incoming[position], end)
         if end - count > ins + outs + growth:
             left.taken_out[state] = False
             continue

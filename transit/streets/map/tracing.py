@@ -105,7 +105,7 @@ def _draw_streets(search: StreetSearch, drawing: Drawing) -> None:
         label = own.behind
     if first != NONE:
         along = graph.edges[end.edge].metres if state.last_side & 1 else 0.0
-    follow_edge(graph, drawing, end.edge + 0, along, end.along)
+    follow_edge(graph, drawing, end.edge, along, end.along)
     add_vertex(drawing, end.lat, end.lon, state.found - end.straight, end.edge, False)
 
 

@@ -192,7 +192,7 @@ def _run(search: VehicleSearch, join_count: int) -> None:
             if state != NONE:
                 metres = join.along if side & 1 else search.graph.edges[join.edge].metres - join.along
                 total = _with_part(search, Totals(0.0, 0.0, 0.0), side, metres, join.straight)
-                _offer(search, state + 0, total, NONE - index, side)
+                _offer(search, state, total, NONE - index, side)
     best_first(search, search.memory.frontier)
 
 
@@ -244,7 +244,7 @@ def _after_move(search: VehicleSearch, label: int, move: Any) -> Totals:
 
 @inline
 def _make_move(search: VehicleSearch, label: int, move: Any) -> None:
-    _offer(search, move.target + 0, _after_move(search, label, move), label, move.side + 0)
+    _offer(search, move.target, _after_move(search, label, move), label, move.side)
 
 
 @inline
@@ -315,8 +315,8 @@ def _arrive_after(search: VehicleSearch, label: int, row: int, end: Any) -> None
         move = roads.moves[index]
         if move.side >> 1 == end.edge:
             beyond = end.along if move.side & 1 else move.metres - end.along
-            total = _with_part(search, _after_move(search, label, move), move.side + 0, -beyond, end.straight)
-            _note(search, row, end, label, move.side + 0, total)
+            total = _with_part(search, _after_move(search, label, move), move.side, -beyond, end.straight)
+            _note(search, row, end, label, move.side, total)
 
 
 @inline
