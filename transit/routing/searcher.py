@@ -30,6 +30,7 @@ from transit.routing.kernels.range_search import (
     list_cheapest,
     list_journeys,
 )
+from transit.routing.kernels.route_stops import NO_ROUTE_STOPS, RouteStops
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers
 from transit.routing.raw import RawJourney, Work
@@ -72,6 +73,7 @@ class Searcher:
         """The access and the egress, in the order that the search meets them."""
         self._allowed = data.bookable(schedule, request)
         self._changes = data.changes(settings, filters.wheelchair != "false")
+        self.changes_into = self._changes[not backward]
         self._via = data.no_stops
         if filters.via:
             self._via = self._via.copy()
@@ -82,7 +84,7 @@ class Searcher:
         self._inputs_back = self._inputs(not backward, self.ends, self.starts)
         key = data.bounds_key(schedule, backward, settings, filters)
         first_time = self.search_time(request.time) - behind
-        self.heuristic = Heuristic(data, key, self.inputs, self._changes[not backward], self.ends, first_time)
+        self.heuristic = Heuristic(data, key, self.inputs, self.changes_into, self.ends, first_time)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
 
     @classmethod
@@ -185,14 +187,14 @@ class Searcher:
 
     def cheapest(
         self, time: int, deadline: int, weights: SearchWeights, bounds: Bounds, clock: ClockBounds,
-        ceiling: int = HIGHEST_COST, routes: Ints = _NO_ROUTES,
+        ceiling: int = HIGHEST_COST, routes: Ints = _NO_ROUTES, route_stops: RouteStops = NO_ROUTE_STOPS,
     ) -> RawJourney | None:  # fmt: skip
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
         def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
             search = _cheapest_search(
-                arena, self.inputs, weights, bounds, clock, NO_CORRIDOR, routes, self.end_costs
+                arena, self.inputs, weights, bounds, clock, NO_CORRIDOR, routes, self.end_costs, route_stops
             )
             return list_cheapest((search, buffers), time, deadline, transfers, ceiling)
 
@@ -283,6 +285,7 @@ def _cheapest_search(
     corridor: Corridor,
     routes: Ints,
     costs: EndCosts = ON_FOOT,
+    route_stops: RouteStops = NO_ROUTE_STOPS,
 ) -> CheapestSearch:
     return CheapestSearch(
         inputs,
@@ -296,4 +299,5 @@ def _cheapest_search(
         arena.goals,
         arena.heap,
         costs,
+        route_stops,
     )

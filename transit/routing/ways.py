@@ -16,6 +16,7 @@ from transit.routing.detours import TIME_WORTH_A_RIDE, has_silly_ride
 from transit.routing.direct import beats_walking
 from transit.routing.frequencies import WayCounter, stops_in_sight
 from transit.routing.kernels.rides_between import LONGEST_GAP, is_about_as_long
+from transit.routing.kernels.route_stops import RouteStops, mark_route
 from transit.routing.raw import RawJourney, RawRide, RawWay
 from transit.routing.searcher import Searcher
 from transit.routing.sequences import RouteSequence, Sequences, rides_after_transfers, sequence_of
@@ -24,7 +25,7 @@ from transit.search.loop import best_first
 
 # The searches by cost for each way that is asked for. Only a large network uses them up.
 _JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 2
-_FIRST_CEILING = 1.15  # A sequence is first searched only up to so many times its bound.
+_FIRST_CEILING = 1.3  # A sequence is first searched only up to so many times its bound.
 _NO_CHANGE_ALLOWANCE = 1.25  # a way with no change is listed if it costs at most this many times the best
 _WALK_WORTH_A_RIDE = 240  # seconds
 _ROUTE = attrgetter("source.route")
@@ -106,6 +107,7 @@ class _WaySearch:
         self._waiting: list[_Node] = []
         self._named: set[RouteSequence] = set()
         self._unbeaten = searcher.journeys_found()
+        self._route_stops, self._marked = RouteStops.unmarked(len(self._place)), set[int]()
         self._counter = WayCounter(searcher, catalog)
         self.listed: list[_Listed] = []  # cheapest first
         self._queue(0, ())
@@ -225,11 +227,21 @@ class _WaySearch:
             *self._guide,
             ceiling_of(most),
             routes=np.array(routes, np.int32),
+            route_stops=self._stops_of(routes[1:]),
         )
         if journey:
             self._queue(self._total(journey), routes, journey)
         elif node.most is None:
             self._queue(most, routes, most=inf)
+
+    def _stops_of(self, routes: RouteSequence) -> RouteStops:
+        for route in routes:
+            if route not in self._marked:
+                self._marked.add(route)
+                timeline, changes = self._searcher.inputs.timeline, self._searcher.changes_into
+                lanes = timeline.route, timeline.first_call, timeline.stop
+                mark_route(self._route_stops, route, *lanes, changes.first, changes.to_stop)
+        return self._route_stops
 
     def _total(self, journey: RawJourney) -> float:
         return journey.total(self._request.weights, self._request.time, self._request.arrive_by)

@@ -28,7 +28,9 @@ from transit.search.loop import best_first
 WEIGHT_BITS = 10
 _SPARE_ROWS = 3
 _MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
-_SWEEPS_TO_TOP = 5
+_SWEEPS_TO_TOP = 8
+_ALL_WORK = 1 << 62
+_MOST_WORK = 70_000  # nodes and calls, where only some of the costs are asked for
 
 
 class BoundWeights(NamedTuple):
@@ -61,6 +63,7 @@ def least_costs(
 
     A column for each end. A row for each stop, having left a run there; then for each stop, free to board;
     then for each lane, staying aboard at its last call. Costs stop at `most`, or at what `kind` holds.
+    With a `most`, they stop sooner if the work would be in step with a large network.
     """
     nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), most)
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
@@ -70,8 +73,9 @@ def least_costs(
     sweep.marked[stop] = True
     last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
     costs, ends = (table.ravel(), _OneEnd(top)) if kind is np.int32 else (table, _ManyEnds(top))
-    _relax(_Relaxation(relaxed, costs, ends, sweep, last_improved))
-    return table[:nodes]
+    work = _MOST_WORK if most < NEVER else _ALL_WORK
+    exact = _relax(_Relaxation(relaxed, costs, ends, sweep, last_improved), work)
+    return table[:nodes] if exact >= top else np.minimum(table[:nodes], exact)
 
 
 def costs_to_busiest_stop(relaxed: Relaxed) -> Ints:
@@ -89,6 +93,7 @@ _POSITION = np.dtype(
         ("word", np.int64),
         ("marks", np.int64),  # those of the word that are yet to be taken
         ("limit", np.int64),  # A stop that costs more waits for a later sweep, since it may still improve.
+        ("work", np.int64),
     ]
 )
 
@@ -193,6 +198,7 @@ class _Relaxation(NamedTuple):
 
     def expand(self, node: int) -> None:
         stops, self.sweep.marked[node] = _stop_count(self), False
+        self.sweep.position[0].work += 1
         if node < stops:
             _back_aboard(self, node)
         elif node < 2 * stops:
@@ -202,15 +208,18 @@ class _Relaxation(NamedTuple):
 
 
 @kernel
-def _relax(problem: _Relaxation) -> None:
+def _relax(problem: _Relaxation, most_work: int) -> int:
+    """Returns the cost up to which the table is exact. That stops rising after `most_work`."""
     relaxation = by_reference(problem)
-    sweep, at = relaxation.sweep, relaxation.sweep.position[0]
+    at, top = relaxation.sweep.position[0], relaxation.ends.top
     while True:
-        at.word = len(sweep.words)
-        at.limit += relaxation.ends.top // _SWEEPS_TO_TOP + 1
-        if sweep.is_empty():
-            return
-        best_first(relaxation, sweep)
+        work, at.word = at.work, len(relaxation.sweep.words)
+        is_rising = work < most_work and at.limit < top
+        at.limit += is_rising * (top // _SWEEPS_TO_TOP + 1)
+        best_first(relaxation, relaxation.sweep)
+        if at.work == work and not is_rising:
+            limit: int = at.limit
+            return limit
 
 
 @inline
@@ -274,6 +283,7 @@ def _back_along_lane(relaxation: _Relaxation, lane: int) -> None:
     timeline, furthest, marked = relaxed.timeline, relaxation.last_improved[lane], relaxation.sweep.marked
     stop, allowed, hop, riding = timeline.stop, relaxed.allowed, relaxed.hop, relaxed.weights.riding
     relaxation.last_improved[lane] = 0
+    relaxation.sweep.position[0].work += furthest - timeline.first_call[lane]
     highest, zero = len(table) - 3, len(table) - 2
     aboard = ends.hold(table, 2 * stops + lane if furthest == timeline.first_call[lane + 1] - 1 else highest)
     for call in range(furthest, timeline.first_call[lane], -1):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transit.base.arrays import NONE, Ints
+from transit.base.arrays import NONE, Ints, Longs
 from transit.compiled.decorators import compiled_methods, inline, subroutine
 from transit.compiled.frontiers import NO_LABEL, Heap, must_give_up, new_label
 from transit.graph.changes import (
@@ -32,6 +32,7 @@ from transit.routing.bounds.spreading import (
 )
 from transit.routing.kernels.best_by_transfers import BestByTransfers, Corridor
 from transit.routing.kernels.end_costs import EndCosts, surcharge
+from transit.routing.kernels.route_stops import RouteStops, has_route
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.trip_transfers import take_trip_transfers
 from transit.search.loop import best_first
@@ -84,6 +85,7 @@ class CheapestSearch(NamedTuple):
     goals: NDArray[Any]
     frontier: Heap
     end_costs: EndCosts
+    route_stops: RouteStops  # with `routes`: where all but the first are marked
 
     def is_obsolete(self, node: int) -> bool:
         beaten: bool = self.labels[node].beaten != 0
@@ -289,11 +291,10 @@ def _is_next_route(search: CheapestSearch, call: int, layer: int) -> bool:
 
 
 @inline
-def _has_next_route(search: CheapestSearch, stop: int, layer: int) -> bool:
-    timeline, found = search.inputs.timeline, False
-    for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
-        found |= _is_next_route(search, timeline.visit[visit] + 0, layer)
-    return found
+def _suits_route_after(search: CheapestSearch, bits: Longs, stop: int, layer: int) -> bool:
+    """Whether a stop has the bit of the route that a rider in `layer` must change to, if there is one."""
+    transfers = search.inputs.transfers_in(layer) + 1
+    return len(search.routes) == 0 or has_route(bits, stop, search.routes[transfers] + 0)
 
 
 @inline
@@ -397,6 +398,7 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
         total = cost + _cost_of_end(search, walk + 0, surcharge(search.end_costs.end_surcharge, stop + 0))
     cheapest = total < goal.cost
     bag, may_change = len(inputs.end_walk) + stop, transfers < goal.transfers
+    may_change = may_change and _suits_route_after(search, search.route_stops.changes_to, stop + 0, layer)
     unbeaten = may_change and not _is_beaten(search, bag, time, cost, layer)
     if not (cheapest or unbeaten or (named and may_change)):
         return
@@ -415,8 +417,10 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
 def _change(search: CheapestSearch, node: int) -> None:
     """Expand ALIGHTED: make each change that is open to any run."""
     changes, stop = search.inputs.changes, search.inputs.timeline.stop[search.labels[node].at]
+    layer = search.labels[node].layer + 0
     for change in changes_from(changes, stop + 0):
-        _offer_ready(search, node, change, plain_seconds(changes, change))
+        if _suits_route_after(search, search.route_stops.boards, changes.to_stop[change] + 0, layer):
+            _offer_ready(search, node, change, plain_seconds(changes, change))
 
 
 @inline
@@ -434,8 +438,6 @@ def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -
         ready_bound(search.bounds, stop + 0),
     )
     if time > _latest(search, search.corridor.alighted, stop, layer):
-        return
-    if len(search.routes) > 0 and not _has_next_route(search, stop + 0, layer):
         return
     cost = label.cost + _cost_of_change(search, change, seconds)
     if _may_be_cheaper(search, label, bound, time, cost, layer) and not _is_beaten(
