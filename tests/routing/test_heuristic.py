@@ -32,15 +32,8 @@ IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride")
 BLIND = Tuning(**dict.fromkeys(IDEAS, False), labels_per_turn=0)
 PLAINER = {idea: Tuning(**{idea: False}) for idea in IDEAS} | {"cells": Tuning(most_cells=2), "all": BLIND}
 WITH_WAITS = Tuning(least_calls_for_waits=0)
-UNUSUAL = (
-    "min_transfer",
-    "max_transfer_walk",
-    "walk_speed",
-    "modes",
-    "exclude_agencies",
-    "wheelchair",
-    "bikes",
-)
+# Bounds ignore `via`, and with these others they count no waits.
+UNUSUAL = "via min_transfer max_transfer_walk walk_speed modes exclude_agencies wheelchair bikes"
 
 
 class Point(NamedTuple):
@@ -163,8 +156,7 @@ def test_bounds_that_count_waits_never_overestimate(seed):
     met = 0
     for cells in (2048, 5, 2048, 2048):
         origin, destination, query = draw.query()
-        # Only the tables of usual riders count waits.
-        usual = {name: value for name, value in query.items() if name not in UNUSUAL}
+        usual = {name: value for name, value in query.items() if name not in UNUSUAL.split()}
         met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, usual)
     assert met
 
