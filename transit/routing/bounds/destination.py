@@ -13,7 +13,8 @@ from transit.compiled.references import by_reference
 from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.tables import MOST_UNITS, Table
+from transit.routing.bounds.cells import MOST_UNITS
+from transit.routing.bounds.tables import Table
 
 _EXACT_TRANSFERS = 2  # Bounds of fewer transfers than this are worked out for each query.
 _COARSE_CELLS = 4  # That pays where the destination's cells hold over so many stops for each of its own.
