@@ -31,7 +31,7 @@ def list_window(data: RoutingData, request: Request, window: int, work: Work) ->
     if not window:
         return Listing(searcher, searcher.first_journeys(time, deadline))
     end = time + window
-    if searcher.is_often_left(time, end) and (found := searcher.journeys_between(time, end, deadline)):
+    if found := searcher.busy_window(time, end, deadline):
         return Listing(searcher, found[::-1])
     # The first journey may show that the window holds none. If not, one search finds all the others.
     lead, journeys = next(_unbeaten_from(searcher, time, deadline), Departure(end, []))

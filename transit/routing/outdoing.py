@@ -34,6 +34,7 @@ class Shortlist:
 
     def __init__(self) -> None:
         self.listed: list[Candidate] = []
+        """Any change makes a new list."""
         self._offered: dict[tuple[int, int, int], Candidate] = {}
 
     def outdoes(self, candidate: Candidate) -> bool:

@@ -44,6 +44,7 @@ class Page:
         self.direct = direct_walk(data, request)
         self._count, self._catalog, self._losers = count, catalog, 0
         self._shortlist, self._variants = Shortlist(), Variants(searcher)
+        self._listed, self._journeys = self._shortlist.listed, list[RawJourney]()
         # One more than `count` is looked at, since it may outdo the last.
         self._departures = (
             departures_before(searcher, time - request.horizon, time, self.deadline, count + 1)
@@ -55,7 +56,12 @@ class Page:
 
     @property
     def journeys(self) -> list[RawJourney]:
-        return without_copies(self._catalog, [candidate.journey for candidate in self._shortlist.listed])
+        if (listed := self._shortlist.listed) is not self._listed:
+            self._listed, self._journeys = (
+                listed,
+                without_copies(self._catalog, [own.journey for own in listed]),
+            )
+        return self._journeys
 
     @property
     def furthest_end(self) -> int:

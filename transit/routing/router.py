@@ -8,10 +8,12 @@ import numpy as np
 from transit.base.disk_cache import DiskCache
 from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.timeline import ALIGHT, BOARD
+from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
 from transit.models.queries import BestQuery, PlanQuery, ReachQuery, TravelQuery, WaysQuery
 from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.routing.best import cheapest_journey
+from transit.routing.bounds.quickest import quickest_journeys
 from transit.routing.bounds.relaxation import SECONDS
 from transit.routing.copies import without_copies
 from transit.routing.cursors import read_cursor
@@ -50,10 +52,11 @@ class Router:
         """Make the schedule and the bound tables that queries for the present moment will use."""
         self.data.prepare(int(now()), live)
 
-    def warm(self) -> None:
+    def warm(self, every_kernel: bool = True) -> None:
+        """Without `every_kernel`, those that a first journey can do without are left for later."""
         self.prepare(NO_LIVE_RUNS)
         _ = self.data.one_run_per_pattern
-        self._warm_up()
+        self._warm_up(every_kernel)
         if self._catalog.on_demand.exists:
             _ = self._catalog.on_demand.calls_at_stop
             warm_connections(self.data.changes(DEFAULT_SETTINGS, False)[0])
@@ -135,7 +138,7 @@ class Router:
             )
         return plan
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, every_kernel: bool) -> None:
         """Ride one hop of the network through every kernel, so that all of them are compiled or loaded."""
         network, schedule = self.data.network, self.data.schedules.for_warming_up()
         timeline, allowed = schedule.timelines[0], schedule.allowed[0]
@@ -151,8 +154,10 @@ class Router:
         searcher = Searcher(self.data, request, schedule, *self.data.ends(request), Work())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
         best, bounds = cheapest_journey(earliest, many_searches=True)
-        find_ways(searcher, self._catalog, bounds, best, 2, None)
         searcher.heuristic.priced(SECONDS, 1)  # both from the tables and solved
+        if every_kernel:
+            find_ways(searcher, self._catalog, bounds, best, 2, None)
+            quickest_journeys(timeline, allowed, searcher.inputs.changes, 0 * self.data.no_walks, NEVER, 0)
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

@@ -22,9 +22,12 @@ from transit.routing.kernels.cheapest import (
     CheapestSearch,
     SearchWeights,
 )
+from transit.routing.kernels.earliest import EarliestSearch
 from transit.routing.kernels.end_costs import ON_FOOT, EndCosts, end_costs
+from transit.routing.kernels.perimeter import Perimeter
 from transit.routing.kernels.range_search import (
     START_BITS,
+    ListingSearches,
     departures_between,
     is_slow,
     list_cheapest,
@@ -86,6 +89,7 @@ class Searcher:
         first_time = self.search_time(request.time) - behind
         self.heuristic = Heuristic(data, key, self.inputs, self.changes_into, self.ends, first_time)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
+        self._prepared: dict[tuple[Arena, bool], ListingSearches] = {}  # A page searches many times.
 
     @classmethod
     def around(cls, data: RoutingData, request: Request, behind: int, ahead: int, work: Work) -> "Searcher":
@@ -138,46 +142,51 @@ class Searcher:
         Setting off later never arrives sooner. So a journey that has not left yet is still the best for its
         transfers, and for more up to those of the next journey. Only the others are searched for.
         """
-        kept = [journey for journey in earlier if self.lead(journey) >= time]
-        deadlines, end = np.full(self.inputs.width, -NEVER, np.int32), 0
+        kept, deadlines, fewest = list[RawJourney](), list[int](), NONE
         for journey, next_one in zip_longest(earlier, earlier[1:]):
             if self.lead(journey) >= time:
+                kept.append(journey)
                 deadline = self._finish(journey) - 1
             else:
-                first, end = end, next_one.transfers if next_one else len(deadlines)
-                deadlines[first:end] = deadline
-        if len(kept) < len(earlier):
-            fewest = next(journey.transfers for journey in earlier if self.lead(journey) < time)
-            kept += self._list(self._all_starts(time), deadlines, True, _ALL, fewest_transfers=fewest)
+                fewest = journey.transfers if fewest == NONE else fewest
+                end = next_one.transfers if next_one else self.inputs.width
+                deadlines += [deadline] * (end - len(deadlines))
+        if fewest != NONE:
+            kept += self._list(
+                self._all_starts(time), np.array(deadlines, np.int32), True, _ALL, fewest_transfers=fewest
+            )
         kept.sort(key=attrgetter("transfers"))
-        arrivals = [NEVER] * len(deadlines)
-        for journey in reversed(kept):
-            arrivals[journey.transfers] = self._finish(journey)
-            journey.slow = bool(is_slow(arrivals, journey.transfers))
+        self._mark_slow(kept)
         return kept
 
+    def _mark_slow(self, journeys: list[RawJourney]) -> None:
+        """They are the earliest for one time, by rising transfers."""
+        finishes = [NEVER] * (journeys[-1].transfers + 1 if journeys else 0)
+        for journey in reversed(journeys):
+            finishes[journey.transfers] = self._finish(journey)
+            journey.slow = is_slow(finishes, journey.transfers)
+
     def _finish(self, found: RawJourney) -> int:
-        return self.lead(found) + found.duration
+        return self.search_time(found.departure if self.inputs.backward else found.arrival)
 
     def _deadlines(self, deadline: int) -> Ints:
         return np.array([deadline] * self.inputs.width, np.int32)
 
-    def is_often_left(self, first: int, end: int) -> bool:
-        """Whether so many runs leave the start in `[first, end)` that some journey is likely to."""
-        return len(departures_between(self.inputs, first, end)) >= _MANY_DEPARTURES
+    def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
+        """As `journeys_between`, but with no search if so few runs leave that there may be no journey."""
+        departures = departures_between(self.inputs, first, end)
+        is_busy = len(departures) >= _MANY_DEPARTURES
+        return self._leaving_at(departures, end, deadline, _ALL) if is_busy else []
 
     def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[RawJourney]:
         """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
         departures = departures_between(self.inputs, first, end)
+        return self._leaving_at(departures, end, deadline, enough) if len(departures) else []
+
+    def _leaving_at(self, departures: Longs, end: int, deadline: int, enough: int) -> list[RawJourney]:
         departures.sort()
-        if not len(departures):
-            return []
-        return self._list(
-            np.concatenate((self._all_starts(end), departures[::-1])),
-            self._deadlines(deadline),
-            False,
-            enough,
-        )
+        latest_first = np.concatenate((self._all_starts(end), departures[::-1]))
+        return self._list(latest_first, self._deadlines(deadline), False, enough)
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
@@ -231,27 +240,27 @@ class Searcher:
         arrivals: Ints = _NO_ARRIVALS,
         fewest_transfers: int = 0,
     ) -> list[RawJourney]:
-        tuning, is_guided, back = self.tuning, not len(arrivals), self._inputs_back
+        def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
+            key = arena, not len(arrivals)
+            if key not in self._prepared:
+                self._prepared = {key: (*self._searches_in(*key), buffers)}
+            return list_journeys(
+                self._prepared[key], departures, deadlines, fewest_transfers, list_first, enough, arrivals
+            )
+
+        return self._with_room(attempt, self._inputs_back)
+
+    def _searches_in(self, arena: Arena, is_guided: bool) -> tuple[EarliestSearch, Perimeter, CheapestSearch]:
+        """For arrivals, for its perimeter, and for the legs."""
+        tuning, back = self.tuning, self._inputs_back
         bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
         # The perimeter's search has one layer and no end.
         against_time = SearchInput(*back[:6], self._data.no_walks, back.via, 1, 0, back.backward)
-
-        def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
-            searches = (
-                arena.earliest_search(
-                    self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride
-                ),
-                arena.perimeter(against_time, bounds.mirrored(), is_guided * tuning.labels_per_turn or NEVER),
-                _cheapest_search(
-                    arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES
-                ),
-                buffers,
-            )
-            return list_journeys(
-                searches, departures, deadlines, fewest_transfers, list_first, enough, arrivals
-            )
-
-        return self._with_room(attempt, back)
+        return (
+            arena.earliest_search(self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride),
+            arena.perimeter(against_time, bounds.mirrored(), is_guided * tuning.labels_per_turn or NEVER),
+            _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES),
+        )
 
     def _with_room(
         self, attempt: Callable[[Arena, JourneyBuffers], int], traced: SearchInput

@@ -23,6 +23,7 @@ class _EndCall(NamedTuple):
 class Variants:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher, self._request = searcher, searcher.request
+        self._lane_of = searcher.schedule.timelines[0].run_lane.item
         self._walks = {
             at_start: dict(zip(ends.stop.tolist(), ends.seconds.tolist(), strict=True))
             for at_start, ends in ((True, searcher.access), (False, searcher.egress))
@@ -32,15 +33,16 @@ class Variants:
             for at_start, ends in ((True, searcher.access), (False, searcher.egress))
             if len(ends.cost)
         }
+        self._by_lane: dict[tuple[int, bool], list[tuple[int, int, int]]] = {}
 
     def easiest(self, journey: RawJourney, is_possible: Callable[[RawJourney], bool]) -> RawJourney:
         """Replace the journey by the variant of least effort that outdoes it, until none does."""
         while True:
-            before = journey
+            before, rides = journey, journey.rides
             for at_start, moved_to in ((True, self._boarding_at), (False, self._alighting_at)):
-                for call in self._outdoing(journey, journey.rides[0 if at_start else -1], at_start):
+                for call in self._outdoing(journey, rides[0 if at_start else -1], at_start):
                     if is_possible(variant := moved_to(journey, call)) and self._passes_via(variant):
-                        journey = variant
+                        journey, rides = variant, variant.rides
                         break
             if journey is before:
                 return journey
@@ -56,6 +58,8 @@ class Variants:
 
     def _outdoing(self, journey: RawJourney, ride: RawRide, at_start: bool) -> list[_EndCall]:
         """The calls of the first or last ride whose variants outdo the journey, least effort first."""
+        if len(self._near_end(self._lane_of(ride.number), at_start)) < 2:
+            return []
         weights = self._request.weights
         own_time, inward = (ride.departure, 1) if at_start else (ride.arrival, -1)
         own_walk = ride.departure - journey.departure if at_start else journey.arrival - ride.arrival
@@ -72,24 +76,27 @@ class Variants:
 
     def _end_calls(self, ride: RawRide, at_start: bool) -> list[_EndCall]:
         """The calls of the ride's run within a walk of that end, where this rider may board or alight."""
-        inputs, schedule, walks = self._searcher.inputs, self._searcher.schedule, self._walks[at_start]
+        schedule, calls = self._searcher.schedule, []
         timeline, skipped = schedule.timelines[0], schedule.first_position(ride.number)
-        lane = timeline.run_lane.item(ride.number)
-        first_call = timeline.first_call.item(lane)
-        first, end = (
-            (first_call, first_call + ride.alight - skipped)
-            if at_start
-            else (first_call + ride.board - skipped + 1, timeline.first_call.item(lane + 1))
-        )
-        needed, calls = BOARD if at_start != inputs.backward else ALIGHT, []
-        start, offset = (
-            schedule.epoch + timeline.start.item(ride.number),
-            timeline.first_offset.item(ride.number),
-        )
-        for call, stop in enumerate(timeline.stop[first:end].tolist(), first):
-            if stop in walks and inputs.allowed.item(-1 - call if inputs.backward else call) & needed:
-                time = start + timeline.offsets.item(offset + 2 * (call - first_call) + at_start)
-                calls.append(_EndCall(call - first_call + skipped, stop, time, walks[stop]))
+        start = schedule.epoch + timeline.start.item(ride.number)
+        offset = timeline.first_offset.item(ride.number) + at_start
+        for position, stop, walk in self._near_end(self._lane_of(ride.number), at_start):
+            if position + skipped < ride.alight if at_start else position + skipped > ride.board:
+                time = start + timeline.offsets.item(offset + 2 * position)
+                calls.append(_EndCall(position + skipped, stop, time, walk))
+        return calls
+
+    def _near_end(self, lane: int, at_start: bool) -> list[tuple[int, int, int]]:
+        """The position, stop and walk of each such call of a lane. A page's journeys share few lanes."""
+        if (calls := self._by_lane.get((lane, at_start))) is None:
+            inputs, timeline = self._searcher.inputs, self._searcher.schedule.timelines[0]
+            first, end = timeline.first_call.item(lane), timeline.first_call.item(lane + 1)
+            needed, walks = BOARD if at_start != inputs.backward else ALIGHT, self._walks[at_start]
+            calls = self._by_lane[lane, at_start] = [
+                (call - first, stop, walks[stop])
+                for call, stop in enumerate(timeline.stop[first:end].tolist(), first)
+                if stop in walks and inputs.allowed.item(-1 - call if inputs.backward else call) & needed
+            ]
         return calls
 
     def _boarding_at(self, journey: RawJourney, call: _EndCall) -> RawJourney:

@@ -27,6 +27,7 @@ from transit.routing.kernels.tracing import JourneyBuffers, trace
 
 START_BITS = 32  # the low bits of a departure
 WORTH_A_TRANSFER = 3600  # A journey is slow if another gains more seconds than this for each added transfer.
+ListingSearches = tuple[EarliestSearch, Perimeter, CheapestSearch, JourneyBuffers]
 
 
 @allocating_kernel
@@ -63,7 +64,7 @@ def _search_from(search: EarliestSearch, perimeter: Perimeter, time: int, starts
 @settled
 @kernel
 def list_journeys(
-    searches: tuple[EarliestSearch, Perimeter, CheapestSearch, JourneyBuffers],
+    searches: ListingSearches,
     departures: Longs,
     deadlines: Ints,
     fewest_transfers: int,

@@ -9,7 +9,6 @@ from transit.graph.transfer_rules import NEVER
 from transit.network.closures import Period
 from transit.routing.bounds.clock import EarliestArrivals
 from transit.routing.data import RoutingData
-from transit.routing.kernels.range_search import is_slow
 from transit.routing.on_demand.alone import Alone
 from transit.routing.on_demand.booking import booker_of
 from transit.routing.on_demand.connections import Connections, connect, passages_of
@@ -95,6 +94,9 @@ class OnDemandSearcher(Searcher):
             start = self._add_mixed(found, start, deadline)
         return self._unbeaten(found)
 
+    def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
+        return self.journeys_between(first, end, deadline)
+
     def journeys_between(self, first: int, end: int, deadline: int, enough: int = NEVER) -> list[RawJourney]:
         found: list[RawJourney] = []
         step = _FIRST_STEP_BACK
@@ -137,10 +139,7 @@ class OnDemandSearcher(Searcher):
         ):
             if not kept or self._finish(journey) < self._finish(kept[-1]):
                 kept.append(journey)
-        finishes = np.full(self.inputs.width, NEVER)
-        for journey in reversed(kept):
-            finishes[journey.transfers] = self._finish(journey)
-            journey.slow = bool(is_slow(finishes, journey.transfers))
+        self._mark_slow(kept)
         return kept
 
 
