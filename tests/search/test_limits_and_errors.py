@@ -2,10 +2,12 @@ import subprocess
 import sys
 from functools import partial
 from math import inf, nan
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+import transit
 from tests.search.test_algorithms import COMPLETE
 from transit import search
 from transit.search import Defined, Graph, SearchError, zero
@@ -18,9 +20,9 @@ EVERY = COMPLETE | {
 ENDLESS = Defined(0, lambda n: [(n + 1, 1)], lambda n: False)
 
 
-def python(code):
+def python(code, *flags):
     return subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        [sys.executable, *flags, "-c", code], capture_output=True, text=True, check=True
     ).stdout.strip()
 
 
@@ -74,8 +76,11 @@ resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**
 
 
 def test_the_library_loads_nothing_heavy():
-    code = "import sys; before = set(sys.modules); import transit.search; print(*sys.modules.keys() - before)"
-    loaded = python(code).split()
+    # Without `site`, no installed package can load itself at start and so hide an import of it.
+    paths = [str(Path(transit.__file__).parents[1]), *sys.path]
+    loaded = python(
+        f"import sys; sys.path[:] = {paths}; import transit.search; print(*sys.modules)", "-S"
+    ).split()
     packages = {
         name.partition(".")[0] for name in loaded if not name.startswith("_")
     } - sys.stdlib_module_names

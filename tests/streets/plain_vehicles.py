@@ -1,7 +1,7 @@
 """The bike and car rules of docs/first-last-mile.md, written plainly and with no code of the product.
 
 It searches segment by segment, and remembers the last ways driven to check each turn. It knows the tags that
-small test maps use, apart from roads that are private or closed to through traffic.
+small test maps use, apart from a car's roads that are private or closed to through traffic.
 """
 
 import heapq
@@ -45,13 +45,13 @@ class PlainVehicle(PlainRouter):
 
     def _speed(self, tags, backward):
         """The usual metres a second, or 0 where the vehicle may not go."""
-        kind, private = tags["highway"], tags.get("access") == "no"
+        kind, closed = tags["highway"], tags.get("access") in ("no", "private")
         against = backward and (tags.get("oneway") == "yes" or kind == "motorway")
         if self.mode == "car":
-            return 0 if private or against else KM_PER_HOUR.get(kind, 0) / 3.6
+            return 0 if closed or against else KM_PER_HOUR.get(kind, 0) / 3.6
         if kind in ("steps", "motorway"):
             return 0
-        if kind != "footway" and not private and (not against or tags.get("oneway:bicycle") == "no"):
+        if kind != "footway" and not closed and (not against or tags.get("oneway:bicycle") == "no"):
             return 4.5
         may_push = may_use(tags, False) and not (backward and tags.get("oneway:foot") == "yes")
         return 1.3 * may_push

@@ -63,7 +63,8 @@ def shared_tab(browser):
 
 
 def _lent(tab, server):
-    tab.url, tab.errors = server.url, []
+    tab.page.goto("about:blank")  # The last test's page may still be making requests.
+    tab.url, tab.errors, tab.requested = server.url, [], []
     yield tab
     tab.page.unroute_all(behavior="ignoreErrors")
     assert tab.errors == []

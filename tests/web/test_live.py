@@ -86,7 +86,7 @@ def test_an_open_journey_refreshes_and_offers_a_way_on_when_it_breaks(visit, tow
     town.expect_times("17:00 – 17:25")
     expect(town.results).to_contain_text("As of 16:40")
     page.clock.fast_forward(2 * HALF_A_MINUTE)
-    expect(town.results).to_contain_text("red from Pier is cancelled")
+    expect(town.results).to_contain_text("Line red from Pier is cancelled.")
     expect(town.results).to_contain_text("As of 16:41")
     expect(page.locator(".card.broken .span")).to_have_text("17:00 – 17:25")
     expect(town.cards.first.locator(".span")).to_have_text("18:00 – 18:25")

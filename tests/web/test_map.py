@@ -92,3 +92,4 @@ def test_the_page_and_the_api_docs_need_no_other_host(demo):
     demo.open().page.wait_for_function(PAINTED)
     demo.press("API", "link")
     expect(demo.page.get_by_text("Every journey worth listing")).to_be_visible()
+    assert demo.requested and demo.outside == []

@@ -77,6 +77,7 @@ def test_markup_and_script_in_a_feed_map_fare_or_translation_stay_text(town, til
     town.field("From").fill("Gallery")
     expect_text_in(".suggestions li:has-text('Museum')")
 
-    # The tile server learns nothing of the journey.
+    # No other server is asked, and the tile server learns nothing of the journey.
+    assert town.outside and all(url.startswith(f"{tiles.url}/") for url in town.outside)
     assert {referrer for _, referrer in tiles.asked} == {f"{town.url}/"}
     assert all(re.fullmatch(r"/\d+/\d+/\d+\.png", path) for path, _ in tiles.asked)

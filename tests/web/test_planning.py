@@ -24,6 +24,7 @@ def test_the_demo_city_offers_an_example_and_needs_no_tiles(demo):
     expect(demo.page.locator("#map path.ride").first).to_be_attached()
     demo.press("Reach", "link")
     expect(demo.page.locator(".band a", has_text="Harbour Gate")).to_have_count(1)  # of three platforms
+    assert demo.outside == []
 
 
 def test_plan_by_typing_on_a_date_that_the_feed_covers_then_swap_and_go_back(town):
@@ -50,7 +51,7 @@ def test_plan_by_typing_on_a_date_that_the_feed_covers_then_swap_and_go_back(tow
     expect(town.field("From")).to_have_value("Pier")
 
 
-def test_the_address_holds_the_page_and_the_open_journey(town):
+def test_the_address_holds_the_page_and_the_open_journey(town, visit, town_server):
     town.open(**TRIP | {"time": "2020-10-15T09:00"}, count=2, utm_source="mail").expect_times(*hourly(9, 10))
     town.press("Later", "link")
     town.expect_times(*hourly(11, 12))
@@ -60,9 +61,9 @@ def test_the_address_holds_the_page_and_the_open_journey(town):
     town.expect_times(*hourly(11, 12))
     town.cards.last.get_by_role("button").click()
 
-    town.page.reload()
-    town.expect_times(*hourly(11, 12))
-    expect(town.cards.last.get_by_role("button")).to_have_attribute("aria-expanded", "true")
+    friend = visit(town_server).open(**town.query)
+    friend.expect_times(*hourly(11, 12))
+    expect(friend.cards.last.get_by_role("button")).to_have_attribute("aria-expanded", "true")
     town.page.go_back()
     town.expect_times(*hourly(13, 14))
 

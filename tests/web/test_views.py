@@ -7,6 +7,16 @@ from playwright.sync_api import expect
 from tests.web.town import DAY, HALTS, SHUTTLES
 
 MORNING = f"{DAY}T07:55"
+# The opaque colours of the painted canvas. Those of a few pixels are blends along an outline.
+REACH_COLOURS = """() => {
+    const canvas = document.querySelector(".leaflet-reach-pane canvas");
+    const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const counts = new Map();
+    for (const pixel of new Uint32Array(image.data.buffer)) {
+        if (pixel >>> 24 === 255) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+    }
+    return counts.size && [...counts.keys()].filter((colour) => counts.get(colour) > 1000);
+}"""
 
 
 def test_ways(town):
@@ -60,12 +70,10 @@ def test_reach_counts_all_that_is_nearer_and_lists_every_stop(town):
     page = town.open(view="reach", from_="Pier", time=MORNING).page
     counts = page.locator(".band summary > :last-child")
     expect(counts).to_have_text(["2 stops", "3 stops", "4 stops", "4 stops", "4 stops", "4 stops"])
-    page.wait_for_function("""() => {
-        const canvas = document.querySelector(".leaflet-reach-pane canvas");
-        const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        const pixels = new Uint32Array(image.data.buffer);
-        return pixels.includes(0xff47e0fd) && pixels.includes(0xff8ab522); // the first and the third band
-    }""")
+    colours = page.wait_for_function(REACH_COLOURS).json_value()
+    # The walk from the last stop ends in the fifth band, so the sixth adds no ground.
+    painted = {colour.to_bytes(4, "little")[:3].hex() for colour in colours}
+    assert painted == {"fde047", "86d549", "22b58a", "2589a8", "3f56a6"}
     assert town.barriers() == []
     town.field("Travel time").select_option("Within 15 min")
     expect(town.results).to_contain_text("3 stops within 15 min")

@@ -27,7 +27,8 @@ class Visit:
         # A zone far from every feed's shows up any use of the browser's own.
         self.context = browser.new_context(**{"locale": "en-GB", **screen}, timezone_id="Pacific/Kiritimati")
         self.url, self.page = url, self.context.new_page()
-        self.errors = []
+        self.errors, self.requested = [], []
+        self.context.on("request", lambda request: self.requested.append(request.url))
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("dialog", lambda dialog: (self.errors.append("a dialog opened"), dialog.dismiss()))
@@ -48,6 +49,13 @@ class Visit:
 
     def press(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
+
+    @property
+    def outside(self):
+        """The addresses that it has asked of other servers."""
+        return [
+            url for url in self.requested if url.startswith("http") and not url.startswith(f"{self.url}/")
+        ]
 
     def search(self):
         self.page.keyboard.press("Escape")  # Suggestions may lie over the button.
