@@ -14,7 +14,7 @@ from transit.lookup.service import Service, routes_of_modes
 from transit.models.lookup_queries import RouteQuery, RoutesQuery
 from transit.models.lookups import Line, RouteDetail, Routes, Variant
 from transit.network.geometry import encode_polyline, in_units, trip_path
-from transit.network.on_demand import outlines_of, served_positions, stops_and_routes
+from transit.network.on_demand import outlines_of, served_positions
 from transit.network.runs import scheduled_run
 from transit.network.simplifying import simplified
 from transit.network.tables import Network
@@ -73,8 +73,7 @@ class RouteBook:
         sequences = self._sequences(route)
         paths = [sequence.path(network, 0, len(sequence.stops) - 1) for sequence in sequences]
         stops = dict.fromkeys(stop for sequence in sequences for stop in sequence.stops)
-        named, of_route = stops_and_routes(network)
-        stops |= dict.fromkeys(named[of_route == route].tolist())
+        stops |= dict.fromkeys(self._service.on_demand_stops_of(route))
         answer = RouteDetail(
             **vars(display.route(route)),
             agency=display.agency_of(route),

@@ -64,6 +64,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._dispatcher, self._compile = dispatcher, dispatcher.compile
         self._fetched: dict[tuple[Any, ...], bytes | None] = {}
         self._interpreted_until = 0.0
+        self._keys: dict[tuple[Any, ...], str] = {}  # An interpreted kernel asks for its key at each call.
 
     def compile(self, signature: Any) -> Any:
         """Stands in for the dispatcher's `compile`. Processes that need one kernel compile it once."""
@@ -73,7 +74,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             return interpreted(dispatcher.py_func)
         processor = dispatcher.targetctx.codegen().magic_tuple()
         kernels = DiskCache(cache_folder() / "kernels", repr(processor), _MOST_FILES)
-        key = fingerprint(dispatcher.py_func, types)
+        if types not in self._keys:
+            self._keys[types] = fingerprint(dispatcher.py_func, types)
+        key = self._keys[types]
         if _is_interpreting.get():
             self._interpreted_until = monotonic() + _LONGEST_INTERPRETED
         if monotonic() < self._interpreted_until and not kernels.has(key):

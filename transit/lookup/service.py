@@ -64,6 +64,10 @@ class Service:
         routes: list[int] = self.routes_in_order[ranks].tolist()
         return routes
 
+    def on_demand_stops_of(self, route: int) -> list[int]:
+        stops: list[int] = self._on_demand_stop[self._on_demand_route == route].tolist()
+        return stops
+
     def has_mode(self, places: Ints, modes: Sequence[Mode]) -> Bools:
         found: Bools = (self._place_modes[places] & sum({1 << MODES.index(mode) for mode in modes})) > 0
         return found

@@ -19,7 +19,7 @@ from transit.routing.bounds.tables import BoundTables
 
 _DAYS_IN_MEMORY = 24
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
-_LONG_ON_DISK, _LONG_WEIGHT = 3, 2  # That weight makes a `Memo` build them one at a time.
+_LONG_ON_DISK = 3
 _USUAL_WINDOW = 7200
 _MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the schedules' spans as they are.
 
@@ -58,7 +58,6 @@ class Schedules:
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
         folder = disk_cache.folder and disk_cache.folder / "long"
         self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)
-        self._mapped_long: Memo[Schedule] = Memo(_LONG_ON_DISK * _LONG_WEIGHT)
         self._latest_long: Schedule | None = None  # It keeps its pages only until the next usual search.
 
     def around(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
@@ -93,7 +92,7 @@ class Schedules:
                 return self._made_resident(self._mapped.get(first, make, self._mapped_weight))
         elif self._tables.are_mapped and self._has_timetable(first, last):
             make = partial(self._long_cache.get, self._scheduler.key(first, last), make)
-            long = self._latest_long = self._mapped_long.get((first, last), make, _LONG_WEIGHT)
+            long = self._latest_long = self._kept(self._planned, first, last, make)
             return long
         return self._kept(self._planned, first, last, make)
 

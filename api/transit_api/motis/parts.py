@@ -14,12 +14,16 @@ Json = dict[str, Any]
 _PRECISION = 6
 
 
-def encoded_line(polylines: Iterable[str], points: range | None = None, precision: int = _PRECISION) -> Json:
-    """Polylines that have one digit less than `precision` as one line, or some `points` of that."""
+def encoded_line(polylines: Iterable[str], points: range | None = None) -> Json:
+    """Our polylines as one line with a digit more of precision, or some `points` of that."""
     from transit.network.geometry import finer_polyline  # brings in numba, which must not delay a probe
 
     line, length = finer_polyline(polylines, points)
-    return {"points": line, "precision": precision, "length": length}
+    return {"points": line, "precision": _PRECISION, "length": length}
+
+
+def one_digit_finer(line: Json) -> Json:
+    return encoded_line([line["points"]]) | {"precision": line["precision"] + 1}
 
 
 def compact(**fields: Any) -> Json:

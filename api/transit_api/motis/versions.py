@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from transit_api.motis.parts import encoded_line
+from transit_api.motis.parts import one_digit_finer
 from transit_api.motis.requests import MotisRequest, PlanRequest
 
 Asked = TypeVar("Asked", bound=MotisRequest)
@@ -15,7 +15,6 @@ _DISPLAY_NAMES = 4
 _RENAMED_MODES = 5
 
 _OLD_MODES = {"SUBURBAN": "METRO", "AERIAL_LIFT": "AREAL_LIFT"}
-_OLD_PRECISION = 7
 
 
 def upgraded(request: Asked, version: int) -> Asked:
@@ -49,5 +48,5 @@ def downgraded(answer: Any, version: int) -> Any:
     if version < _DISPLAY_NAMES and "displayName" in fields:
         fields["routeShortName"] = fields["displayName"]
     if version < _SIX_DIGIT_POLYLINES and "precision" in fields:
-        fields |= encoded_line([fields["points"]], precision=_OLD_PRECISION)
+        fields |= one_digit_finer(fields)
     return fields
