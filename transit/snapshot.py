@@ -80,18 +80,18 @@ class Snapshot:
         if while_compiling and len(self.network.calls.stop) <= _MOST_CALLS_INTERPRETED:
             self.router.prepare(NO_LIVE.runs)  # Even here, making tables takes longer than compiling.
             with interpreting_until_compiled():
-                self._warm_journeys()
+                self._warm_journeys(every_kernel=True)
         else:
-            self._warm_journeys()
+            self._warm_journeys(every_kernel=not while_compiling)
 
-    def _warm_journeys(self) -> None:
+    def _warm_journeys(self, every_kernel: bool) -> None:
         # The walks between points have kernels of their own, wherever the points are.
         stroll = self.router.resolve(read_query(BestQuery, {"from": "0,0", "to": "0,0.001"}), NO_LIVE.runs)
         direct_walk(self.router.data, stroll)
         self.wording.journeys.warm()
         self.fares.warm()
         self.catalog.languages.warm()
-        self.router.warm()  # This comes last, since another process may be compiling it meanwhile.
+        self.router.warm(every_kernel)  # This comes last, since another process may be compiling it.
 
     def warm_places(self) -> None:
         """A big map's index takes seconds to build, so a server leaves that to its first refresh."""

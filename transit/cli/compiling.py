@@ -104,7 +104,7 @@ def _route_on_one_hop() -> None:
         for name, text in _ONE_HOP.items():
             Path(folder, f"{name}.txt").write_text(text)
         feed, _ = read_feed(Path(folder))
-    Router(Catalog(build_network("hop", feed)), DEFAULT_TUNING, NO_DISK_CACHE, None).warm()
+    Router(Catalog(build_network("hop", feed)), DEFAULT_TUNING, NO_DISK_CACHE, None).warm(every_kernel=False)
 
 
 def _apply_live_data(planner: "Planner", file: Path) -> None:
