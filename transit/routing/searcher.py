@@ -258,7 +258,7 @@ class Searcher:
         against_time = SearchInput(*back[:6], self._data.no_walks, back.via, 1, 0, back.backward)
         return (
             arena.earliest_search(self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride),
-            arena.perimeter(against_time, bounds.mirrored(), is_guided * tuning.labels_per_turn or NEVER),
+            arena.perimeter(against_time, bounds, is_guided * tuning.labels_per_turn or NEVER),
             _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES),
         )
 

@@ -17,7 +17,7 @@ from transit.routing.bounds.spreading import UNREACHABLE, Bounds
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, BestByTransfers, Corridor, empty_table
 from transit.routing.kernels.cheapest import COST_LABEL, GOAL
 from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, LIMITS, EarliestSearch
-from transit.routing.kernels.perimeter import PROGRESS, Perimeter
+from transit.routing.kernels.perimeter import PROGRESS, SHARE_WITH_WAITS, Perimeter
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
@@ -77,9 +77,10 @@ class Arena:
         return EarliestSearch(inputs, bounds, eliminating, uses_last_ride, 1, *self._earliest)
 
     def perimeter(self, inputs: SearchInput, bounds: Bounds, labels_per_turn: int) -> Perimeter:
-        """`inputs` and `bounds` are those of its own search, against time."""
-        search = EarliestSearch(inputs, bounds, True, False, 0, *self._against_time)
-        return Perimeter(search, self._progress, labels_per_turn)
+        """`inputs` are those of its own search, against time, and `bounds` those of the other."""
+        search = EarliestSearch(inputs, bounds.mirrored(), True, False, 0, *self._against_time)
+        share = 1.0 if bounds.cost is bounds.clockless else SHARE_WITH_WAITS
+        return Perimeter(search, self._progress, labels_per_turn, share)
 
     def _memory(self, room: int, layers: int, tally: Records, met: Corridor) -> _EarliestMemory:
         return _EarliestMemory(

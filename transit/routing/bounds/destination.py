@@ -22,7 +22,6 @@ _COARSE_CELLS = 4  # That pays where the destination's cells hold over so many s
 
 class Destination(NamedTuple):
     table: Table
-    first_time: int  # No label is earlier.
     end_stop: Ints
     end_seconds: Ints
     changes_into: Changes
@@ -40,28 +39,46 @@ class _LastRides(NamedTuple):
     one_away: Ints  # The stops that are one transfer from the end. The last item counts them.
 
 
+class StopBounds(NamedTuple):
+    """By row of the relaxed problem."""
+
+    seconds: Ints
+    clockless: Ints  # the seconds by the relaxed problem alone; the same array if no waits are counted
+    transfers: Bytes
+
+
+def bounds_to(destination: Destination, first_time: int) -> StopBounds:
+    """For searches that begin at the search time `first_time` or later."""
+    table = destination.table
+    rows, counts_waits = (
+        table.seconds.shape[1],
+        len(table.with_waits) > 0 and first_time >= table.with_waits_from,
+    )
+    clockless = np.empty(rows, np.int32)
+    bounds = StopBounds(
+        np.zeros(rows, np.int32) if counts_waits else clockless, clockless, np.empty(rows, np.uint8)
+    )
+    _read_tables(destination, bounds, counts_waits)
+    return bounds
+
+
 @settled
 @allocating_kernel
-def bounds_to(end: Destination) -> tuple[Ints, Ints, Bytes]:
-    """By row of the relaxed problem: the least seconds, those without waits, and the fewest transfers."""
-    destination = by_reference(end)
-    table, rows = destination.table, destination.table.seconds.shape[1]
+def _read_tables(end: Destination, bounds: StopBounds, counts_waits: bool) -> None:
+    destination, (seconds, clockless, transfers) = by_reference(end), bounds
+    table = destination.table
     shortest_walk = np.empty(len(table.seconds), np.int32)
     cells = _walks_from_cells(destination, shortest_walk)
-    seconds = clockless = np.empty(rows, np.int32)
     _least_seconds(table.seconds, table.unit_bits, shortest_walk, clockless)
-    if destination.first_time >= table.with_waits_from:
-        seconds = np.zeros(rows, np.int32)
+    if counts_waits:
         _least_seconds(table.with_waits, table.unit_bits, shortest_walk, seconds)
-        for row in range(rows):
+        for row in range(len(seconds)):
             seconds[row] = max(seconds[row], clockless[row])
-    transfers = np.empty(rows, np.uint8)
     _fewest_transfers(table.transfers, shortest_walk, transfers)
     lanes, stops = len(destination.first_call) - 1, len(table.cell_of)
     if cells * stops > _COARSE_CELLS * len(destination.end_stop) * len(shortest_walk):
         rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
         _count_last_rides(destination, by_reference(rides))
-    return seconds, clockless, transfers
 
 
 @inline

@@ -6,7 +6,7 @@ from transit.base.arrays import Bytes, Ints
 from transit.compiled.decorators import kernel, settled
 from transit.graph.changes import Changes
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.destination import Destination, bounds_to
+from transit.routing.bounds.destination import Destination, StopBounds, bounds_to
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
@@ -87,20 +87,18 @@ class Heuristic:
         relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
         return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32, most).ravel()
 
-    def _read(self, table: Table, walks: Ints) -> tuple[Ints, Ints, Bytes]:
+    def _read(self, table: Table, walks: Ints) -> StopBounds:
         timeline = self._inputs.timeline
-        seconds, clockless, transfers = bounds_to(
-            Destination(
-                table, self._first_time, self._ends.stop, walks, self._changes_into, self._inputs.allowed,
-                timeline.stop, timeline.lane, timeline.first_call, timeline.first_visit, timeline.visit,
-            )
+        destination = Destination(
+            table, self._ends.stop, walks, self._changes_into, self._inputs.allowed, timeline.stop,
+            timeline.lane, timeline.first_call, timeline.first_visit, timeline.visit,
         )  # fmt: skip
+        bounds = bounds_to(destination, self._first_time)
         if not self._tuning.time_bound:
-            seconds.fill(0)
-            clockless.fill(0)
+            bounds.seconds[:] = bounds.clockless[:] = 0
         if not self._tuning.transfer_bound:
-            transfers.fill(0)
-        return seconds, clockless, transfers
+            bounds.transfers[:] = 0
+        return bounds
 
 
 @settled

@@ -146,7 +146,7 @@ class BoundTables:
             seconds=_by_cell(timed, cells, unit_bits),
             transfers=_by_cell(timed._replace(weights=TRANSFERS), cells, 0),
             with_waits=_with_waits(key, cells, unit_bits) if for_waits else np.empty((0, 0), np.uint8),
-            with_waits_from=_start_of_date(key) if for_waits else NEVER,
+            with_waits_from=_start_of_date(key),
             unit_bits=unit_bits,
             hop=timed.hop,
             cell_of=cells.of_stop,

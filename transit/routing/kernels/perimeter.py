@@ -1,6 +1,6 @@
 """A small search back from the deadline, which tells the search for arrivals how much waiting lies ahead.
 
-The bounds know no clock, so they foresee no wait. A rider at a stop has `deadline - time - bound` seconds *to
+The clockless bounds foresee no wait. A rider at a stop has `deadline - time - bound` seconds *to
 spare*, and *loses* some of them by each wait or detour. The search against time finds the latest time to be
 at each stop, first for the stops from which the least is lost. Once it has come to `lost` seconds, it has
 *met* every stop from which a rider with fewer to spare can arrive. Such a rider is dropped at any other stop,
@@ -41,12 +41,14 @@ _FIRST_PART = 0.3  # The search against time begins with this share of one turn'
 # It may then generate some more for each label of the search for arrivals: _EARNED times the share of the
 # time to spare that it has ruled out, but no fewer and no more than these limits.
 _EARNED, _LEAST_EARNED, _MOST_EARNED = 2.5, 0.1, 1.0
+SHARE_WITH_WAITS = 0.4  # of all that, where the bounds count waits too and so leave less to rule out
 
 
 class Perimeter(NamedTuple):
     search: EarliestSearch
     progress: NDArray[Any]  # one PROGRESS
     labels_per_turn: int  # of the search for arrivals
+    share: float  # of the labels that it has earned, which it may generate
 
 
 @inline
@@ -79,7 +81,7 @@ def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
         _start_from(search, perimeter, deadline + 0)
     rate = min(max(_EARNED * progress.lost / max(progress.most_to_spare, 1), _LEAST_EARNED), _MOST_EARNED)
     forward = tally.generated - progress.labels_forward
-    earned = int(_FIRST_PART * perimeter.labels_per_turn + rate * forward)
+    earned = int(perimeter.share * (_FIRST_PART * perimeter.labels_per_turn + rate * forward))
     labels = progress.labels_back + earned - back.frontier.tallies[0].generated
     if labels < 0:
         return
