@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
+from typing import Any
 
 from transit.base.arrays import NONE, Ints, Texts
 from transit.fares.payments import Rider
@@ -9,15 +10,15 @@ from transit.fares.pricing import Pricer, RawFare
 from transit.fares.rides import rides_of
 from transit.models.errors import QueryError
 from transit.models.fares import MEDIUM_TYPES, Fare, FareMedium, Fares, RiderCategory, Ticket
-from transit.models.parts import unchecked
+from transit.models.parts import drafts
 from transit.models.queries import BestQuery, Query
 from transit.network.ids import IdIndex
 from transit.network.tables import Network
 from transit.routing.raw import RawJourney
 
-_new_fare, _new_ticket = unchecked(Fare), unchecked(Ticket)
+_draft_fare, _draft_ticket = drafts(Fare), drafts(Ticket)
 _DEFAULT_RIDER = Rider()
-_FEW_JOURNEYS = 2  # So few are seldom alike, and quicker to price than to compare.
+_NOTHING = Decimal(0)
 _MOST_SUGGESTED = 20
 
 
@@ -62,8 +63,10 @@ class FareBuilder:
             return [None] * len(journeys)
         fares: list[Fare | None] = []
         by_likeness: dict[Hashable, Fare | None] = {}
+        # The journeys of one departure all differ in their transfers, so comparing them would gain nothing.
+        may_be_alike = len({journey.transfers for journey in journeys}) < len(journeys)
         for rides in map(rides_of, journeys):
-            likeness = pricer.likeness(rides) if len(journeys) > _FEW_JOURNEYS else len(fares)
+            likeness = pricer.likeness(rides) if may_be_alike else len(fares)
             if likeness not in by_likeness:
                 raw = pricer.price(rides, rider)
                 by_likeness[likeness] = self._fare(raw) if raw else None
@@ -71,25 +74,23 @@ class FareBuilder:
         return fares
 
     def _fare(self, raw: RawFare) -> Fare:
-        total, currency, tickets = Decimal(0), raw.tickets[0].product.currency, []
+        fare: Any = _draft_fare()
+        total, currency, tickets = _NOTHING, raw.tickets[0].product.currency, []
         is_one_currency = True
         for product, medium, legs in raw.tickets:
+            ticket: Any = _draft_ticket()
+            ticket.id, ticket.name, ticket.amount, ticket.currency = product
+            ticket.media = None if medium == NONE else self._media.ids[medium]
+            ticket.media_name = None if medium == NONE else self._media_names[medium]
+            ticket.legs = legs
+            ticket.__class__ = Ticket
+            tickets.append(ticket)
             total += product.amount
             is_one_currency &= product.currency == currency
-            tickets.append(
-                _new_ticket(
-                    id=product.id,
-                    name=product.name,
-                    amount=product.amount,
-                    currency=product.currency,
-                    media=None if medium == NONE else self._media.ids[medium],
-                    media_name=None if medium == NONE else self._media_names[medium],
-                    legs=legs,
-                )
-            )
-        if is_one_currency:
-            return _new_fare(amount=total, currency=currency, complete=raw.complete, tickets=tickets)
-        return _new_fare(amount=None, currency=None, complete=raw.complete, tickets=tickets)
+        fare.amount, fare.currency = (total, currency) if is_one_currency else (None, None)
+        fare.complete, fare.tickets = raw.complete, tickets
+        fare.__class__ = Fare
+        return fare  # type: ignore[no-any-return]
 
     def choices(self) -> Fares:
         categories, media = self._network.rider_categories, self._network.fare_media

@@ -40,7 +40,8 @@ class Cost(NamedTuple):
         return Cost(unpriced, foreign + (product.currency != currency), amount + product.amount, tickets + 1)
 
     def with_unpriced(self, rides: int) -> "Cost":
-        return Cost(self.unpriced_rides + rides, *self[1:])
+        unpriced, foreign, amount, tickets = self
+        return Cost(unpriced + rides, foreign, amount, tickets)
 
 
 NO_COST = Cost(0, 0, Decimal(0), 0)

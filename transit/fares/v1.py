@@ -2,13 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache, partial, reduce
 from math import inf
-from operator import attrgetter
-from typing import Any, NamedTuple
+from sys import maxsize
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +18,9 @@ from transit.fares.rides import FareRide
 from transit.network.tables import Network
 
 _REMEMBERED_LOOKUPS = 20_000
+_REMEMBERED_STRETCHES = 4096
 _REMEMBERED_RIDERS = 16
 _ANYWHERE: frozenset[int] = frozenset()
-_NO_ZONE = frozenset({None})
-_stops_of = attrgetter("stops")
 
 
 class _Applicable(NamedTuple):
@@ -45,8 +43,24 @@ class _Applicable(NamedTuple):
 
 class _Limits(NamedTuple):
     agency: int
-    transfers: float
+    transfers: int
     seconds: float
+
+
+class _RouteKind(NamedTuple):
+    """The routes of one agency that no rule names are all alike, and so share their look-ups."""
+
+    route: int  # NONE for those
+    agency: int
+
+
+class _RideKind(NamedTuple):
+    """All that the rules can tell of a ride."""
+
+    origin: int  # zones
+    destination: int
+    passed: frozenset[int | None]  # None for a stop in no zone; empty if no rule asks
+    routes: tuple[_RouteKind, ...]
 
 
 class _Rules:
@@ -58,7 +72,11 @@ class _Rules:
         self._fare, self._zone = rules.fare[span].data, rules.contained_zone[span].data
         self._without_rules = limits.keys() - set(np.unique(rules.fare[span]).tolist())
         self._limits = limits
-        self.named_routes = set(np.unique(rules.route[span]).tolist())
+        self._named_routes, self._agency = set(np.unique(rules.route[span]).tolist()), network.routes.agency
+        self.ask_for_zones_passed = bool((rules.contained_zone[span] != NONE).any())
+
+    def kind_of(self, route: int) -> _RouteKind:
+        return _RouteKind(route if route in self._named_routes else NONE, self._agency.item(route))
 
     def applicable(self, origin: int, destination: int, route: int, agency: int) -> _Applicable:
         """The fares that allow an agency's `route` on the way from one zone to another."""
@@ -107,7 +125,7 @@ class TariffV1:
         self._limits = {
             fare.row: _Limits(
                 fare.agency,
-                inf if fare.transfers == NONE else fare.transfers,
+                maxsize if fare.transfers == NONE else fare.transfers,
                 inf if fare.transfer_duration == NONE else fare.transfer_duration,
             )
             for fare in rows_of(network.fare_attributes, feed)
@@ -124,62 +142,61 @@ class TariffV1:
         self.currencies: Sequence[str] = list(dict.fromkeys(price.currency for price in prices.full.values()))
         self._prices = lru_cache(_REMEMBERED_RIDERS)(prices.of)
         rules = _Rules(network, feed, self._limits)
-        self._applicable = lru_cache(_REMEMBERED_LOOKUPS)(rules.applicable)
-        self._named_routes, self._agency = rules.named_routes, network.routes.agency
+        applicable = lru_cache(_REMEMBERED_LOOKUPS)(rules.applicable)
+        self._allowed = lru_cache(_REMEMBERED_STRETCHES)(partial(_allowed_fares, applicable))
+        self._kind_of_route, self._asks_for_zones_passed = cache(rules.kind_of), rules.ask_for_zones_passed
 
     def timeframes(self, ride: FareRide) -> None:
         """Fares v1 has none."""
 
     def cheapest(self, rides: Sequence[FareRide], rider: Rider, currency: str) -> Payment:
-        prices = self._prices(rider)
-        rides = [self._as_charged(ride) if len(ride.routes) > 1 else ride for ride in rides]
-        best = [Payment(NO_COST, [])]  # for no ride, the first ride, the first two, and so on
-        for end in range(1, len(rides) + 1):
+        prices, kinds = self._prices(rider), tuple(map(self._kind_of, rides))
+        # For no ride, the first ride, the first two, and so on: the least cost, the ride at which the last
+        # ticket starts, and its fare.
+        best = [(NO_COST, 0, NONE)]
+        for last, ride in enumerate(rides):
             ways = []
-            for start in range(int(max(0, end - 1 - self._most_transfers)), end):
-                for fare in self._covering(rides[start:end]):
-                    ways.append((best[start].cost.with_ticket(prices[fare], currency), start, fare))
-            if not ways or ways[-1][1] < end - 1:  # The last ride has no fare by itself.
-                ways.append((best[-1].cost.with_unpriced(1), end - 1, NONE))
-            cost, start, fare = min(ways)
-            tickets = best[start].tickets
+            for first in range(max(0, last - self._most_transfers), last + 1):
+                for fare in self._allowed(kinds[first : last + 1]):
+                    _, transfers, seconds = self._limits[fare]
+                    if first == last or (
+                        last - first <= transfers and ride.departure - rides[first].departure <= seconds
+                    ):
+                        ways.append((best[first][0].with_ticket(prices[fare], currency), first, fare))
+            if not ways or ways[-1][1] < last:  # The last ride has no fare by itself.
+                ways.append((best[last][0].with_unpriced(1), last, NONE))
+            best.append(min(ways))
+        tickets: list[RawTicket] = []
+        end = len(rides)
+        while end:
+            _, first, fare = best[end]
             if fare != NONE:
-                legs = [leg for ride in rides[start:end] for leg in ride.legs]
-                tickets = [*tickets, RawTicket(prices[fare], NONE, legs)]
-            best.append(Payment(cost, tickets))
-        return best[-1]
+                legs = [leg for ride in rides[first:end] for leg in ride.legs]
+                tickets.insert(0, RawTicket(prices[fare], NONE, legs))
+            end = first
+        return Payment(best[-1][0], tickets)
 
-    def _as_charged(self, ride: FareRide) -> FareRide:
-        """A rider who stays seated pays for the route boarded, unless some fare allows all of the routes."""
-        return ride if self._covering([ride]) else ride._replace(routes=ride.routes[:1])
+    def _kind_of(self, ride: FareRide) -> _RideKind:
+        zone, stops, (start, end) = self._zone.get, ride.stops, ride.locations
+        kind = _RideKind(
+            zone(stops[0], self._zone_of_location.get(start, NONE)),
+            zone(stops[-1], self._zone_of_location.get(end, NONE)),
+            frozenset(map(zone, stops)) if self._asks_for_zones_passed else _ANYWHERE,
+            tuple(map(self._kind_of_route, ride.routes)),
+        )
+        # A rider who stays seated pays for the route boarded, unless some fare allows all of the routes.
+        if len(ride.routes) > 1 and not self._allowed((kind,)):
+            return kind._replace(routes=kind.routes[:1])
+        return kind
 
-    def _covering(self, rides: Sequence[FareRide]) -> list[int]:
-        """The fares of which one ticket covers all these rides."""
-        first, last, zone = rides[0], rides[-1], self._zone
-        origin = zone.get(first.stops[0], self._zone_of_location.get(first.locations[0], NONE))
-        destination = zone.get(last.stops[-1], self._zone_of_location.get(last.locations[1], NONE))
-        applicable = None
-        for ride in rides:
-            for route in ride.routes:
-                # The routes that no rule names are all alike, and so share their look-ups.
-                named = route if route in self._named_routes else NONE
-                own = self._applicable(origin, destination, named, self._agency.item(route))
-                applicable = own if applicable is None or applicable is own else applicable.shared_with(own)
-        assert applicable
-        covering = applicable.fares.get(_ANYWHERE, [])
-        if len(covering) < len(applicable.zones):
-            passed: frozenset[Any] = (
-                frozenset(map(zone.get, chain.from_iterable(map(_stops_of, rides)))) - _NO_ZONE
-            )
-            covering = covering + applicable.fares.get(passed, []) if passed else covering
-        if covering and (transfers := len(rides) - 1):
-            seconds, limits = last.departure - first.departure, self._limits
-            covering = [
-                fare
-                for fare in covering
-                if transfers <= limits[fare].transfers and seconds <= limits[fare].seconds
-            ]
-        return covering
+
+def _allowed_fares(applicable_to: Callable[..., _Applicable], rides: tuple[_RideKind, ...]) -> list[int]:
+    """The fares whose rules allow all these rides on one ticket, whatever its limits on transfers."""
+    origin, destination = rides[0].origin, rides[-1].destination
+    routes = {route for ride in rides for route in ride.routes}
+    applicable = reduce(_Applicable.shared_with, [applicable_to(origin, destination, *own) for own in routes])
+    passed = frozenset(zone for ride in rides for zone in ride.passed if zone is not None)
+    return [fare for zones in {_ANYWHERE, passed} for fare in applicable.fares.get(zones, ())]
 
 
 def _zones_of_locations(network: Network, feed: int) -> dict[int, int]:
