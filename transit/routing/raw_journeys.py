@@ -35,24 +35,16 @@ class JourneyReader(NamedTuple):
         return journeys
 
     def _add_legs(self, journey: RawJourney, rides: Records, rows: range) -> None:
-        # The search has just read these parts of the timeline, so they are in the processor's cache.
-        network, schedule, legs = self.network, self.schedule, journey.legs
-        timeline, before = schedule.timelines[0], None
+        network, schedule, legs, before = self.network, self.schedule, journey.legs, None
         for row in rows:
-            number, board, alight, joined, change_seconds, walk_seconds, metres, timed = _RIDE.unpack_from(
-                rides, row * _RIDE.size
-            )
-            lane, start = timeline.run_lane.item(number), schedule.epoch + timeline.start.item(number)
-            first_call, first_offset = timeline.first_call.item(lane), timeline.first_offset.item(number)
-            from_stop, to_stop = (
-                timeline.stop.item(first_call + board),
-                timeline.stop.item(first_call + alight),
-            )
-            departure = start + timeline.offsets.item(first_offset + 2 * board + 1)
-            arrival = start + timeline.offsets.item(first_offset + 2 * alight)
+            (
+                number, board, alight, joined, change_seconds, walk_seconds, metres, timed,
+                route, from_stop, to_stop, departure, arrival,
+            ) = _RIDE.unpack_from(rides, row * _RIDE.size)  # fmt: skip
+            departure, arrival = schedule.epoch + departure, schedule.epoch + arrival
             skipped, seated = schedule.first_position(number), joined == SEATED
             ride = RawRide(
-                schedule.run_source(network, number, timeline.route.item(lane)), number,
+                schedule.run_source(network, number, route), number,
                 board + skipped, alight + skipped, from_stop, to_stop, departure, arrival,
                 seated, joined == SAME_VEHICLE, timed != 0,
                 None if before is None or seated else departure - before.arrival - change_seconds,

@@ -21,11 +21,16 @@ RIDE_ROW = np.dtype(
         ("run", np.int32),
         ("board", np.int32),  # positions among the run's calls
         ("alight", np.int32),
-        ("joined", np.int32),  # BOARDING, SEATED or SAME_VEHICLE; this and the rest describe the way onto it
+        ("joined", np.int32),  # BOARDING, SEATED or SAME_VEHICLE; with the next four, the way onto it
         ("seconds", np.int32),
         ("walk", np.int32),
         ("metres", np.int32),
         ("timed", np.int32),
+        ("route", np.int32),  # The rest is copied from the timeline, which Python is slow to read.
+        ("from_stop", np.int32),
+        ("to_stop", np.int32),
+        ("departure", np.int32),
+        ("arrival", np.int32),
     ]
 )
 JOURNEY_ROW = np.dtype(
@@ -85,7 +90,9 @@ def trace(search: CheapestSearch, last_label: int, buffers: JourneyBuffers, row:
     for ride in range(1, len(rides)):
         if rides[ride].joined != SEATED:
             _choose_place(search, buffers.place, rides, ride)
-    start = inputs.timeline.departure(rides[0].run, rides[0].board) - _start_walk(inputs, rides[0])
+    for ride in range(len(rides)):
+        _copy_from_timeline(inputs, rides[ride])
+    start = rides[0].departure - _start_walk(inputs, rides[0].from_stop)
     finish = (
         search.labels[last_label].time + inputs.end_walk[inputs.timeline.stop[search.labels[last_label].at]]
     )
@@ -139,8 +146,16 @@ def _calls_of(inputs: SearchInput, run: int) -> tuple[int, int]:
 
 
 @inline
-def _start_walk(inputs: SearchInput, ride: Any) -> int:
-    stop, walk = _stop_of(inputs, ride.run, ride.board), 0
+def _copy_from_timeline(inputs: SearchInput, ride: Any) -> None:
+    timeline, run = inputs.timeline, ride.run
+    ride.route = timeline.route[timeline.run_lane[run]]
+    ride.from_stop, ride.to_stop = _stop_of(inputs, run, ride.board), _stop_of(inputs, run, ride.alight)
+    ride.departure, ride.arrival = timeline.departure(run, ride.board), timeline.arrival(run, ride.alight)
+
+
+@inline
+def _start_walk(inputs: SearchInput, stop: int) -> int:
+    walk = 0
     for start in range(len(inputs.start_stop)):
         if inputs.start_stop[start] == stop:
             walk = inputs.start_walk[start]
@@ -329,6 +344,8 @@ def _turn_round(inputs: SearchInput, rides: NDArray[Any]) -> None:
         last = end_call - first_call - 1
         ride.run = len(inputs.timeline.start) - 1 - ride.run
         ride.board, ride.alight = last - ride.alight, last - ride.board
+        ride.from_stop, ride.to_stop = ride.to_stop, ride.from_stop
+        ride.departure, ride.arrival = -ride.arrival, -ride.departure
         if row + 1 < len(rides):
             way = rides[row + 1]
             _join(ride, way.joined, way.seconds, way.walk, way.metres, way.timed)
