@@ -58,6 +58,7 @@ def compare_lengths() -> None:
 
 def time_walks() -> None:
     from benchmarks.valhalla_distances import build
+    from transit.answers.walks import build_steps
     from transit.network.geometry import encode_polyline
     from transit.streets.map.linked_points import LinkedPoints
     from transit.streets.map.profiles import WALK
@@ -65,7 +66,7 @@ def time_walks() -> None:
 
     def ours(ends):
         path = streets.path(*ends, WALK, inf)
-        return path and (encode_polyline(path.lat, path.lon), path.steps)
+        return path and (encode_polyline(path.lat, path.lon), build_steps(streets, path.steps))
 
     def theirs(ends):
         locations = [{"lat": lat, "lon": lon} for lat, lon in (ends[:2], ends[2:])]

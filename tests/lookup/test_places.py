@@ -104,6 +104,12 @@ def test_one_stop(town):
         town.ask("stop", id="Central")
 
 
+def test_an_id_that_reads_as_a_point_means_its_stop():
+    catalog = city("red 1,2 08:00 Zoo 08:10").catalog
+    assert catalog.network.stops.id[catalog.resolve("1,2").shown].endswith(":1,2")
+    assert catalog.resolve("1,3")[:2] == (1, 3)
+
+
 def test_a_network_with_no_feed_answers_with_nothing():
     nowhere = City(join_networks([]))
     assert nowhere.names("a") == nowhere.names(near="1,2") == nowhere.names(bbox="0,0,1,1") == []

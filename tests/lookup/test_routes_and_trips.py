@@ -7,7 +7,7 @@ import pytest
 
 from tests.lookup.city import city
 from transit.models.errors import NotFoundError, QueryError
-from transit.network.geometry import encode_polyline, finer_polyline, line_polyline, ride_polyline
+from transit.network.geometry import encode_polyline, finer_polyline, line_polylines, ride_polyline
 from transit.network.runs import scheduled_run
 from transit.network.simplifying import simplified
 
@@ -50,7 +50,8 @@ def test_polylines_equal_those_of_the_polyline_library():
         ]
         degrees = [(lat / 1e5, lon / 1e5) for lat, lon in points]
         assert encode_polyline(*np.array(points, np.int32).T.copy()) == polyline.encode(degrees)
-        assert line_polyline(*degrees[0], *degrees[1]) == polyline.encode(degrees[:2])
+        lines = [degrees[0] + degrees[1], (None, None, *degrees[1]), degrees[1] + degrees[2]]
+        assert line_polylines(lines) == [polyline.encode(degrees[:2]), "", polyline.encode(degrees[1:])]
         halves = polyline.encode(degrees[:1]), "", polyline.encode(degrees[1:])
         assert finer_polyline(halves) == (polyline.encode(degrees, 6), len(degrees))
         assert finer_polyline(halves, range(1, 2)) == (polyline.encode(degrees[1:2], 6), 1)

@@ -5,6 +5,7 @@ from math import inf, isnan
 import pytest
 
 from tests.streets.maps import Drawing, at, node_id
+from transit.answers.walks import build_steps
 from transit.streets.map.extract import PLACE_KINDS
 from transit.streets.map.profiles import BIKE, CAR, WALK, WHEELCHAIR
 from transit.streets.osm.reading import read_street_map
@@ -174,13 +175,14 @@ def test_steps_tell_turns_names_stairs_and_lifts(read):
     drawing.way(EAST, (200, 100), name="Quay").way((200, 100), (200, 120), highway="steps")
     drawing.way((200, 120), (300, 120), (400, 120), highway="footway").node((300, 120), highway="elevator")
     drawing.way((400, 120), (400, 122)).way((400, 122), (500, 122), name="High Street")
-    path = read(drawing).path(*at(0, -5), *at(500, 122), WALK, inf)
-    assert [(step.turn, step.street, round(step.distance)) for step in path.steps] == [
+    streets = read(drawing)
+    steps = build_steps(streets, streets.path(*at(0, -5), *at(500, 122), WALK, inf).steps)
+    assert [(step.turn, step.street, step.distance) for step in steps] == [
         ("depart", "Mill Lane", 205),
         ("left", "Quay", 100),
-        ("stairs", "", 20),
-        ("right", "", 100),
-        ("lift", "", 102),
+        ("stairs", None, 20),
+        ("right", None, 100),
+        ("lift", None, 102),
         ("straight", "High Street", 100),
     ]
 

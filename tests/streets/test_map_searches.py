@@ -12,9 +12,12 @@ import pytest
 from tests.needs import shared
 from tests.streets.maps import at, random_map
 from tests.streets.plain_router import PlainRouter, great_circle
+from transit.answers.walks import build_steps
+from transit.network.geometry import encode_polyline, line_polylines
 from transit.streets.map import street_map as street_map_module
 from transit.streets.map.linked_points import LinkedPoints
 from transit.streets.map.profiles import WALK, WHEELCHAIR
+from transit.streets.map.steps import STEP
 from transit.streets.osm.reading import read_street_map
 
 
@@ -60,9 +63,27 @@ def test_a_paths_line_and_steps_are_as_long_as_it_is(seed, tmp_path):
             line = list(zip(path.lat / 1e5, path.lon / 1e5, strict=True))
             assert great_circle(line[0], start) < 1 and great_circle(line[-1], end) < 1
             assert sum(great_circle(*ends) for ends in pairwise(line)) == pytest.approx(path.metres, abs=8)
-            assert sum(step.distance for step in path.steps) == pytest.approx(path.metres)
-            assert path.steps[0].turn == "depart"
+            assert np.array(path.steps, STEP)["distance"].sum() == pytest.approx(path.metres)
+            assert build_steps(streets, path.steps)[0].turn == "depart"
             assert streets.path(*start, *end, WALK, path.metres - 0.01) is None
+
+
+@pytest.mark.parametrize("room", [4, 1 << 16])
+def test_walks_that_are_drawn_together_are_as_each_alone(room, tmp_path, monkeypatch):
+    file, walks, expected = random_map(2).save(tmp_path / "map.osm"), [], []
+    streets = read_street_map(file)
+    for start, end in pairwise(random_points(2, 60)):
+        ends = *start, *end
+        estimate = *line_polylines([ends]), []
+        if path := streets.path(*ends, WALK, inf):
+            walks += [(*ends, path.metres + error) for error in (-1, 0.4, 1)]
+            expected += estimate, (encode_polyline(path.lat, path.lon), path.steps), estimate
+        else:
+            walks.append((*ends, 5000))
+            expected.append(estimate)
+    assert sum(bool(steps) for _, steps in expected) > 10
+    monkeypatch.setattr(street_map_module, "_FIRST_ROOM", room)
+    assert read_street_map(file).shapes(walks, WALK) == expected
 
 
 def test_many_sources_give_the_best_of_their_own_searches(tmp_path):

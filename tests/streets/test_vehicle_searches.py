@@ -3,6 +3,7 @@
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from tests.streets.maps import Drawing, at, random_map
@@ -11,6 +12,7 @@ from tests.streets.plain_vehicles import PlainVehicle, with_roads_and_rules
 from tests.streets.test_map_searches import linked, random_points
 from transit.streets.map import vehicle_router
 from transit.streets.map.profiles import BIKE, CAR
+from transit.streets.map.steps import STEP
 from transit.streets.map.vehicle_router import VehicleRouter, bike_pace, car_pace
 from transit.streets.osm.reading import read_street_map
 
@@ -23,7 +25,7 @@ def assert_is_drawn(way, start, end):
     line = list(zip(path.lat / 1e5, path.lon / 1e5, strict=True))
     assert great_circle(line[0], start) < 1 and great_circle(line[-1], end) < 1
     assert sum(great_circle(*ends) for ends in pairwise(line)) == pytest.approx(way.metres, abs=12)
-    assert sum(step.distance for step in path.steps) == pytest.approx(way.metres)
+    assert np.array(path.steps, STEP)["distance"].sum() == pytest.approx(way.metres)
 
 
 @pytest.mark.parametrize("mode", MODES)

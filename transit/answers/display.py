@@ -15,7 +15,7 @@ from transit.models.parts import Agency, Location, Route, drafts, unchecked
 from transit.network.calendar import Clock, clock_of
 from transit.network.tables import Network
 
-_draft_location, _new_location = drafts(Location), unchecked(Location)
+_draft_location = drafts(Location)
 _new_route, _new_agency = unchecked(Route), unchecked(Agency)
 
 
@@ -61,8 +61,11 @@ class Display:
             return self.whole_place(place.shown)
         if place.shown != NONE:
             return self.location(place.shown)
-        name = place.on_map.name if place.on_map else name_of_point
-        return _new_location(id=None, name=name, lat=place.lat, lon=place.lon, timezone=place.timezone)
+        point: Any = _draft_location()
+        point.id, point.name = None, place.on_map.name if place.on_map else name_of_point
+        point.lat, point.lon, point.timezone = place.lat, place.lon, place.timezone
+        point.__class__ = Location
+        return point  # type: ignore[no-any-return]
 
     def whole_place(self, place: int) -> Location:
         """The place under the id that means all of it."""

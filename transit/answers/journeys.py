@@ -1,5 +1,7 @@
 """From raw journeys to the plans and ways that a rider reads."""
 
+from itertools import zip_longest
+
 from transit.answers.display import Display
 from transit.answers.fares import FareBuilder
 from transit.answers.journey_ids import JourneyIds
@@ -25,9 +27,18 @@ from transit.models.journeys import (
 )
 from transit.models.parts import drafts
 from transit.network.calendar import clock_of
-from transit.network.geometry import line_polyline
+from transit.network.geometry import line_polylines
 from transit.realtime.view import NO_LIVE, LiveView
-from transit.routing.raw import RawJourney, RawOnDemandRide, RawPlan, RawReach, RawRide, RawWalk, RawWays
+from transit.routing.raw import (
+    RawJourney,
+    RawLeg,
+    RawOnDemandRide,
+    RawPlan,
+    RawReach,
+    RawRide,
+    RawWalk,
+    RawWays,
+)
 from transit.routing.request import Request
 
 _draft_plan, _draft_journey, _draft_cost = drafts(Plan), drafts(Journey), drafts(Cost)
@@ -40,26 +51,13 @@ class JourneyBuilder:
 
     def plan(self, request: Request, raw: RawPlan, live: LiveView) -> Plan:
         display, plan = self._display, _draft_plan()
-        raw_rides = [leg for journey in raw.journeys for leg in journey.legs if isinstance(leg, RawRide)]
-        rides, ids = iter(self._rides.build(raw_rides, live)), JourneyIds(request, display)
-        fares, journeys, walks = self._fares.fares(raw.journeys, request.query), [], None
-        for at, raw_journey in enumerate([*raw.journeys, raw.direct] if raw.direct else raw.journeys):
-            legs: list[Ride | Walk | VehicleLeg] = []
-            for leg in raw_journey.legs:
-                if isinstance(leg, RawWalk):
-                    walks = walks or WalkBuilder(display, request)
-                    legs.append(walks.build(leg))
-                    continue
-                ride = (
-                    next(rides)
-                    if isinstance(leg, RawRide)
-                    else build_on_demand_ride(display, request, leg, live)
-                )
-                if leg.fallback:
-                    ride.fallback = self._fallback(request, leg, leg.fallback)
-                legs.append(ride)
-            fare = fares[at] if at < len(fares) else None
-            journeys.append(self._journey(request, raw, raw_journey, legs, fare, ids))
+        raw_journeys = [*raw.journeys, raw.direct] if raw.direct else raw.journeys
+        raw_legs = [leg for journey in raw_journeys for leg in journey.legs]
+        legs, ids = self._legs(request, raw_legs, live), JourneyIds(request, display)
+        fares, journeys, end = self._fares.fares(raw.journeys, request.query), [], 0
+        for raw_journey, fare in zip_longest(raw_journeys, fares):
+            first, end = end, end + len(raw_journey.legs)
+            journeys.append(self._journey(request, raw, raw_journey, legs[first:end], fare, ids))
         plan.direct = journeys.pop() if raw.direct else None
         plan.journeys = journeys
         plan.next = str(raw.later) if raw.later else None
@@ -100,7 +98,26 @@ class JourneyBuilder:
     def warm(self) -> None:
         """Compile the reading of rides and the encoding of lines, so that no query has to."""
         self._rides.build([], NO_LIVE)
-        line_polyline(0, 0, 0, 0)
+        line_polylines([(0, 0, 0, 0)])
+
+    def _legs(self, request: Request, raws: list[RawLeg], live: LiveView) -> list[Ride | Walk | VehicleLeg]:
+        """The rides are made all at once, and so are the walks."""
+        display = self._display
+        rides = iter(self._rides.build([raw for raw in raws if isinstance(raw, RawRide)], live))
+        raw_walks = [raw for raw in raws if isinstance(raw, RawWalk)]
+        walks = iter(WalkBuilder(display, request).build(raw_walks) if raw_walks else ())
+        legs: list[Ride | Walk | VehicleLeg] = []
+        for raw in raws:
+            if isinstance(raw, RawWalk):
+                legs.append(next(walks))
+                continue
+            ride = (
+                next(rides) if isinstance(raw, RawRide) else build_on_demand_ride(display, request, raw, live)
+            )
+            if raw.fallback:
+                ride.fallback = self._fallback(request, raw, raw.fallback)
+            legs.append(ride)
+        return legs
 
     def _journey(
         self,

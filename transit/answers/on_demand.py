@@ -1,5 +1,7 @@
 """An on-demand ride, with all that an app shows of it."""
 
+from functools import reduce
+
 import numpy as np
 
 from transit.answers.booking import BookingTerms, build_booking
@@ -10,9 +12,8 @@ from transit.models.journeys import Booking, Ride
 from transit.models.parts import ALLOWED, ARRANGEMENTS, Arrangement, Call, Location
 from transit.network.calendar import clock_of, date_of, day_start, spell_time
 from transit.network.geometry import encode_polyline, in_units, trip_path
-from transit.network.runs import DatedRun, timezone_of_route
-from transit.network.tables import ALLOWED as MARKED_ALLOWED
-from transit.network.tables import BARRED, UNKNOWN, Network
+from transit.network.runs import DatedRun, mark_of_both, timezone_of_route
+from transit.network.tables import Network
 from transit.realtime.view import LiveView
 from transit.routing.on_demand.booking import notice_for
 from transit.routing.on_demand.driving import Drives
@@ -36,7 +37,9 @@ def build_on_demand_ride(display: Display, request: Request, raw: RawOnDemandRid
     timed = [call for call in range(raw.board, raw.alight + 1) if calls.timed[call]]
     geometry, estimated = _geometry(network, Drives(request), raw, timed, start, end)
     stops = [stop for stop in (raw.from_stop, raw.to_stop) if stop != NONE]
-    marks = {trips.wheelchair.item(raw.trip), *network.stops.wheelchair[stops].tolist()}
+    wheelchair = reduce(
+        mark_of_both, network.stops.wheelchair[stops].tolist(), trips.wheelchair.item(raw.trip)
+    )
     is_timed = calls.timed[first_call:end_call]
     start_time = (
         calls.end_time.item(first_call + is_timed.argmax())
@@ -61,7 +64,7 @@ def build_on_demand_ride(display: Display, request: Request, raw: RawOnDemandRid
         stops=[_call(display, raw, call) for call in timed if raw.board < call < raw.alight],
         pickup=_arrangement(network, raw.board, calls.pickup.item(raw.board)),
         drop_off=_arrangement(network, raw.alight, calls.drop_off.item(raw.alight)),
-        wheelchair=ALLOWED[BARRED if BARRED in marks else UNKNOWN if UNKNOWN in marks else MARKED_ALLOWED],
+        wheelchair=ALLOWED[wheelchair],
         bikes=ALLOWED[trips.bikes.item(raw.trip)],
         approximate=True,
         headway=None,

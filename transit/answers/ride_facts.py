@@ -17,8 +17,8 @@ from transit.compiled.decorators import inline, kernel, settled
 from transit.compiled.references import by_reference
 from transit.network.calendar import QUARTER_HOUR, quarter_hour_key
 from transit.network.geometry import LONGEST_POINT, write_onward, write_point
-from transit.network.runs import DatedRun, last_served_call, wheelchair_of
-from transit.network.tables import ALLOWED, BARRED, NOT_SERVED, UNKNOWN, Network
+from transit.network.runs import DatedRun, last_served_call, mark_of_both, wheelchair_of
+from transit.network.tables import NOT_SERVED, UNKNOWN, Network
 from transit.routing.raw import RawRide
 
 _USUAL_RIDES, _USUAL_CALLS, _USUAL_TEXT = 1 << 8, 1 << 12, 1 << 18
@@ -243,9 +243,8 @@ def _write_ride(tables: _Tables, calls: _Calls, first_time: int, asked: Any, rid
     last = last_served_call(calls.pickup, calls.drop_off, asked.first_call, asked.end_call)
     ride.destination = calls.stop[last]
     ride.pickup, ride.drop_off = calls.pickup[board], calls.drop_off[alight]
-    marks = 1 << asked.wheelchair | 1 << tables.stop_wheelchair[from_stop]
-    marks |= 1 << tables.stop_wheelchair[to_stop]
-    ride.wheelchair = BARRED if marks >> BARRED & 1 else UNKNOWN if marks >> UNKNOWN & 1 else ALLOWED
+    at_stops = mark_of_both(tables.stop_wheelchair[from_stop], tables.stop_wheelchair[to_stop])
+    ride.wheelchair = mark_of_both(asked.wheelchair, at_stops)
     ride.bikes = UNKNOWN if asked.trip == NONE else tables.pattern_bikes[tables.trip_pattern[asked.trip]]
     ride.start, ride.headway, ride.exact = 0, 0, True
     if asked.run != NONE:

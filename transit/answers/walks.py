@@ -1,7 +1,8 @@
 """The legs on the street, on foot or by the rider's vehicle, with their shapes and their steps."""
 
+from collections.abc import Sequence
 from math import nan
-from typing import Any, NamedTuple
+from typing import Any
 
 from transit.answers.display import Display
 from transit.base.arrays import NONE
@@ -9,52 +10,59 @@ from transit.lookup.catalog import Place
 from transit.models.journeys import Step, VehicleLeg, Walk
 from transit.models.parts import Location, drafts
 from transit.network.calendar import clock_of
-from transit.network.geometry import line_polyline, polyline_between
+from transit.network.geometry import line_polylines, polyline_between
 from transit.routing.raw import RawWalk
 from transit.routing.request import Request, spot_of
-from transit.streets.single_walks import street_path_of_length, walk_of_length
+from transit.streets.map.steps import TURNS
+from transit.streets.map.street_map import StepRecords, StreetMap
+from transit.streets.single_walks import walk_of_length
 from transit.streets.vehicle_ends import car_park_spot
 from transit.streets.walks import Spot
 
 _draft_walk, _draft_vehicle_leg = drafts(Walk), drafts(VehicleLeg)
 
 
-class _Shape(NamedTuple):
-    polyline: str
-    estimated: bool
-    steps: list[Any]  # `StreetStep`s
-
-
 class WalkBuilder:
-    """For the journeys of one request, which share many of their walks."""
+    """For the journeys of one request.
+
+    Searches know only how long a walk is, so the way of each one that is listed is found again.
+    """
 
     def __init__(self, display: Display, request: Request) -> None:
         self._display, self._request, self._walks = display, request, request.walks
-        self._can_trace = self._walks.outdoors.has_map or self._walks.stations.has_pathways
         self._points: dict[tuple[int, bool], Location] = {}
-        self._shapes: dict[tuple[object, ...], _Shape] = {}
 
-    def build(self, raw: RawWalk) -> Walk | VehicleLeg:
-        from_stop, to_stop, departure, seconds, metres, way, vehicle, from_car_park, to_car_park = raw
-        start = self._point(from_car_park, True) if from_stop == NONE else self._display.location(from_stop)
-        end = self._point(to_car_park, False) if to_stop == NONE else self._display.location(to_stop)
-        key = from_stop, to_stop, metres, from_car_park, to_car_park, way is None, vehicle is None
-        if (shape := self._shapes.get(key)) is None:
-            shape = self._shapes[key] = self._shape(raw, start, end)
-        leg: Walk | VehicleLeg
-        if vehicle:
-            leg = _draft_vehicle_leg()
-            leg.mode = vehicle.mode
-        else:
-            leg = _draft_walk()
-        leg.from_, leg.to, leg.distance, leg.steps = start, end, round(metres), []
-        leg.departure = clock_of(start.timezone)[departure]
-        leg.arrival = clock_of(end.timezone)[departure + seconds]
-        leg.geometry, leg.estimated, steps = shape
-        for street, turn, length, lat, lon in steps:
-            leg.steps.append(Step(street or None, turn, round(length), lat, lon))
-        leg.__class__ = VehicleLeg if vehicle else Walk
-        return leg
+    def build(self, raws: Sequence[RawWalk]) -> list[Walk | VehicleLeg]:
+        outdoors, stations, location = self._walks.outdoors, self._walks.stations, self._display.location
+        can_trace, on_street = outdoors.has_map or stations.has_pathways, stations.on_street.item
+        # Journeys share many of their legs, which are drawn once. The usual walks are all drawn together.
+        usual: dict[tuple[Any, ...], list[Any]] = {}
+        others: dict[tuple[Any, ...], tuple[RawWalk, list[Any]]] = {}
+        legs = []
+        for raw in raws:
+            from_stop, to_stop, departure, seconds, metres, way, vehicle, from_car_park, to_car_park = raw
+            leg = _draft_vehicle_leg() if vehicle else _draft_walk()
+            start = leg.from_ = self._point(from_car_park, True) if from_stop == NONE else location(from_stop)
+            end = leg.to = self._point(to_car_park, False) if to_stop == NONE else location(to_stop)
+            leg.departure = clock_of(start.timezone)[departure]
+            leg.arrival = clock_of(end.timezone)[departure + seconds]
+            leg.distance = round(metres)
+            legs.append(leg)
+            joins_street_ends = not can_trace or (
+                (start.id is None if from_stop == NONE else on_street(from_stop))
+                and (end.id is None if to_stop == NONE else on_street(to_stop))
+            )
+            if joins_street_ends and not (way or vehicle):
+                usual.setdefault((start.lat, start.lon, end.lat, end.lon, metres), []).append(leg)
+            else:
+                key = from_stop, to_stop, metres, from_car_park, to_car_park, way is None, vehicle is None
+                others.setdefault(key, (raw, []))[1].append(leg)
+        shapes = outdoors.shapes([*usual]) if usual else []
+        for alike, (polyline, steps) in zip(usual.values(), shapes, strict=True):
+            self._finish(alike, Walk, polyline, not steps, steps)
+        for raw, alike in others.values():
+            self._draw(raw, alike)
+        return legs
 
     def _point(self, car_park: int, is_start: bool) -> Location:
         """The car park, or else the request's origin or destination."""
@@ -72,25 +80,29 @@ class WalkBuilder:
             self._points[car_park, is_start] = location
         return location
 
-    def _shape(self, raw: RawWalk, start: Location, end: Location) -> _Shape:
-        """Searches know only how long a walk is, so the way of one that is listed is found again."""
-        here, there, path, estimated = _position(start), _position(end), None, True
+    def _draw(self, raw: RawWalk, legs: list[Any]) -> None:
+        """Finish the drafts of a leg by vehicle, all the way, or through a station."""
+        here, there, path, estimated = _position(legs[0].from_), _position(legs[0].to), None, True
         if raw.vehicle:
             path, estimated = raw.vehicle.way.path(), False
-        elif raw.way:
-            path, estimated = raw.way.street, raw.way.estimated
-        elif self._can_trace:
-            if self._is_on_street(raw.from_stop, start) and self._is_on_street(raw.to_stop, end):
-                path = street_path_of_length(self._walks, here, there, raw.metres)
-                estimated = path is None
-            elif walk := walk_of_length(self._walks, *self._spots(raw), raw.metres):
-                path, estimated = walk.street, walk.estimated
+            for leg in legs:
+                leg.mode = raw.vehicle.mode
+        elif walk := raw.way or walk_of_length(self._walks, *self._spots(raw), raw.metres):
+            path, estimated = walk.street, walk.estimated
+        kind = VehicleLeg if raw.vehicle else Walk
         if path:  # One that ends at an entrance is led on to the platform.
-            return _Shape(polyline_between(here, path.lat, path.lon, there), estimated, path.steps)
-        return _Shape(line_polyline(*here, *there), estimated, [])
+            self._finish(legs, kind, polyline_between(here, path.lat, path.lon, there), estimated, path.steps)
+        else:
+            self._finish(legs, kind, line_polylines([(*here, *there)])[0], estimated, [])
 
-    def _is_on_street(self, stop: int, location: Location) -> bool:
-        return location.id is None if stop == NONE else self._walks.stations.on_street.item(stop)
+    def _finish(
+        self, legs: list[Any], kind: type, polyline: str, estimated: bool, steps: StepRecords
+    ) -> None:
+        mapped = self._walks.mapped
+        for leg in legs:
+            leg.geometry, leg.estimated = polyline, estimated
+            leg.steps = build_steps(mapped.map, steps) if mapped and steps else []
+            leg.__class__ = kind
 
     def _spots(self, raw: RawWalk) -> tuple[Spot, Spot]:
         def spot(stop: int, car_park: int, place: Place | None) -> Spot:
@@ -102,6 +114,14 @@ class WalkBuilder:
             spot(raw.from_stop, raw.from_car_park, self._request.origin),
             spot(raw.to_stop, raw.to_car_park, self._request.destination),
         )
+
+
+def build_steps(street_map: StreetMap, steps: StepRecords) -> list[Step]:
+    name_of = street_map.street_name
+    return [
+        Step(name_of(name) or None, TURNS[turn], round(metres), lat, lon)
+        for name, turn, metres, lat, lon, _ in steps
+    ]
 
 
 def _position(location: Location) -> tuple[float, float]:

@@ -65,7 +65,7 @@ class Catalog:
         self.duplicates, self.languages = Duplicates(network), FeedLanguages(network)
         self.services_on = lru_cache(_DAYS_KEPT)(partial(services_on, network))
         self._timezones = network.timezones.tolist()
-        self._has_one_timezone = len(set(self._timezones)) < 2
+        self._only_timezone = min(self._timezones, default="UTC") if len(set(self._timezones)) < 2 else None
 
     @cached_property
     def service(self) -> Service:
@@ -132,7 +132,8 @@ class Catalog:
     def resolve(self, text: str) -> Place:
         """An end of a journey: as `resolve_stop`, or else an address, a street or a landmark."""
         # The two usual kinds need none of the other tests.
-        if len(stops := self.stop_ids.find(text)) == 1:
+        stops = self.stop_ids.find(text) if "," not in text or self._has_id_with_comma else []
+        if len(stops) == 1:
             return self.place_of_stop(stops[0])
         if not stops and text == text.strip() and (point := self._written_point(text)):
             return point
@@ -141,6 +142,10 @@ class Catalog:
                 return stop
             found = self._named_on_map(text)
         return self.point(found.lat, found.lon)._replace(on_map=found)
+
+    @cached_property
+    def _has_id_with_comma(self) -> bool:
+        return ord(",") in self.network.stops.id.utf8
 
     def resolve_stop(self, text: str) -> Place:
         """What a stop's id, a place's id, `lat,lon` or a whole name means, tried in that order."""
@@ -273,9 +278,11 @@ class Catalog:
             check_position(lat, lon)
         except ValueError as error:
             raise QueryError(str(error)) from None
-        nearest = [] if self._has_one_timezone else self.nearby.nearest(lat, lon, 1).row.tolist()
-        timezone = self._timezone_of(nearest[0]) if nearest else min(self._timezones, default="UTC")
-        return Place(lat, lon, timezone, NONE, (), ())
+        return Place(lat, lon, self._only_timezone or self._timezone_near(lat, lon), NONE, (), ())
+
+    def _timezone_near(self, lat: float, lon: float) -> str:
+        nearest = self.nearby.nearest(lat, lon, 1).row.tolist()
+        return self._timezone_of(nearest[0]) if nearest else min(self._timezones)
 
     def _place_at(self, shown: int, platforms: tuple[int, ...], anchors: tuple[int, ...]) -> Place:
         stops = self.network.stops

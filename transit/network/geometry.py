@@ -1,6 +1,6 @@
 """The lines that rides, walks and routes draw on a map, as encoded polylines of precision 5."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isnan, nan
 from typing import Any
 
@@ -13,9 +13,8 @@ from transit.network.tables import Network
 
 UNITS_PER_DEGREE = 100_000
 LONGEST_POINT = 12  # characters: a step of 360 degrees takes 27 bits, at 5 a character
-_BETWEEN_LINES = ord(" ")  # which is in no polyline
+BETWEEN_LINES = ord(" ")  # which is in no polyline
 _SAME_POINT = 2  # units by which rounding can set one point apart from itself
-_NO_POINTS = np.empty(0, np.int32)
 
 
 def ride_polyline(network: Network, run: DatedRun, board: int, alight: int) -> str:
@@ -23,13 +22,15 @@ def ride_polyline(network: Network, run: DatedRun, board: int, alight: int) -> s
     return encode_polyline(*ride_path(network, run, board, alight))
 
 
-def line_polyline(from_lat: float, from_lon: float, to_lat: float, to_lon: float) -> str:
-    """A straight line, or nothing if the position of an end is NaN."""
-    if isnan(from_lat + to_lat):
-        return ""
-    return polyline_between(
-        (float(from_lat), float(from_lon)), _NO_POINTS, _NO_POINTS, (float(to_lat), float(to_lon))
-    )
+def line_polylines(lines: Sequence[tuple[Any, ...]]) -> list[str]:
+    """One or more straight lines, each a tuple that starts with the latitude and longitude of both ends."""
+    text = np.empty(len(lines) * (2 * LONGEST_POINT + 1), np.uint8)
+    return polylines_in(text, _encode_lines(np.array(lines, np.float64), text))
+
+
+def polylines_in(text: Bytes, length: int) -> list[str]:
+    """Those in the first `length` characters, where each is followed by BETWEEN_LINES."""
+    return text[: length - 1].tobytes().decode().split(chr(BETWEEN_LINES))
 
 
 def in_units(degrees: Floats) -> Ints:
@@ -52,7 +53,7 @@ def finer_polyline(polylines: Iterable[str], points: range | None = None) -> tup
     coarse = " ".join(polylines).encode()
     first, end = (0, len(coarse)) if points is None else (points.start, points.stop)
     # A step takes at most a character more, but the first of each line may become a long one.
-    fine = bytearray(2 * len(coarse) + 2 * LONGEST_POINT * (coarse.count(_BETWEEN_LINES) + 1))
+    fine = bytearray(2 * len(coarse) + 2 * LONGEST_POINT * (coarse.count(BETWEEN_LINES) + 1))
     length, count = _refine(coarse, first, end, fine)
     return fine[:length].decode(), count
 
@@ -113,24 +114,48 @@ def write_onward(lat: Ints, lon: Ints, first: int, last: int, text: Bytes, lengt
     return length
 
 
+@inline
+def write_line(
+    from_lat: float, from_lon: float, to_lat: float, to_lon: float, text: Bytes, length: int
+) -> int:
+    """Add a whole polyline: a straight line, or nothing if the position of an end is NaN."""
+    if isnan(from_lat + to_lat):
+        return length
+    north, east = round(from_lat * UNITS_PER_DEGREE), round(from_lon * UNITS_PER_DEGREE)
+    onward = round(to_lat * UNITS_PER_DEGREE) - north, round(to_lon * UNITS_PER_DEGREE) - east
+    return write_point(onward[0], onward[1], text, write_point(north, east, text, length))
+
+
+@settled
+@kernel
+def _encode_lines(lines: Floats, text: Bytes) -> int:
+    length = 0
+    for row in range(len(lines)):
+        length = write_line(lines[row, 0], lines[row, 1], lines[row, 2], lines[row, 3], text, length)
+        text[length] = BETWEEN_LINES
+        length += 1
+    return length
+
+
 @settled
 @kernel
 def _encode(
     from_lat: float, from_lon: float, lat: Ints, lon: Ints, to_lat: float, to_lon: float, text: Any
 ) -> int:
     length = north = east = 0
+    if not len(lat):
+        return 0
     if not isnan(from_lat):
         start_north, start_east = round(from_lat * UNITS_PER_DEGREE), round(from_lon * UNITS_PER_DEGREE)
-        if not len(lat) or abs(start_north - lat[0]) + abs(start_east - lon[0]) > _SAME_POINT:
+        if abs(start_north - lat[0]) + abs(start_east - lon[0]) > _SAME_POINT:
             north, east = start_north, start_east
             length = write_point(north, east, text, length)
-    if len(lat):
-        length = write_point(lat[0] - north, lon[0] - east, text, length)
-        length = write_onward(lat, lon, 0, len(lat) - 1, text, length)
-        north, east = lat[len(lat) - 1], lon[len(lat) - 1]
+    length = write_point(lat[0] - north, lon[0] - east, text, length)
+    length = write_onward(lat, lon, 0, len(lat) - 1, text, length)
     if not isnan(to_lat):
-        north, east = round(to_lat * UNITS_PER_DEGREE) - north, round(to_lon * UNITS_PER_DEGREE) - east
-        if not len(lat) or abs(north) + abs(east) > _SAME_POINT:
+        north = round(to_lat * UNITS_PER_DEGREE) - lat[len(lat) - 1]
+        east = round(to_lon * UNITS_PER_DEGREE) - lon[len(lat) - 1]
+        if abs(north) + abs(east) > _SAME_POINT:
             length = write_point(north, east, text, length)
     return length
 
@@ -140,7 +165,7 @@ def _encode(
 def _refine(coarse: Any, first: int, end: int, fine: Any) -> tuple[int, int]:
     at = point = length = count = lat = lon = written_lat = written_lon = 0
     while at < len(coarse) and point < end:
-        if coarse[at] == _BETWEEN_LINES:
+        if coarse[at] == BETWEEN_LINES:
             at, lat, lon = at + 1, 0, 0
             continue
         north, at = _read_step(coarse, at)

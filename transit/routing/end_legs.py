@@ -1,7 +1,5 @@
 """The legs between a journey's origin or destination and its rides."""
 
-from operator import indexOf
-
 from transit.base.arrays import NONE
 from transit.routing.raw import RawVehicle, RawWalk
 from transit.streets.ends import Ends
@@ -37,7 +35,8 @@ def egress_legs(egress: Ends, stop: int, alighting: int) -> list[RawWalk]:
 def _row_of(ends: Ends, stop: int) -> int:
     if ends.vehicle:
         return int((ends.stop == stop).argmax())
-    return indexOf(ends.stop.data, stop)  # For the few stops in walking range, NumPy takes longer.
+    stops: list[int] = ends.stop.tolist()  # For the few stops in walking range, NumPy takes longer.
+    return stops.index(stop)
 
 
 def _by_vehicle(ends: Ends, row: int) -> list[RawWalk]:

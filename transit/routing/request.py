@@ -35,9 +35,6 @@ class Filters(NamedTuple):
 
 
 NO_FILTERS = Filters()
-_FILTER_FIELDS = frozenset(
-    {"modes", "exclude_routes", "exclude_agencies", "wheelchair", "bikes", "exclude_stops"}
-)
 # Changes do not depend on the clock, so a search avoids any part of a station that is closed this soon.
 _CLOSURES_AHEAD = 3 * 3600
 
@@ -70,10 +67,10 @@ class Request:
     _ends: dict[object, Ends] = field(default_factory=dict)
     on_demand_rides: dict[object, Any] = field(default_factory=dict)
     direct_ways: dict[object, VehicleWay | None] = field(default_factory=dict)
+    walks: Walks = field(init=False)
 
-    @property
-    def walks(self) -> Walks:
-        return self.walks_by_profile(self.filters.wheelchair != "false")
+    def __post_init__(self) -> None:
+        self.walks = self.walks_by_profile(self.filters.wheelchair != "false")
 
     def avoid_closures_ahead(self, backward: bool, window: int | None) -> None:
         """Avoid the parts of stations that live data closes in the hours that the search will cover."""
@@ -85,6 +82,7 @@ class Request:
     def avoid(self, closed: ClosedParts) -> None:
         if closed != self.walks_by_profile.closed:
             self.walks_by_profile = self.walks_by_profile.avoiding(closed)
+            self.walks = self.walks_by_profile(self.walks.wheelchair)
             self._ends, self.on_demand_rides = {}, {}
 
     def ends(self, leaving: bool) -> Ends:
@@ -164,13 +162,12 @@ def resolve(
     timezone = (destination if destination and arrive_by else origin).timezone
     moment = now() if query.time is None else moment_of(query.time, timezone)
     given, max_walk = query.__pydantic_fields_set__, query.max_walk
-    filters = _filters(query, catalog, via) if via or not _FILTER_FIELDS.isdisjoint(given) else NO_FILTERS
     access_limit = max_walk if query.max_access_walk is None else query.max_access_walk
     egress_limit = max_walk if query.max_egress_walk is None else query.max_egress_walk
     direct_limit = 2 * max_walk if "max_walk" in given else access_limit + egress_limit
     request = Request(
         query, origin, destination, floor(moment) if arrive_by else ceil(moment), arrive_by,
-        default_horizon if horizon is None else horizon, query.max_transfers, filters,
+        default_horizon if horizon is None else horizon, query.max_transfers, _filters(query, catalog, via),
         live if query.realtime else NO_LIVE_RUNS, access_limit, egress_limit, direct_limit, weights, walks,
         catalog.on_demand, on_demand, query.access, query.egress,
     )  # fmt: skip
@@ -190,7 +187,7 @@ def resolve(
 
 def _filters(query: TravelQuery, catalog: Catalog, via: tuple[int, ...]) -> Filters:
     return Filters(
-        tuple(sorted(set(map(MODES.index, query.modes)))),
+        tuple(sorted(set(map(MODES.index, query.modes)))) if query.modes else (),
         tuple(catalog.route_rows(query.exclude_routes)) if query.exclude_routes else (),
         tuple(catalog.agency_rows(query.exclude_agencies)) if query.exclude_agencies else (),
         query.wheelchair,
@@ -213,7 +210,7 @@ def _is_far(request: Request, leaving: bool) -> bool:
     """Whether the end is on foot, and no stop that any trip serves is within the limit."""
     if (request.access if leaving else request.egress) != "walk":
         return False
-    return not any(map(request.walks.served.item, request.ends(leaving).stop.data))
+    return not any(map(request.walks.served.item, request.ends(leaving).stop.tolist()))
 
 
 def _via(catalog: Catalog, text: str) -> tuple[int, ...]:

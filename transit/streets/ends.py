@@ -47,8 +47,7 @@ def ends_on_foot(
     if limit == 0:
         return Ends(own, np.zeros(len(own), np.int32), np.zeros(len(own)), own)
     behind, anchors = stations.to_platforms[leaving], spot.anchors
-    if not anchors or (len(anchors) == 1 and stations.on_street.item(anchors[0])):
-        position = walks.position(anchors[0]) if anchors else (spot.lat, spot.lon)
+    if position := walks.street_position(spot):
         doors, metres = walks.outdoors.near(position, limit, leaving)
         starts = own if anchors == platforms else np.array(anchors, np.int32)
         return Ends(*_quickest_through_doors(behind, doors, metres, starts, float(speed), own))

@@ -1,21 +1,23 @@
 """The street part of a walk, in metres: by the map where it covers both ends, and else by a straight line."""
 
+from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
 import numpy as np
 
 from transit.base.arrays import Bools, Floats, Ints, pair_keys
+from transit.network.geometry import line_polylines
 from transit.network.tables import Stops
 from transit.streets.map.mapped_stops import FOOTPATH_LIMITS, MappedStops
 from transit.streets.map.profiles import WALK, WHEELCHAIR
 from transit.streets.map.reaching import NOT_COVERED, ReachedByEach
-from transit.streets.map.street_map import StreetWay
+from transit.streets.map.street_map import StepRecords, StreetWay
 from transit.streets.straight_lines import (
-    DETOUR,
     StraightLines,
     StreetPairs,
     door_rows,
+    is_beyond_a_walk,
     straight_walk,
     straight_walk_between,
 )
@@ -52,15 +54,15 @@ class Outdoors:
 
     def way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
         """The shortest walk between two points, if it is within `limit` metres. An estimate has no path."""
-        # No way is shorter than the straight line. The metre allows for a map's flatter arithmetic.
-        if not straight_walk_between(*start, *end) / DETOUR <= limit + 1:
-            return None
-        return self.likely_way(start, end, limit)
-
-    def likely_way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
-        """The same, for points that are known to be near each other."""
         metres = straight_walk_between(*start, *end)
         return StreetWay(metres, None) if metres <= limit else None
+
+    def shapes(self, walks: Sequence[tuple[Any, ...]]) -> list[tuple[str, StepRecords]]:
+        """The polyline and the steps of one or more walks. An estimate is a straight line with no steps.
+
+        Each is given as the latitude and longitude of its two ends, and the metres that a search found.
+        """
+        return [(polyline, []) for polyline in line_polylines(walks)]
 
 
 class MappedOutdoors(Outdoors):
@@ -123,11 +125,16 @@ class MappedOutdoors(Outdoors):
         metres[asked] = np.where(np.isfinite(on_map[which]), on_map[which], metres[asked])
         return metres
 
-    def likely_way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
+    def way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
+        if is_beyond_a_walk(start, end, limit):
+            return None
         way = self._mapped.map.way(start, end, self._profile, limit)
         if isnan(way.metres):  # The map does not cover both ends.
-            return super().likely_way(start, end, limit)
+            return super().way(start, end, limit)
         return way if way.path else None
+
+    def shapes(self, walks: Sequence[tuple[Any, ...]]) -> list[tuple[str, StepRecords]]:
+        return self._mapped.map.shapes(walks, self._profile)
 
 
 class DoorsOfTwo:

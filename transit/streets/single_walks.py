@@ -9,11 +9,11 @@ import numpy as np
 
 from transit.base.arrays import NONE
 from transit.streets.footpaths import Footpaths, walk_seconds
+from transit.streets.map.shapes import METRES_TOLERANCE
 from transit.streets.map.street_map import StreetPath, StreetWay
 from transit.streets.outdoors import Position
+from transit.streets.straight_lines import is_beyond_a_walk
 from transit.streets.walks import Spot, Walks
-
-_METRES_TOLERANCE = 0.51  # searches keep a change's distance in whole metres
 
 
 class SingleWalk(NamedTuple):
@@ -43,7 +43,9 @@ class _WayOut(NamedTuple):
 
 def quickest_walk(walks: Walks, start: Spot, end: Spot, limit: float, speed: float) -> SingleWalk | None:
     """Of the walks with up to `limit` metres of street."""
-    best = None
+    here, there, best = walks.street_position(start), walks.street_position(end), None
+    if here and there and is_beyond_a_walk(here, there, limit):  # as the ends of most journeys are
+        return None
     for walk in _walks_between(walks, start, end, limit, inf):
         if best is None or (walk.seconds(speed), walk.distance) < (best.seconds(speed), best.distance):
             best = walk
@@ -52,16 +54,10 @@ def quickest_walk(walks: Walks, start: Spot, end: Spot, limit: float, speed: flo
 
 def walk_of_length(walks: Walks, start: Spot, end: Spot, distance: float) -> SingleWalk | None:
     """Find again the walk that a search knew only by its length. None if the feed alone vouched for it."""
-    for walk in _walks_between(walks, start, end, inf, distance + _METRES_TOLERANCE):
-        if abs(walk.distance - distance) <= _METRES_TOLERANCE:
+    for walk in _walks_between(walks, start, end, inf, distance + METRES_TOLERANCE):
+        if abs(walk.distance - distance) <= METRES_TOLERANCE:
             return walk
     return None
-
-
-def street_path_of_length(walks: Walks, start: Position, end: Position, distance: float) -> StreetPath | None:
-    """Like `walk_of_length`, between points or stops that are on the street itself. An estimate has none."""
-    way = walks.outdoors.likely_way(start, end, distance + _METRES_TOLERANCE)
-    return way.path if way and way.metres >= distance - _METRES_TOLERANCE else None
 
 
 def _walks_between(

@@ -42,6 +42,11 @@ def straight_walk_between(from_lat: Any, from_lon: Any, to_lat: Any, to_lon: Any
     return float(great_circle(from_lat, from_lon, to_lat, to_lon)) * DETOUR
 
 
+def is_beyond_a_walk(start: tuple[float, float], end: tuple[float, float], limit: float) -> bool:
+    """No way is shorter than the straight line. The metre allows for a map's flatter arithmetic."""
+    return straight_walk_between(*start, *end) / DETOUR > limit + 1
+
+
 class StraightLines:
     """Estimated walks to the stops that are given as `rows`."""
 

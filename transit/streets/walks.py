@@ -61,6 +61,14 @@ class Walks:
     def spot(self, stop: int) -> Spot:
         return Spot(*self.position(stop), (stop,))
 
+    def street_position(self, spot: Spot) -> Position | None:
+        """That of a point, or of a single stop that is on the street itself. Other spots have doors."""
+        lat, lon, anchors = spot
+        if not anchors:
+            return lat, lon
+        is_on_street = len(anchors) == 1 and self.stations.on_street.item(anchors[0])
+        return self.position(anchors[0]) if is_on_street else None
+
     def end_walks(self, limit: float) -> Footpaths:
         """The walks with up to `limit` metres of street from one platform to another that ends a journey."""
         return Footpaths.stacked((self._over_the_street(limit), self.stations.indoors[True].paths))

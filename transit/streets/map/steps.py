@@ -1,7 +1,7 @@
 """Turn-by-turn steps along a path: one at each turn, change of name, flight of stairs and lift."""
 
 from math import atan2, cos, degrees
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from transit.compiled.decorators import inline, subroutine
 from transit.streets.map.extract import CROSSING, ELEVATOR, STEPS, UNITS_PER_DEGREE
 from transit.streets.map.graph import RADIANS_PER_UNIT, Records, StreetGraph, record
 
-TURNS = (
+TURNS: tuple[Any, ...] = (
     *("straight", "slight_left", "slight_right", "left", "right", "sharp_left", "sharp_right", "u_turn"),
     *("depart", "stairs", "lift"),
 )
@@ -26,6 +26,7 @@ _UNNAMED = 0
 
 # A point of a path in 1e-7 degrees, with its metres from the start and the edge that leads to it, or NONE.
 VERTEX = record(lat=np.float64, lon=np.float64, metres=np.float64, edge=np.int32, lift=np.bool_)
+# `name` is a row of the map's names, `turn` a position in TURNS, and `distance` the metres to the next step.
 STEP = record(
     name=np.int32, turn=np.int32, distance=np.float64, lat=np.float64, lon=np.float64, vertex=np.int64
 )

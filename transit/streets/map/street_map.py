@@ -1,15 +1,17 @@
 """A street map, ready to be searched from any number of threads."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from threading import local
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints, Longs, Texts
 from transit.base.records import struct_of
 from transit.compiled.decorators import settled
+from transit.network.geometry import polylines_in
 from transit.streets.map.building import build_graph
 from transit.streets.map.extract import CarParks, Extract, Places, TurnRestrictions, Ways
 from transit.streets.map.graph import Records, StreetGraph
@@ -25,12 +27,16 @@ from transit.streets.map.reaching import (
     reach_from_each,
 )
 from transit.streets.map.search import new_search
-from transit.streets.map.steps import STEP, TURNS, Drawing
+from transit.streets.map.shapes import draw_walks, new_shapes
+from transit.streets.map.steps import STEP, Drawing
 from transit.streets.map.tracing import new_drawing, shortest_way
 
 _FIRST_ROOM = 1 << 16  # labels, and points of a path
+_NAMES_KEPT = 4096
 _STEP = struct_of(STEP)
 _join_count, _reach, _shortest_way = settled(join_count), settled(reach), settled(shortest_way)
+
+StepRecords = list[tuple[Any, ...]]  # of `STEP`
 
 
 class MapTables(NamedTuple):
@@ -54,19 +60,11 @@ class MapTables(NamedTuple):
         return cls(graph, whole.nodes.id[junction_nodes], *rest, whole.attribution)
 
 
-class StreetStep(NamedTuple):
-    street: str  # "" if it has no name
-    turn: str  # one of TURNS
-    distance: float  # to the next step
-    lat: float
-    lon: float
-
-
 class StreetPath(NamedTuple):
     metres: float
     lat: Ints  # in 1e-5 degrees, from the start itself to the end itself
     lon: Ints
-    steps: list[StreetStep]
+    steps: StepRecords
 
 
 class StreetWay(NamedTuple):
@@ -78,11 +76,13 @@ class _Workspace(local):
     """One thread's memory for searches, which grows when one runs out of it."""
 
     def __init__(self, graph: StreetGraph) -> None:
-        self.search, self.drawing = new_search(graph, _FIRST_ROOM), new_drawing(_FIRST_ROOM)
+        self._make(graph, _FIRST_ROOM)
 
     def grow(self) -> None:
-        room = 4 * len(self.search.frontier.labels)
-        self.search, self.drawing = new_search(self.search.graph, room), new_drawing(room)
+        self._make(self.search.graph, 4 * len(self.search.frontier.labels))
+
+    def _make(self, graph: StreetGraph, room: int) -> None:
+        self.search, self.drawing, self.shapes = new_search(graph, room), new_drawing(room), new_shapes(room)
 
 
 class StreetMap:
@@ -90,6 +90,7 @@ class StreetMap:
 
     def __init__(self, tables: MapTables) -> None:
         self.tables = tables
+        self.street_name = lru_cache(_NAMES_KEPT)(tables.names.__getitem__)
         self._workspace = _Workspace(tables.graph)
 
     def covers(self, lat: float, lon: float, profile: int) -> bool:
@@ -134,10 +135,21 @@ class StreetMap:
         while (way := _shortest_way(workspace.search, workspace.drawing, *query))[1] == OUT_OF_ROOM:
             workspace.grow()
         metres, points, steps = way
-        return StreetWay(
-            metres,
-            drawn_path(self.tables.names, workspace.drawing, metres, points, steps) if points else None,
-        )
+        return StreetWay(metres, drawn_path(workspace.drawing, metres, points, steps) if points else None)
+
+    def shapes(self, walks: Sequence[tuple[Any, ...]], profile: int) -> list[tuple[str, StepRecords]]:
+        """The polyline and the steps of each of `walks`, which are rows for `draw_walks`."""
+        own, rows = self._workspace, np.array(walks, np.float64)
+        while (drawn := draw_walks(own.search, own.drawing, own.shapes, rows, int(profile)))[
+            0
+        ] == OUT_OF_ROOM:
+            own.grow()
+        (length, step_count), (text, records, counts) = drawn, own.shapes
+        steps = _STEP.iter_unpack(records[:step_count])
+        return [
+            (polyline, [*islice(steps, counts.item(walk))])
+            for walk, polyline in enumerate(polylines_in(text, length))
+        ]
 
     def spread(
         self, lat: Floats, lon: Floats, start_metres: Floats, profile: int, limit: float, leaving: bool = True
@@ -186,9 +198,6 @@ def as_sources(lat: Floats, lon: Floats, start_metres: Floats) -> Floats:
     return sources
 
 
-def drawn_path(names: Texts, drawing: Drawing, metres: float, points: int, step_count: int) -> StreetPath:
-    steps = [
-        StreetStep(names[name] if name else "", TURNS[turn], distance, lat, lon)
-        for name, turn, distance, lat, lon, _ in _STEP.iter_unpack(drawing.steps[:step_count])
-    ]
+def drawn_path(drawing: Drawing, metres: float, points: int, step_count: int) -> StreetPath:
+    steps = [*_STEP.iter_unpack(drawing.steps[:step_count])]
     return StreetPath(metres, drawing.lat[:points].copy(), drawing.lon[:points].copy(), steps)

@@ -45,7 +45,7 @@ def sides_back(trail: Records, halves: Ints, parent: int, last_side: int) -> tup
 def path_along(tables: MapTables, sides: Ints, start: WayEnd, end: WayEnd, metres: float) -> StreetPath:
     first_point, edges = tables.graph.edges["first_point"], sides >> 1
     drawing = new_drawing(int((first_point[edges + 1] - first_point[edges]).sum()) + _POINTS_AT_THE_ENDS)
-    return drawn_path(tables.names, drawing, metres, *_draw(tables.graph, drawing, sides, start, end))
+    return drawn_path(drawing, metres, *_draw(tables.graph, drawing, sides, start, end))
 
 
 @settled
