@@ -2,8 +2,10 @@
 
 import random
 from itertools import pairwise
+from math import inf
 from statistics import median
 
+import numpy as np
 import pytest
 
 from tests.routing.cities import at, clock, each_seed, rides, walk_of
@@ -255,3 +257,39 @@ def test_a_plain_enumeration_finds_no_cheaper_way_that_is_missing(seed):
                 and (is_within(own, routes) or (routes[0] in own[0] and routes[-1] in own[-1]))
                 for own in lines
             ), routes
+
+
+@each_seed(10)
+def test_a_greedy_search_lists_true_ways_in_order_and_misses_none_without_a_change(monkeypatch, seed):
+    town = Town(seed)
+    found = town.cheapest_by_sequence(7 * 3600 + 1800)
+    exact = ways(town.text, "07:30", max_transfers=2, horizon=20_000).ways
+    monkeypatch.setattr(sequences, "_GREEDS", np.array([1.0, *[5.0] * 2000]))
+    listed = ways(town.text, "07:30", max_transfers=2, horizon=20_000).ways
+    costs = [way.journey.cost.total for way in listed]
+    assert costs == sorted(found[tuple(route.short_name for route in way.routes)][0] for way in listed)
+    assert listed[:1] == exact[:1]
+    direct = {route.id for way in listed if len(way.routes) == 1 for route in way.alternatives[0]}
+    for way in exact:
+        if len(way.routes) == 1 and way.journey.cost.total <= 1.25 * costs[0]:
+            assert way.routes[0].id in direct
+
+
+def test_a_longer_form_is_dropped_when_its_cheaper_way_is_found_later(monkeypatch):
+    text = """
+        best  Pier 08:00  Zoo 08:10
+        red   Pier 08:00  Ash 08:10  Birch 08:20
+        blue  Birch 08:25  Cedar 08:35  Zoo 08:45
+        hop   Ash 08:13  Cedar 08:30
+    """
+    assert names(ways(text)) == ["best", "red blue"]
+    take, named = sequences.Sequences.take, []
+
+    def longest_first(self, up_to):
+        while (taken := take(self, inf))[1]:
+            named.append(taken[1])
+        named.sort(key=len)
+        return (10_000.0 / len(named[-1]), named.pop()) if named else taken
+
+    monkeypatch.setattr(sequences.Sequences, "take", longest_first)
+    assert names(ways(text)) == ["best", "red blue"]

@@ -14,6 +14,9 @@ from transit.routing.weights import bound_weights, search_weights
 
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
 _MOST_SPANS = 4  # departures whose earliest arrivals are found before the search by cost
+_DEARER_WAYS = (
+    1.2  # The journeys of later departures are also ways, if they cost about so many times the best.
+)
 _SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
 
 
@@ -33,7 +36,7 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     searcher, request = earliest.searcher, earliest.searcher.request
     weights, time = search_weights(request.weights, request.arrive_by), searcher.search_time(request.time)
     deadline = time + request.horizon
-    ceiling = _ceiling(searcher, weights, time, earliest.found)
+    ceiling = _ceiling(searcher, weights, time, earliest.found, _DEARER_WAYS if many_searches else 1)
     clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
     assert clock
     exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if many_searches else 0
@@ -43,17 +46,20 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     return cheapest, guide
 
 
-def _ceiling(searcher: Searcher, weights: SearchWeights, time: int, earliest: list[RawJourney]) -> int:
+def _ceiling(
+    searcher: Searcher, weights: SearchWeights, time: int, earliest: list[RawJourney], margin: float
+) -> int:
     """From the `earliest` journeys, and on a trip with long waits from those of the next departures too.
 
     Where service is rare, whoever leaves after the soonest journey arrives hours later. The search by cost
-    would not know that, and would try every departure in between.
+    would not know that, and would try every departure in between. Later departures are searched while they
+    may cost less than `margin` times the ceiling.
     """
     request, ceiling = searcher.request, HIGHEST_COST
     for spans_left in reversed(range(_MOST_SPANS if _has_long_waits(searcher, earliest[-1], time) else 1)):
         totals = (journey.total(request.weights, request.time, request.arrive_by) for journey in earliest)
         ceiling, soonest = min(ceiling, ceiling_of(min(totals))), earliest[-1]
-        if not spans_left or _least_cost_until(searcher, weights, soonest, time) >= ceiling:
+        if not spans_left or _least_cost_until(searcher, weights, soonest, time) >= margin * ceiling:
             break
         if not (earliest := searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)):
             break

@@ -1,29 +1,22 @@
 """The sequences of routes that make a trip, in the order of lower bounds on their cost."""
 
+from math import sqrt
+
 import numpy as np
 
 from transit.base.arrays import NONE
 from transit.compiled.frontiers import TALLY, Heap
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.kernels.sequences import (
-    LABEL,
-    PROGRESS,
-    SEQUENCE,
-    STEP,
-    WORK_PER_LABEL,
-    WORK_PER_STEP,
-    SequenceSearch,
-    StopLabels,
-    Surplus,
-    next_sequence,
-)
+from transit.routing.kernels.sequence_records import LABEL, PROGRESS, SEQUENCE, STEP, StopLabels, Surplus
+from transit.routing.kernels.sequences import WORK_PER_LABEL, WORK_PER_STEP, SequenceSearch, next_sequence
 from transit.routing.raw import RawRide
 from transit.routing.searcher import Searcher
 
 RouteSequence = tuple[int, ...]  # the route after each transfer, in the order that the search meets them
 
-_WORK_PER_WAY = 48_000  # in calls that are ridden past. Only a large network uses it up.
+_WORK_PER_WAY = 48_000  # in calls that are ridden past. A small network does not use it up.
+_CALLS_IN_CACHE = 50_000  # With more in the schedule, the same work takes longer, so less is done.
 _WAYS_TO_GET_GOING = 5  # The work that comes before any way is worth about so many.
 # The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
 _GREEDS = np.array([1, 1.08, 1.15, 1.25, 1.4, 1.7])
@@ -34,26 +27,19 @@ _SPARE_STEPS = 8
 
 class Sequences:
     def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, ways: int) -> None:
-        """`bounds` are on the cost still to come. The work is in step with the `ways` that are wanted."""
+        """`bounds` are on the cost still to come. The work grows with the `ways` that are wanted."""
         request, stop_count = searcher.request, len(searcher.inputs.end_walk)
-        lanes = len(searcher.inputs.timeline.route)
-        weights, time = request.weights, searcher.search_time(request.time)
-        first_wait = weights.final_wait if request.arrive_by else weights.initial_wait
-        by_second = weights.riding, weights.transfer_wait, weights.walking
-        lowest = float(min(first_wait, searcher.end_costs.least_weight, *by_second))
-        riding, waiting, walking = (weight - lowest for weight in by_second)
-        work, progress = _WORK_PER_WAY * (_WAYS_TO_GET_GOING + ways), np.zeros(1, PROGRESS)
+        lanes, time = len(searcher.inputs.timeline.route), searcher.search_time(request.time)
+        slowness = sqrt(max(1, len(searcher.inputs.allowed) / _CALLS_IN_CACHE))
+        work, progress = int(_WORK_PER_WAY * (_WAYS_TO_GET_GOING + ways) / slowness), np.zeros(1, PROGRESS)
+        progress["work_left"], progress["longer_left"] = work, _LONGER_RIDES_PER_WAY * ways
+        progress["greed"], stages = _GREEDS[0], len(_GREEDS)
         # The step that uses up the work may queue every route, and each first route may still be named.
-        progress["work_left"], steps = work, work // WORK_PER_STEP + 2 * route_count + _SPARE_STEPS
-        progress["longer_left"], progress["greed"], stages = (
-            _LONGER_RIDES_PER_WAY * ways,
-            _GREEDS[0],
-            len(_GREEDS),
-        )
+        steps = work // WORK_PER_STEP + 2 * route_count + _SPARE_STEPS
         self._search = SequenceSearch(
             inputs=searcher.inputs,
             bounds=bounds,
-            weights=Surplus(lowest, riding, waiting, walking, float(weights.transfer)),
+            weights=_surplus(searcher),
             end_costs=searcher.end_costs,
             time=time,
             deadline=time + request.horizon,
@@ -65,8 +51,8 @@ class Sequences:
             sequences=np.empty(steps, SEQUENCE),
             labels=np.empty(work // WORK_PER_LABEL + stop_count + 1, LABEL),
             last_taken=np.full(2 * stop_count, NONE, np.int32),
-            ready=_no_labels(stop_count),
-            alighted=_no_labels(stop_count),
+            ready=StopLabels.empty(stop_count),
+            alighted=StopLabels.empty(stop_count),
             seated=np.empty(_MOST_SEATED_RUNS, LABEL),
             first_boarding=np.full(lanes, NONE, np.int32),
             lanes=np.empty(lanes + 1, np.int32),
@@ -118,8 +104,10 @@ def rides_after_transfers(rides: list[RawRide], backward: bool) -> list[int]:
     return [index for index in range(last, -1, -1) if index == last or not rides[index + 1].stay_seated]
 
 
-def _no_labels(stop_count: int) -> StopLabels:
-    return StopLabels(
-        np.full(stop_count, NEVER, np.int32), np.empty(stop_count), np.empty(stop_count, np.int32),
-        np.zeros(1, np.int32),
-    )  # fmt: skip
+def _surplus(searcher: Searcher) -> Surplus:
+    request, weights = searcher.request, searcher.request.weights
+    first_wait = weights.final_wait if request.arrive_by else weights.initial_wait
+    by_second = weights.riding, weights.transfer_wait, weights.walking
+    lowest = float(min(first_wait, searcher.end_costs.least_weight, *by_second))
+    riding, waiting, walking = (weight - lowest for weight in by_second)
+    return Surplus(lowest, riding, waiting, walking, float(weights.transfer))

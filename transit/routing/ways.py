@@ -23,7 +23,7 @@ from transit.routing.sequences import RouteSequence, Sequences, rides_after_tran
 from transit.routing.workspace import TooMuchWorkError
 from transit.search.loop import best_first
 
-# The searches by cost for each way that is asked for. Only a large network uses them up.
+# The searches by cost for each way that is asked for, and how many of them may be for longer forms.
 _JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 2
 _FIRST_CEILING = 1.3  # A sequence is first searched only up to so many times its bound.
 _NO_CHANGE_ALLOWANCE = 1.25  # a way with no change is listed if it costs at most this many times the best
@@ -169,11 +169,13 @@ class _WaySearch:
         heappush(self._waiting, _Node(cost, len(routes), next(self._order), routes, journey, most))
 
     def _name_next(self, lowest: float) -> None:
-        """Queue the next sequence, if its bound is under the cost of all else that waits."""
-        sequences, up_to = self._sequences, self._waiting[0].cost if self._waiting else inf
-        if len(self.listed) >= self._count:
-            up_to = min(up_to, _NO_CHANGE_ALLOWANCE * self.listed[0].cost)
-        if len(self.listed) >= self._count or self._journeys_left <= 0:
+        """Queue the next sequence, unless what waits could fill the list for less."""
+        sequences, missing = self._sequences, self._count - len(self.listed)
+        if missing > 0:
+            up_to = sorted(self._waiting)[missing - 1].cost if missing <= len(self._waiting) else inf
+        else:
+            up_to = _NO_CHANGE_ALLOWANCE * self.listed[0].cost
+        if missing <= 0 or self._journeys_left <= 0:
             sequences.stop_changing()
         bound, routes = sequences.take(up_to)
         while routes and not self._is_of_use(routes):

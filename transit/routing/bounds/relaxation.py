@@ -28,9 +28,10 @@ from transit.search.loop import best_first
 WEIGHT_BITS = 10
 _SPARE_ROWS = 3
 _MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
-_SWEEPS_TO_TOP = 8
+_SWEEPS_TO_TOP = 8  # The limit on the stops that a sweep takes rises to the highest cost in so many steps.
+_SWEEPS_TO_SETTLE = 3  # The costs under the limit are exact about so many sweeps after it stops rising.
 _ALL_WORK = 1 << 62
-_MOST_WORK = 70_000  # nodes and calls, where only some of the costs are asked for
+_MOST_WORK = 120_000  # nodes and calls, where only some of the costs are asked for
 
 
 class BoundWeights(NamedTuple):
@@ -63,7 +64,7 @@ def least_costs(
 
     A column for each end. A row for each stop, having left a run there; then for each stop, free to board;
     then for each lane, staying aboard at its last call. Costs stop at `most`, or at what `kind` holds.
-    With a `most`, they stop sooner if the work would be in step with a large network.
+    With a `most`, they stop lower still if getting there would take too much work.
     """
     nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), most)
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
@@ -126,21 +127,24 @@ class _Sweep(NamedTuple):
 
 @compiled_methods
 class _OneEnd(NamedTuple):
-    """The arithmetic on a table of one column. Costs that are *held* are a plain number."""
+    """The arithmetic on a table of one column. Costs are carried back by *holding* them: here, one number."""
 
     top: int
 
-    def may_wait(self) -> bool:
+    def is_one_end(self) -> bool:
         return True
 
     def hold(self, table: Ints, row: int) -> int:
-        return table[row] + 0
+        held: int = table[row] + 0
+        return held
 
     def hold_least(self, table: Ints, held: int, row: int, step: int) -> int:
-        return min(held, table[row]) + step
+        """The lesser of what is held and a row, plus a step."""
+        return min(held, self.hold(table, row)) + step
 
     def lower(self, table: Ints, row: int, held: int, step: int) -> bool:
-        old = table[row]
+        """Lower a row to what is held plus a step. True if that changes it."""
+        old: int = table[row]
         table[row] = min(old, held + step)
         return held + step < old
 
@@ -151,7 +155,7 @@ class _ManyEnds(NamedTuple):
 
     top: int
 
-    def may_wait(self) -> bool:
+    def is_one_end(self) -> bool:
         return False
 
     def hold(self, table: NDArray[Any], row: int) -> int:
@@ -181,7 +185,7 @@ class _Relaxation(NamedTuple):
 
     relaxed: Relaxed
     table: NDArray[Any]  # ends with three spare rows: all `top`, all zero, and the costs aboard
-    ends: _OneEnd | _ManyEnds
+    ends: _OneEnd | _ManyEnds  # With one end the table has no second axis.
     sweep: _Sweep
     last_improved: Ints  # by lane: the furthest call whose cost has still to be carried back
 
@@ -189,7 +193,7 @@ class _Relaxation(NamedTuple):
         is_stop = node < 2 * _stop_count(self)
         return (
             is_stop
-            and self.ends.may_wait()
+            and self.ends.is_one_end()
             and self.ends.hold(self.table, node) > self.sweep.position[0].limit
         )
 
@@ -209,15 +213,17 @@ class _Relaxation(NamedTuple):
 
 @kernel
 def _relax(problem: _Relaxation, most_work: int) -> int:
-    """Returns the cost up to which the table is exact. That stops rising after `most_work`."""
+    """Returns the cost up to which the table is exact. It is lower where `most_work` does not suffice."""
     relaxation = by_reference(problem)
     at, top = relaxation.sweep.position[0], relaxation.ends.top
+    last_work, is_rising = 0, True
     while True:
-        work, at.word = at.work, len(relaxation.sweep.words)
-        is_rising = work < most_work and at.limit < top
+        is_rising &= at.work + _SWEEPS_TO_SETTLE * last_work < most_work and at.limit < top
         at.limit += is_rising * (top // _SWEEPS_TO_TOP + 1)
+        before, at.word = at.work, len(relaxation.sweep.words)
         best_first(relaxation, relaxation.sweep)
-        if at.work == work and not is_rising:
+        last_work = at.work - before
+        if not (last_work or is_rising):
             limit: int = at.limit
             return limit
 
@@ -246,7 +252,7 @@ def _back_aboard(relaxation: _Relaxation, stop: int) -> None:
     timeline = relaxation.relaxed.timeline
     for call in timeline.visit[timeline.first_visit[stop] : timeline.first_visit[stop + 1]]:
         if relaxation.relaxed.allowed[call] & ALIGHT:
-            _improved_at(relaxation, call + 0)
+            _improved_at(relaxation, call)
 
 
 @inline
@@ -254,9 +260,9 @@ def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
     changes, weights, ends = relaxation.relaxed.changes_into, relaxation.relaxed.weights, relaxation.ends
     table, marked = relaxation.table, relaxation.sweep.marked
     ready = ends.hold(table, _stop_count(relaxation) + stop)
-    if ends.may_wait() and ready + weights.transfer >= ends.top:
+    if ends.is_one_end() and ready + weights.transfer >= ends.top:
         return
-    for change in changes_from(changes, stop + 0):
+    for change in changes_from(changes, stop):
         left_at, price = (
             changes.to_stop[change] + 0,
             weights.transfer + least_price(changes, change, weights),

@@ -11,9 +11,9 @@ Steps
     Most labels lead away from the destination. So CHANGE and CHOOSE take only a *band* of the most promising
     ones, and queue the rest again.
 Greed
-    The bound foresees no wait, so on a long trip most of the work would go into first rides that only seem
-    good. As the work is used up, the cost still to come counts for more, as in weighted A*. Sequences may
-    then be named out of order.
+    The bound foresees few of the waits, so on a long trip most of the work would go into first rides that
+    only seem good. Steps are therefore taken by an *estimate*, in which the cost still to come counts for
+    more as the work is used up, as in weighted A*. Sequences may then be named out of order.
 Dominance
     A label is dropped if its stop was reached as soon and as cheaply by the same sequence, or by a shorter
     one that begins alike. Whatever followed would be a longer form of a cheaper way.
@@ -35,53 +35,9 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, alighted_bound, ready_bound
 from transit.routing.kernels.end_costs import EndCosts, surcharge
 from transit.routing.kernels.search_input import SearchInput
+from transit.routing.kernels.sequence_records import StopLabels, Surplus, swap_labels
 from transit.search.loop import best_first
 
-LABEL = np.dtype(
-    [
-        ("stop", np.int32),
-        ("time", np.int32),
-        ("surplus", np.float64),
-        ("to_come", np.float64),  # a bound on the rest of the journey's cost
-        ("sequence", np.int32),
-        ("rival", np.int32),  # the label that was taken at the same stop before
-    ]
-)
-SEQUENCE = np.dtype(
-    [
-        ("parent", np.int32),  # the sequence without its last route, or NONE
-        ("route", np.int32),
-        ("first_route", np.int32),
-        ("rides", np.int32),
-        ("child", np.int32),  # the newest sequence with one more route
-        ("sibling", np.int32),  # its parent's child before it
-        ("is_named", np.int32),
-        ("most_rides", np.int32),  # What begins with this sequence and has more is a longer form of a way.
-    ]
-)
-STEP = np.dtype(
-    [
-        ("so_far", np.float64),  # This and `to_come` are the most promising label's.
-        ("to_come", np.float64),
-        ("kind", np.int32),
-        ("sequence", np.int32),
-        ("first_label", np.int32),
-        ("end_label", np.int32),
-        ("route", np.int32),  # to RIDE after the sequence
-    ]
-)
-PROGRESS = np.dtype(
-    [
-        ("up_to", np.float64),  # the search pauses at a higher estimate
-        ("paused_at", np.int64),  # a step
-        ("work_left", np.int64),  # With none, only sequences of one route are tried.
-        ("greed", np.float64),  # the weight of the cost still to come
-        ("stage", np.int64),
-        ("longer_left", np.int64),  # how many more rides may be tried that make a longer form
-        ("sequences", np.int64),  # rows in use
-        ("labels", np.int64),
-    ]
-)
 _RIDE, _CHANGE, _CHOOSE, _END = range(4)
 _EMPTY = 0  # the row of the sequence with no route
 _RUNS_FOLLOWED = 4  # of a lane, to see what its vehicles go on as
@@ -91,30 +47,11 @@ _BAND = 0.03  # the width of one, as a share of its lowest estimate
 _WORK_PER_CHANGE, _WORK_PER_VISIT, WORK_PER_LABEL, WORK_PER_STEP = 3, 8, 10, 50
 
 
-class Surplus(NamedTuple):
-    """The weight that every second has, and what each kind of second and a transfer cost on top of it."""
-
-    any_second: float
-    riding: float
-    waiting: float
-    walking: float
-    transfer: float
-
-
 class _Bound(NamedTuple):
     """A lower bound on a journey's cost, in two parts. `so_far` is infinite if there is no such journey."""
 
     so_far: float
     to_come: float
-
-
-class StopLabels(NamedTuple):
-    """At most one label for each stop. It is empty between steps."""
-
-    time: Ints  # by stop; NEVER if it has no label
-    surplus: Floats
-    stops: Ints  # those that have one
-    used: Ints  # one number: how many of `stops`
 
 
 @compiled_methods
@@ -139,8 +76,8 @@ class SequenceSearch(NamedTuple):
     first_boarding: Ints  # by lane: the first call where a rider is ready; NONE between steps
     lanes: Ints  # those that have one
     by_route: Floats  # the least estimate for taking each route next; infinite between steps
-    to_come_by_route: Floats
-    next_routes: Ints  # those with a bound
+    to_come_by_route: Floats  # the part of that estimate's bound that is still to come
+    next_routes: Ints  # those with an estimate
 
     def is_obsolete(self, node: int) -> bool:
         step = self.steps[node]
@@ -187,7 +124,7 @@ def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float,
     if step.kind == _END:
         search.sequences[step.sequence].is_named = True
         return step.so_far, step.sequence + 0
-    _push(search, progress.paused_at + 0)
+    _push(search, progress.paused_at)
     return _estimate(search, step.so_far, step.to_come), NONE
 
 
@@ -199,7 +136,7 @@ def _start(search: SequenceSearch) -> None:
     for start in range(len(inputs.start_stop)):
         walk = inputs.start_walk[start]
         cost = walk * search.weights.walking + surcharge(search.end_costs.start_surcharge, start)
-        _offer(search.ready, inputs.start_stop[start], search.time + walk, cost)
+        search.ready.offer(inputs.start_stop[start], search.time + walk, cost)
     _queue_labels(search, _CHOOSE, _EMPTY)
 
 
@@ -225,7 +162,7 @@ def _estimate(search: SequenceSearch, so_far: float, to_come: float) -> float:
     return estimate
 
 
-@subroutine
+@inline
 def _push(search: SequenceSearch, node: int) -> None:
     step = search.steps[node]
     search.frontier.push(node, int(_estimate(search, step.so_far, step.to_come) * _RANKS_PER_SECOND))
@@ -238,7 +175,7 @@ def _raise_greed(search: SequenceSearch) -> None:
     progress.greed = search.greeds[progress.stage]
     waiting, tally.waiting = tally.waiting, 0
     for place in range(waiting):
-        _push(search, search.frontier.queued[place] + 0)
+        _push(search, search.frontier.queued[place])
 
 
 @subroutine
@@ -255,21 +192,6 @@ def _queue(search: SequenceSearch, kind: int, sequence: int, first: int, end: in
 
 
 @inline
-def _offer(labels: StopLabels, stop: int, time: int, surplus: float) -> None:
-    if labels.time[stop] == NEVER:
-        labels.stops[labels.used[0]], labels.surplus[stop] = stop, surplus
-        labels.used[0] += 1
-    labels.time[stop], labels.surplus[stop] = min(labels.time[stop], time), min(labels.surplus[stop], surplus)
-
-
-@inline
-def _clear(labels: StopLabels) -> None:
-    for slot in range(labels.used[0]):
-        labels.time[labels.stops[slot]] = NEVER
-    labels.used[0] = 0
-
-
-@inline
 def _cost(search: SequenceSearch, time: int, surplus: float) -> float:
     return (time - search.time) * search.weights.any_second + surplus
 
@@ -281,7 +203,7 @@ def _can_end(search: SequenceSearch, time: int, transfers: int, to_come: Bound) 
 
 @inline
 def _estimate_of(search: SequenceSearch, label: Any) -> float:
-    return _estimate(search, _cost(search, label.time + 0, label.surplus), label.to_come)
+    return _estimate(search, _cost(search, label.time, label.surplus), label.to_come)
 
 
 @subroutine
@@ -293,14 +215,8 @@ def _queue_step(search: SequenceSearch, kind: int, sequence: int, first: int, en
         best, least = row if estimate < least else best, min(least, estimate)
     if first < end:
         label = search.labels[best]
-        _queue(
-            search,
-            kind,
-            sequence,
-            first,
-            end,
-            _Bound(_cost(search, label.time + 0, label.surplus), label.to_come),
-        )
+        bound = _Bound(_cost(search, label.time, label.surplus), label.to_come)
+        _queue(search, kind, sequence, first, end, bound)
 
 
 @subroutine
@@ -310,14 +226,14 @@ def _queue_labels(search: SequenceSearch, kind: int, sequence: int) -> None:
     by_stop, transfers = (search.alighted, rides - 1) if kind == _CHANGE else (search.ready, rides)
     first = end = progress.labels
     for slot in range(by_stop.used[0] if rides == 0 or not _is_spent(search) else 0):
-        stop, label = by_stop.stops[slot] + 0, search.labels[end]
+        stop, label = by_stop.stops[slot], search.labels[end]
         bound = alighted_bound(search.bounds, stop) if kind == _CHANGE else ready_bound(search.bounds, stop)
         label.stop, label.time, label.surplus = stop, by_stop.time[stop], by_stop.surplus[stop]
         label.to_come, label.sequence = bound.cost, sequence
-        end += _can_end(search, label.time + 0, transfers, bound)
+        end += _can_end(search, label.time, transfers, bound)
     progress.labels = end
     progress.work_left -= WORK_PER_LABEL * by_stop.used[0]
-    _clear(by_stop)
+    by_stop.remove_all()
     _queue_step(search, kind, sequence, first, end)
 
 
@@ -332,24 +248,16 @@ def _take_band(search: SequenceSearch, step: Any) -> int:
     highest = lowest + abs(lowest) * _BAND if step.sequence != _EMPTY else np.inf
     for row in range(step.first_label, step.end_label):
         if _estimate_of(search, labels[row]) <= highest:
-            _swap(labels[row], labels[rest])
+            swap_labels(labels[row], labels[rest])
             rest += 1
     for row in range(step.first_label, rest):
         list_row = labels[row].stop + (len(search.ready.time) if step.kind == _CHOOSE else 0)
-        if not _is_beaten(search, labels[row], search.last_taken[list_row] + 0):
-            _swap(labels[row], labels[band_end])
+        if not _is_beaten(search, labels[row], search.last_taken[list_row]):
+            swap_labels(labels[row], labels[band_end])
             labels[band_end].rival, search.last_taken[list_row] = search.last_taken[list_row], band_end
             band_end += 1
-    _queue_step(search, step.kind + 0, step.sequence + 0, rest, step.end_label + 0)
+    _queue_step(search, step.kind, step.sequence, rest, step.end_label)
     return band_end
-
-
-@inline
-def _swap(one: Any, other: Any) -> None:
-    one.stop, other.stop = other.stop, one.stop
-    one.time, other.time = other.time, one.time
-    one.surplus, other.surplus = other.surplus, one.surplus
-    one.to_come, other.to_come = other.to_come, one.to_come
 
 
 @inline
@@ -392,20 +300,20 @@ def _ride(search: SequenceSearch, step: Any) -> None:
     """Expand RIDE: fill `alighted` with where the route takes a rider, who may end there or change."""
     timeline, seated = search.inputs.timeline, 0
     search.progress[0].longer_left -= _leads_to_longer_form(search, search.sequences[step.sequence])
-    sequence = _followed_by(search, step.sequence + 0, step.route + 0)
+    sequence = _followed_by(search, step.sequence, step.route)
     for lane in search.lanes[: _find_boardings(search, step)]:
-        call, search.first_boarding[lane] = search.first_boarding[lane] + 0, NONE
-        seated = _ride_lane(search, call, timeline.first_run[lane + 1] + 0, np.inf, seated)
-    _clear(search.ready)
+        call, search.first_boarding[lane] = search.first_boarding[lane], NONE
+        seated = _ride_lane(search, call, timeline.first_run[lane + 1], np.inf, seated)
+    search.ready.remove_all()
     followed = 0
     while followed < seated:
-        run, surplus = search.seated[followed].stop + 0, search.seated[followed].surplus
-        seated = _ride_lane(search, timeline.first_call[timeline.run_lane[run]] + 0, run, surplus, seated)
+        run, surplus = search.seated[followed].stop, search.seated[followed].surplus
+        seated = _ride_lane(search, timeline.first_call[timeline.run_lane[run]], run, surplus, seated)
         followed += 1
-    _queue(search, _END, sequence, step.end_label + 0, step.end_label + 0, _Bound(_least_ending(search), 0.0))
+    _queue(search, _END, sequence, step.end_label, step.end_label, _Bound(_least_ending(search), 0.0))
     if search.sequences[sequence].rides < search.inputs.width:
         _queue_labels(search, _CHANGE, sequence)
-    _clear(search.alighted)
+    search.alighted.remove_all()
 
 
 @inline
@@ -413,7 +321,7 @@ def _find_boardings(search: SequenceSearch, step: Any) -> int:
     """Fill `ready` with the step's labels, and `lanes` with those of its route there. Returns how many."""
     timeline, count = search.inputs.timeline, 0
     for label in search.labels[step.first_label : step.end_label]:
-        _offer(search.ready, label.stop, label.time, label.surplus)
+        search.ready.offer(label.stop, label.time, label.surplus)
         first, end = timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]
         search.progress[0].work_left -= end - first
         for call in timeline.visit[first:end]:
@@ -442,7 +350,7 @@ def _ride_lane(search: SequenceSearch, from_call: int, run: int, surplus: float,
             arrival = timeline.arrival(run, position)
             surplus += (arrival - timeline.departure(run, position - 1)) * search.weights.riding
             if inputs.allowed[call] & ALIGHT and arrival <= search.deadline:
-                _offer(search.alighted, stop, arrival, surplus)
+                search.alighted.offer(stop, arrival, surplus)
         if inputs.allowed[call] & BOARD and ready.time[stop] < NEVER:
             time = ready.time[stop]
             if run == end_run or (run > first_run and timeline.departure(run - 1, position) >= time):
@@ -478,7 +386,7 @@ def _least_ending(search: SequenceSearch) -> float:
     for stop in alighted.stops[: alighted.used[0]]:
         time, walk = alighted.time[stop], search.inputs.end_walk[stop]
         if walk < NEVER and time + walk <= search.deadline:
-            cost = walk * search.weights.walking + surcharge(search.end_costs.end_surcharge, stop + 0)
+            cost = walk * search.weights.walking + surcharge(search.end_costs.end_surcharge, stop)
             least = min(least, _cost(search, time + walk, alighted.surplus[stop] + cost))
     return least
 
@@ -488,15 +396,15 @@ def _change(search: SequenceSearch, step: Any) -> None:
     """Expand CHANGE: make each change, in the least time that any two runs need for it."""
     changes, weights = search.inputs.changes, search.weights
     for label in search.labels[step.first_label : _take_band(search, step)]:
-        for change in changes_from(changes, label.stop + 0):
+        for change in changes_from(changes, label.stop):
             search.progress[0].work_left -= _WORK_PER_CHANGE
             terms = general_terms(changes, change)
             seconds = least_seconds(changes, change, terms)
             if seconds < NEVER:
                 walk = min(terms.walk, seconds)
                 cost = weights.transfer + walk * weights.walking + (seconds - walk) * weights.waiting
-                _offer(search.ready, changes.to_stop[change], label.time + seconds, label.surplus + cost)
-    _queue_labels(search, _CHOOSE, step.sequence + 0)
+                search.ready.offer(changes.to_stop[change], label.time + seconds, label.surplus + cost)
+    _queue_labels(search, _CHOOSE, step.sequence)
 
 
 @inline
@@ -505,7 +413,7 @@ def _choose(search: SequenceSearch, step: Any) -> None:
     timeline, band_end, count = search.inputs.timeline, _take_band(search, step), 0
     transfers = search.sequences[step.sequence].rides + 0
     for label in search.labels[step.first_label : band_end]:
-        wait = wait_between(timeline.slots, label.time + 0, search.deadline)
+        wait = wait_between(timeline.slots, label.time, search.deadline)
         for visit in range(timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]):
             search.progress[0].work_left -= _WORK_PER_VISIT
             call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
@@ -523,7 +431,7 @@ def _choose(search: SequenceSearch, step: Any) -> None:
         # Greed never holds back a first ride, so that no way without a change is missed.
         cost = search.to_come_by_route[route] if step.sequence != _EMPTY else 0.0
         bound = _Bound(search.by_route[route] - cost * search.progress[0].greed, cost)
-        node = _queue(search, _RIDE, step.sequence + 0, step.first_label + 0, band_end, bound)
+        node = _queue(search, _RIDE, step.sequence, step.first_label, band_end, bound)
         search.steps[node].route, search.by_route[route] = route, np.inf
 
 
