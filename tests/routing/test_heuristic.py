@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from itertools import chain, pairwise, permutations
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from tests.oracle import outcomes
@@ -11,13 +12,14 @@ from tests.oracle.router import unix
 from tests.routing.cities import City, at, each_seed, random_city, random_mapped_city, trips
 from transit.base.disk_cache import NO_DISK_CACHE
 from transit.compiled.interpreted import interpreted
+from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
 from transit.models.costs import PRESETS
 from transit.models.queries import BestQuery, read_query
 from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
-from transit.routing.bounds import spreading, tables
+from transit.routing.bounds import relaxation, spreading, tables
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
@@ -159,6 +161,25 @@ def test_bounds_that_count_waits_never_overestimate(seed):
         usual = {name: value for name, value in query.items() if name not in UNUSUAL.split()}
         met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, usual)
     assert met
+
+
+@each_seed(10)
+def test_a_solve_that_runs_out_of_work_is_exact_up_to_a_lower_cost(monkeypatch, seed):
+    draw, city = random_city(seed)
+    data = RoutingData(city.network, Tuning(), NO_DISK_CACHE)
+    searcher = searcher_for(data, Catalog(city.network), *draw.query())
+    timeline, allowed, *_ = searcher.inputs
+    relaxed = relaxation.Relaxed(
+        timeline, allowed, searcher.changes_into, least_hops(timeline), relaxation.SECONDS
+    )
+    ends = relaxed, timeline.stop[-1:], np.zeros(1, np.int32), 0, np.int32
+    exact, caps = relaxation.least_costs(*ends), []
+    for work in (1, 30, 100, 10**6):
+        monkeypatch.setattr(relaxation, "_MOST_WORK", work)
+        costs = relaxation.least_costs(*ends, 2 * HOUR)
+        caps.append(costs.max())
+        assert (costs == np.minimum(exact, caps[-1])).all()
+    assert caps[0] < caps[-1] == 2 * HOUR
 
 
 def least_seconds(city, tuning, origin, destination, **query):
