@@ -36,8 +36,12 @@ _TABLE_WORK = 560_000_000  # cells times calls and changes
 _FEWEST_BLOCKS = 3  # of cells, whatever those limits say
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
 _COARSER = 8  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
-# A table of real journeys takes a pass over all events. It is made where that leaves cells nearly as fine.
-_PASS_WORK, _ROWS_PER_CALL, _MOST_MERGED_FOR_PASS = 5_500_000_000, 4, 4
+# A table of real journeys takes a pass over all events, with a row of cells for each change and a few more.
+_PASS_WORK, _ROWS_PER_CALL = 5_500_000_000, 4  # That is about a second.
+_MOST_MERGED, _FEWEST_CELLS_LEFT = (
+    4,
+    256,
+)  # To afford it, cells may be merged so far. Beyond, it gains nothing.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
 _CITY_UNIT_BITS, _WORKING_UNIT_BITS = 6, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
@@ -130,7 +134,8 @@ class BoundTables:
         changes = len(key.changes.to_stop) / np.count_nonzero(np.diff(timeline.first_visit))
         work = calls_from(timeline, _start_of_date(key)) * (_ROWS_PER_CALL + changes) * self._cells.size
         merged = int(work // _PASS_WORK) + 1
-        return self._cells.merged(merged) if merged <= _MOST_MERGED_FOR_PASS else None
+        most_merged = min(max(self._cells.size // _FEWEST_CELLS_LEFT, 1), _MOST_MERGED)
+        return self._cells.merged(merged) if merged <= most_merged else None
 
     def _make(self, key: BoundsKey, is_usual: bool) -> Table:
         timeline = key.schedule.timelines[key.backward]
