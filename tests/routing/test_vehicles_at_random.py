@@ -42,7 +42,7 @@ def check_ends(router, journey):
 @each_seed(5)
 def test_plans_best_ways_and_pages_agree(seed, tmp_path):
     rng, draw = random.Random(seed), RandomCity(seed, corner=ORIGIN, spreads=(0.02, 0.035))
-    drawing = with_roads_and_rules(random_map(seed, side=10, block=280, private_roads=False), rng)
+    drawing = with_roads_and_rules(random_map(seed, side=10, block=280), rng)
     parks = [(rng.randrange(2500), rng.randrange(2500)) for _ in range(4)]
     for park in parks:
         drawing.node(park, amenity="parking", park_ride="yes")

@@ -70,7 +70,7 @@ def _tags(tags):
     )
 
 
-def random_map(seed, side=9, block=120, private_roads=True):
+def random_map(seed, side=9, block=120):
     """A ragged grid of `side` by `side` corners, with gaps, bends, bans, steps, one-ways and barriers."""
     rng, drawing = random.Random(seed), Drawing()
     kinds = [{}] * 8 + [
@@ -78,7 +78,7 @@ def random_map(seed, side=9, block=120, private_roads=True):
         {"highway": "steps"},
         {"highway": "motorway"},
         {"foot": "no"},
-        {"access": "private" if private_roads and seed % 2 else "no"},
+        {"access": "private" if seed % 2 else "no"},
         {"access": "no", "foot": "yes"},
         {"wheelchair": "no"},
         {"oneway": "yes"},

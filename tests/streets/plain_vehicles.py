@@ -1,18 +1,19 @@
 """The bike and car rules of docs/first-last-mile.md, written plainly and with no code of the product.
 
 It searches segment by segment, and remembers the last ways driven to check each turn. It knows the tags that
-small test maps use, apart from a car's roads that are private or closed to through traffic.
+small test maps use, apart from roads that are closed to through traffic.
 """
 
 import heapq
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from math import atan2, cos, degrees, inf, radians
 from xml.etree import ElementTree
 
 from tests.streets.plain_router import PlainRouter, may_use
 
 KM_PER_HOUR = {"residential": 30, "primary": 65, "service": 18, "motorway": 105}
+CLOSED_OFF = 20_000  # metres
 PRIORITY = {"primary": 0, "residential": 1}
 RELUCTANCE = {"bike": {"primary": 1.375}, "car": {"residential": 1.25, "service": 1.25}}
 
@@ -48,7 +49,7 @@ class PlainVehicle(PlainRouter):
         kind, closed = tags["highway"], tags.get("access") in ("no", "private")
         against = backward and (tags.get("oneway") == "yes" or kind == "motorway")
         if self.mode == "car":
-            return 0 if closed or against else KM_PER_HOUR.get(kind, 0) / 3.6
+            return 0 if tags.get("access") == "no" or against else KM_PER_HOUR.get(kind, 0) / 3.6
         if kind in ("steps", "motorway"):
             return 0
         if kind != "footway" and not closed and (not against or tags.get("oneway:bicycle") == "no"):
@@ -97,30 +98,36 @@ class PlainVehicle(PlainRouter):
         """By segment: the cost, seconds and metres of each way onto it, its entry and its direction."""
         waiting, done, entered = [], set(), {}
 
-        def enter(number, backward, share, so_far, ways):
+        def enter(number, backward, share, so_far, ways, from_public=False):
             entered.setdefault(number, []).append((so_far, share, backward))
             more = self._stretch(number, backward, share if backward else 1 - share)
-            heapq.heappush(waiting, (_added(so_far, more), number, backward, ways))
+            heapq.heappush(waiting, (_added(so_far, more), number, backward, ways, from_public))
 
         for join in self.joins(point):
             for backward in (False, True):
                 so_far = self._stretch(join.segment, backward, 0, join.straight)
                 enter(join.segment, backward, join.share, so_far, ("", self.segments[join.segment].way))
         while waiting:
-            so_far, number, backward, ways = heapq.heappop(waiting)
+            so_far, *state = heapq.heappop(waiting)
+            number, backward, ways, from_public = state
             node = self.segments[number][not backward]
-            if so_far[0] == inf or (number, backward, ways) in done or not self._passes(node):
+            if so_far[0] == inf or tuple(state) in done or not self._passes(node):
                 continue
-            done.add((number, backward, ways))
+            done.add(tuple(state))
             for onward in self.touching[node]:
-                segment = self.segments[onward]
+                segment, (was_private, is_private) = (
+                    self.segments[onward],
+                    map(self._is_private, (number, onward)),
+                )
+                if from_public and was_private and not is_private:
+                    continue
                 if self.mode == "bike" or self._may_turn(ways, node, number, onward):
                     # A car that turns round at a dead end has not come along that way from the one before.
                     before = "" if onward == number else ways[0] if segment.way == ways[1] else ways[1]
                     passed = _added(so_far, self._at_junction(node, number, onward))
-                    enter(
-                        onward, node == segment.end, int(node == segment.end), passed, (before, segment.way)
-                    )
+                    passed = _added(passed, (300 * (was_private != is_private and not self.shortest), 0, 0))
+                    turned, public = node == segment.end, from_public or not was_private
+                    enter(onward, turned, int(turned), passed, (before, segment.way), public)
         return entered
 
     def _may_turn(self, ways, node, number, onward):
@@ -139,8 +146,18 @@ class PlainVehicle(PlainRouter):
     def _is_usable(self, number):
         return any(self._speed(self.segments[number].tags, backward) for backward in (False, True))
 
-    def _handicaps(self):
-        left, sizes = set(filter(self._is_usable, range(len(self.segments)))), {}
+    def _is_private(self, number):
+        return self.mode == "car" and number not in self._public_ground
+
+    @cached_property
+    def _public_ground(self):
+        """Without private roads, and the small groups of roads that only those lead to."""
+        sizes = self._sizes(n for n, each in enumerate(self.segments) if each.tags.get("access") != "private")
+        return {number for number, size in sizes.items() if size >= min(CLOSED_OFF, max(sizes.values()))}
+
+    def _sizes(self, numbers):
+        """For each usable one of these segments, the length of all among them that are connected to it."""
+        left, sizes = set(filter(self._is_usable, numbers)), {}
         while left:
             group = [left.pop()]
             for number in group:
@@ -148,6 +165,10 @@ class PlainVehicle(PlainRouter):
                     group += left.intersection(self.touching[node])
                     left.difference_update(self.touching[node])
             sizes |= dict.fromkeys(group, sum(self.segments[number].metres for number in group))
+        return sizes
+
+    def _handicaps(self):
+        sizes = self._sizes(range(len(self.segments)))
         most, handicaps = max(sizes.values(), default=0), {}
         open_roads = self._open_roads() if self.mode == "car" else None
         for number, size in sizes.items():
@@ -155,9 +176,12 @@ class PlainVehicle(PlainRouter):
             if tags["highway"] != "motorway" and (size >= 300 or size == most):
                 level = 100 if tags.get("tunnel") == "yes" else 50 if tags.get("bridge") == "yes" else 0
                 is_island = size < min(3000, most)
-                handicaps[number] = level + (
-                    150 * (number not in open_roads) if self.mode == "car" else 60 * is_island
-                )
+                if self.mode == "car":
+                    handicaps[number] = level + (
+                        20 * self._is_private(number) if number in open_roads else 150
+                    )
+                else:
+                    handicaps[number] = level + 60 * is_island
         return handicaps
 
     def _open_roads(self):

@@ -31,8 +31,7 @@ def assert_is_drawn(way, start, end):
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", range(5))
 def test_every_search_agrees_with_the_plain_router(seed, mode, tmp_path):
-    drawing = random_map(seed, private_roads=mode != "car")
-    file = with_roads_and_rules(drawing, random.Random(seed)).save(tmp_path / "map.osm")
+    file = with_roads_and_rules(random_map(seed), random.Random(seed)).save(tmp_path / "map.osm")
     (profile, pace), streets, plain = MODES[mode], read_street_map(file), PlainVehicle(file, mode)
     shortest, points = PlainVehicle(file, mode, shortest=True), random_points(seed, 14)
     links, limit = linked(streets, points, profile), 700

@@ -75,4 +75,4 @@ def spread(starts: NDArray[Any], counts: NDArray[Any]) -> tuple[Ints, Ints]:
     """All numbers of the ranges given by `starts` and `counts`, and for each the range it is from."""
     source = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
     shift = (starts - (np.cumsum(counts) - counts)).astype(np.int32)
-    return np.arange(len(source), dtype=np.int32) + shift[source], source
+    return np.arange(len(source), dtype=np.int32) + shift.repeat(counts), source
