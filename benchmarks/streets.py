@@ -65,7 +65,7 @@ def time_walks() -> None:
     from transit.streets.osm.reading import read_street_map
 
     def ours(ends):
-        path = streets.path(*ends, WALK, inf)
+        path = streets.way(ends[:2], ends[2:], WALK, inf).path
         return path and (encode_polyline(path.lat, path.lon), build_steps(streets, path.steps))
 
     def theirs(ends):

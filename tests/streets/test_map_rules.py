@@ -176,7 +176,7 @@ def test_steps_tell_turns_names_stairs_and_lifts(read):
     drawing.way((200, 120), (300, 120), (400, 120), highway="footway").node((300, 120), highway="elevator")
     drawing.way((400, 120), (400, 122)).way((400, 122), (500, 122), name="High Street")
     streets = read(drawing)
-    steps = build_steps(streets, streets.path(*at(0, -5), *at(500, 122), WALK, inf).steps)
+    steps = build_steps(streets, streets.way(at(0, -5), at(500, 122), WALK, inf).path.steps)
     assert [(step.turn, step.street, step.distance) for step in steps] == [
         ("depart", "Mill Lane", 205),
         ("left", "Quay", 100),

@@ -56,7 +56,7 @@ def test_every_search_agrees_with_the_plain_router(seed, profile, tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_paths_line_and_steps_are_as_long_as_it_is(seed, tmp_path):
     streets = read_street_map(random_map(seed).save(tmp_path / "map.osm"))
-    paths = {ends: streets.path(*ends[0], *ends[1], WALK, inf) for ends in pairwise(random_points(seed, 40))}
+    paths = {ends: streets.way(*ends, WALK, inf).path for ends in pairwise(random_points(seed, 40))}
     assert any(paths.values())
     for (start, end), path in paths.items():
         if path:
@@ -65,7 +65,7 @@ def test_a_paths_line_and_steps_are_as_long_as_it_is(seed, tmp_path):
             assert sum(great_circle(*ends) for ends in pairwise(line)) == pytest.approx(path.metres, abs=8)
             assert np.array(path.steps, STEP)["distance"].sum() == pytest.approx(path.metres)
             assert build_steps(streets, path.steps)[0].turn == "depart"
-            assert streets.path(*start, *end, WALK, path.metres - 0.01) is None
+            assert streets.way(start, end, WALK, path.metres - 0.01).path is None
 
 
 @pytest.mark.parametrize("room", [4, 1 << 16])
@@ -75,7 +75,7 @@ def test_walks_that_are_drawn_together_are_as_each_alone(room, tmp_path, monkeyp
     for start, end in pairwise(random_points(2, 60)):
         ends = *start, *end
         estimate = *line_polylines([ends]), []
-        if path := streets.path(*ends, WALK, inf):
+        if path := streets.way(start, end, WALK, inf).path:
             walks += [(*ends, path.metres + error) for error in (-1, 0.4, 1)]
             expected += estimate, (encode_polyline(path.lat, path.lon), path.steps), estimate
         else:
@@ -100,11 +100,11 @@ def test_many_sources_give_the_best_of_their_own_searches(tmp_path):
 def test_threads_that_run_out_of_room_get_the_same_paths(tmp_path, monkeypatch):
     file, ends = random_map(5).save(tmp_path / "map.osm"), list(pairwise(random_points(5, 200)))
     roomy = read_street_map(file)
-    expected = [roomy.path(*start, *end, WALK, inf) for start, end in ends]
+    expected = [roomy.way(start, end, WALK, inf).path for start, end in ends]
     monkeypatch.setattr(street_map_module, "_FIRST_ROOM", 4)
     cramped = read_street_map(file)
     with ThreadPoolExecutor(4) as threads:
-        found = list(threads.map(lambda pair: cramped.path(*pair[0], *pair[1], WALK, inf), ends))
+        found = list(threads.map(lambda pair: cramped.way(*pair, WALK, inf).path, ends))
     assert [path and path.steps for path in found] == [path and path.steps for path in expected]
 
 

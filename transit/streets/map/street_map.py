@@ -107,12 +107,6 @@ class StreetMap:
         """Infinite if there is no way within `limit`, and NaN if an end is not covered."""
         return self.way((from_lat, from_lon), (to_lat, to_lon), profile, limit, draw=False).metres
 
-    def path(
-        self, from_lat: float, from_lon: float, to_lat: float, to_lon: float, profile: int, limit: float
-    ) -> StreetPath | None:
-        """The way that `distance` measures, if that is finite."""
-        return self.way((from_lat, from_lon), (to_lat, to_lon), profile, limit).path
-
     def way(
         self,
         start: tuple[float, float],
@@ -121,7 +115,7 @@ class StreetMap:
         limit: float,
         draw: bool = True,
     ) -> StreetWay:
-        """The `distance` and the `path` together."""
+        """The `distance`, and with `draw` the way that it measures, if that is finite."""
         workspace = self._workspace
         query = (
             float(start[0]),
