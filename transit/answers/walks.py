@@ -30,13 +30,13 @@ class WalkBuilder:
 
     def __init__(self, display: Display, request: Request) -> None:
         self._display, self._request, self._walks = display, request, request.walks
+        self._can_trace = self._walks.outdoors.has_map or self._walks.stations.has_pathways
         self._points: dict[tuple[int, bool], Location] = {}
 
     def build(self, raws: Sequence[RawWalk]) -> list[Walk | VehicleLeg]:
-        outdoors, stations, location = self._walks.outdoors, self._walks.stations, self._display.location
-        can_trace, on_street = outdoors.has_map or stations.has_pathways, stations.on_street.item
-        # Journeys share many of their legs, which are drawn once. The usual walks are all drawn together.
-        usual: dict[tuple[Any, ...], list[Any]] = {}
+        location, is_on_street = self._display.location, self._is_on_street
+        # Journeys share many of their legs, which are drawn once. Walks on the street are all drawn together.
+        on_street: dict[tuple[Any, ...], list[Any]] = {}
         others: dict[tuple[Any, ...], tuple[RawWalk, list[Any]]] = {}
         legs = []
         for raw in raws:
@@ -48,18 +48,14 @@ class WalkBuilder:
             leg.arrival = clock_of(end.timezone)[departure + seconds]
             leg.distance = round(metres)
             legs.append(leg)
-            joins_street_ends = not can_trace or (
-                (start.id is None if from_stop == NONE else on_street(from_stop))
-                and (end.id is None if to_stop == NONE else on_street(to_stop))
-            )
-            if joins_street_ends and not (way or vehicle):
-                usual.setdefault((start.lat, start.lon, end.lat, end.lon, metres), []).append(leg)
+            if not (way or vehicle) and is_on_street(from_stop, start) and is_on_street(to_stop, end):
+                on_street.setdefault((start.lat, start.lon, end.lat, end.lon, metres), []).append(leg)
             else:
                 key = from_stop, to_stop, metres, from_car_park, to_car_park, way is None, vehicle is None
                 others.setdefault(key, (raw, []))[1].append(leg)
-        shapes = outdoors.shapes([*usual]) if usual else []
-        for alike, (polyline, steps) in zip(usual.values(), shapes, strict=True):
-            self._finish(alike, Walk, polyline, not steps, steps)
+        shapes = self._walks.outdoors.shapes([*on_street]) if on_street else []
+        for alike, (polyline, steps) in zip(on_street.values(), shapes, strict=True):
+            self._finish(alike, Walk, polyline, not steps, steps)  # Only an estimate has no step.
         for raw, alike in others.values():
             self._draw(raw, alike)
         return legs
@@ -79,6 +75,12 @@ class WalkBuilder:
                 location = Location(id=None, name=name, lat=lat, lon=lon, timezone=place.timezone)
             self._points[car_park, is_start] = location
         return location
+
+    def _is_on_street(self, stop: int, location: Location) -> bool:
+        """With no map and no pathways, every end counts as on the street."""
+        if not self._can_trace:
+            return True
+        return location.id is None if stop == NONE else self._walks.stations.on_street.item(stop)
 
     def _draw(self, raw: RawWalk, legs: list[Any]) -> None:
         """Finish the drafts of a leg by vehicle, all the way, or through a station."""

@@ -12,13 +12,15 @@ from transit.compiled.decorators import inline
 from transit.network.calendar import day_start
 from transit.network.closures import AlikeRuns, Closures
 from transit.network.run_columns import RunColumns, RunKey
-from transit.network.tables import BARRED, NOT_SERVED, UNKNOWN, Network
+from transit.network.tables import ALLOWED, BARRED, NOT_SERVED, UNKNOWN, Network
 
 
 @inline
 def mark_of_both(one: int, other: int) -> int:
-    """The wheelchair mark of a vehicle and a stop together: barred if either is, and allowed if both are."""
-    return BARRED if max(one, other) == BARRED else min(one, other)
+    """Two wheelchair marks together: barred if either is, and allowed only if both are."""
+    if one == BARRED or other == BARRED:
+        return BARRED
+    return ALLOWED if one == other == ALLOWED else UNKNOWN
 
 
 @inline

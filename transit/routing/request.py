@@ -1,6 +1,7 @@
 """A query whose places, time and filters have been resolved to rows and moments."""
 
 from dataclasses import dataclass, field
+from inspect import getfullargspec
 from math import ceil, floor, inf
 from time import time as now
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from transit.graph.schedule import Schedule
 from transit.lookup.catalog import Catalog, Place
 from transit.models.costs import PRESETS, Weights
 from transit.models.errors import QueryError
-from transit.models.modes import MODES, EndMode
+from transit.models.modes import MODES, EndMode, Mode
 from transit.models.queries import BestQuery, PlanQuery, ReachQuery, TravelQuery
 from transit.network.calendar import moment_of
 from transit.network.closures import ClosedParts
@@ -162,12 +163,15 @@ def resolve(
     timezone = (destination if destination and arrive_by else origin).timezone
     moment = now() if query.time is None else moment_of(query.time, timezone)
     given, max_walk = query.__pydantic_fields_set__, query.max_walk
+    filters = NO_FILTERS
+    if via or not _FILTER_FIELDS.isdisjoint(given):
+        filters = _filters(catalog, via, **{name: getattr(query, name) for name in _FILTER_FIELDS})
     access_limit = max_walk if query.max_access_walk is None else query.max_access_walk
     egress_limit = max_walk if query.max_egress_walk is None else query.max_egress_walk
     direct_limit = 2 * max_walk if "max_walk" in given else access_limit + egress_limit
     request = Request(
         query, origin, destination, floor(moment) if arrive_by else ceil(moment), arrive_by,
-        default_horizon if horizon is None else horizon, query.max_transfers, _filters(query, catalog, via),
+        default_horizon if horizon is None else horizon, query.max_transfers, filters,
         live if query.realtime else NO_LIVE_RUNS, access_limit, egress_limit, direct_limit, weights, walks,
         catalog.on_demand, on_demand, query.access, query.egress,
     )  # fmt: skip
@@ -185,16 +189,30 @@ def resolve(
     return request
 
 
-def _filters(query: TravelQuery, catalog: Catalog, via: tuple[int, ...]) -> Filters:
+def _filters(
+    catalog: Catalog,
+    via: tuple[int, ...],
+    *,
+    modes: tuple[Mode, ...],
+    exclude_routes: tuple[str, ...],
+    exclude_agencies: tuple[str, ...],
+    wheelchair: str,
+    bikes: str,
+    exclude_stops: tuple[str, ...],
+) -> Filters:
+    """Each keyword is the query's field of that name."""
     return Filters(
-        tuple(sorted(set(map(MODES.index, query.modes)))) if query.modes else (),
-        tuple(catalog.route_rows(query.exclude_routes)) if query.exclude_routes else (),
-        tuple(catalog.agency_rows(query.exclude_agencies)) if query.exclude_agencies else (),
-        query.wheelchair,
-        query.bikes,
+        tuple(sorted(set(map(MODES.index, modes)))),
+        tuple(catalog.route_rows(exclude_routes)) if exclude_routes else (),
+        tuple(catalog.agency_rows(exclude_agencies)) if exclude_agencies else (),
+        wheelchair,
+        bikes,
         via,
-        tuple(catalog.platforms_of(query.exclude_stops)) if query.exclude_stops else (),
+        tuple(catalog.platforms_of(exclude_stops)) if exclude_stops else (),
     )
+
+
+_FILTER_FIELDS = frozenset(getfullargspec(_filters).kwonlyargs)
 
 
 def _require_map_for_vehicles(query: TravelQuery, walks: Walks) -> None:

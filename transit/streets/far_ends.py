@@ -40,4 +40,6 @@ def nearest_in_a_straight_line(walks: Walks, spot: Spot) -> NearestStop | None:
     rows = walks.served_index.nearest(spot.lat, spot.lon, 1, inf).row
     if not len(rows):
         return None
-    return NearestStop(rows.item(0), straight_walk_between(spot.lat, spot.lon, *walks.position(rows.item(0))))
+    return NearestStop(
+        rows.item(0), straight_walk_between((spot.lat, spot.lon), walks.position(rows.item(0)))
+    )

@@ -54,7 +54,7 @@ class Outdoors:
 
     def way(self, start: Position, end: Position, limit: float) -> StreetWay | None:
         """The shortest walk between two points, if it is within `limit` metres. An estimate has no path."""
-        metres = straight_walk_between(*start, *end)
+        metres = straight_walk_between(start, end)
         return StreetWay(metres, None) if metres <= limit else None
 
     def shapes(self, walks: Sequence[tuple[Any, ...]]) -> list[tuple[str, StepRecords]]:

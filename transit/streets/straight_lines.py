@@ -36,15 +36,14 @@ def straight_walk(stops: Stops, start: Any, end: Any) -> Floats:
     return great_circle(stops.lat[start], stops.lon[start], stops.lat[end], stops.lon[end]) * DETOUR
 
 
-@kernel
-def straight_walk_between(from_lat: Any, from_lon: Any, to_lat: Any, to_lon: Any) -> float:
+def straight_walk_between(start: tuple[float, float], end: tuple[float, float]) -> float:
     """The same for two points."""
-    return float(great_circle(from_lat, from_lon, to_lat, to_lon)) * DETOUR
+    return _straight_walk(float(start[0]), float(start[1]), float(end[0]), float(end[1]))
 
 
 def is_beyond_a_walk(start: tuple[float, float], end: tuple[float, float], limit: float) -> bool:
     """No way is shorter than the straight line. The metre allows for a map's flatter arithmetic."""
-    return straight_walk_between(*start, *end) / DETOUR > limit + 1
+    return straight_walk_between(start, end) / DETOUR > limit + 1
 
 
 class StraightLines:
@@ -72,6 +71,12 @@ class StraightLines:
         """The stops within a walk of `limit` metres from each of `starts`."""
         found = self.near_each(self._stops.lat[starts], self._stops.lon[starts], limit)
         return found._replace(from_stop=starts[found.from_stop])
+
+
+@settled
+@kernel
+def _straight_walk(from_lat: Any, from_lon: Any, to_lat: Any, to_lon: Any) -> float:
+    return float(great_circle(from_lat, from_lon, to_lat, to_lon)) * DETOUR
 
 
 @inline
