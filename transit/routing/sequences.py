@@ -16,7 +16,7 @@ from transit.routing.searcher import Searcher
 RouteSequence = tuple[int, ...]  # the route after each transfer, in the order that the search meets them
 
 _WORK_PER_WAY = 48_000  # in calls that are ridden past. A small network does not use it up.
-_CALLS_IN_CACHE = 50_000  # With more in the schedule, the same work takes longer, so less is done.
+_CALLS_IN_CACHE = 110_000  # With more in the schedule, the same work takes longer, so less is done.
 _WAYS_TO_GET_GOING = 5  # The work that comes before any way is worth about so many.
 # The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
 _GREEDS = np.array([1, 1.08, 1.15, 1.25, 1.4, 1.7])
@@ -62,6 +62,7 @@ class Sequences:
         )
         self._parents, self._routes = self._search.sequences["parent"], self._search.sequences["route"]
         self._most_rides, self._work_left = self._search.sequences["most_rides"], progress["work_left"]
+        self._stage = progress["stage"]
         self._rows: dict[RouteSequence, int] = {}  # of those that have been taken
 
     def take(self, up_to: float) -> tuple[float, RouteSequence]:
@@ -81,6 +82,11 @@ class Sequences:
             for _ in routes[shared:]:
                 row = self._parents.item(row)
             self._most_rides[row] = min(self._most_rides.item(row), len(routes))
+
+    @property
+    def is_greedy(self) -> bool:
+        """Whether sequences may no longer come in the order of their bounds."""
+        return bool(self._stage.item())
 
     @property
     def is_cut_short(self) -> bool:

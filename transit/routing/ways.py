@@ -26,6 +26,7 @@ from transit.search.loop import best_first
 # The searches by cost for each way that is asked for, and how many of them may be for longer forms.
 _JOURNEYS_PER_WAY, _LONGER_FORMS_PER_WAY = 10, 2
 _FIRST_CEILING = 1.3  # A sequence is first searched only up to so many times its bound.
+_USUAL_WAIT = 60  # the cost of a change beyond its bound. Once the search is greedy, it counts on that.
 _NO_CHANGE_ALLOWANCE = 1.25  # a way with no change is listed if it costs at most this many times the best
 _WALK_WORTH_A_RIDE = 240  # seconds
 _ROUTE = attrgetter("source.route")
@@ -38,7 +39,7 @@ class _Node(NamedTuple):
     The one with no `routes` stands for all sequences that are yet to be named.
     """
 
-    cost: float  # the journey's, or else a lower bound
+    cost: float  # the journey's, or else an estimate
     rides: int  # Of two that cost the same, the shorter comes first, and may rule out the other.
     order: int  # settles other ties
     routes: RouteSequence
@@ -59,7 +60,7 @@ class _Listed(NamedTuple):
     def is_within(self, routes: RouteSequence) -> bool:
         """Whether `routes` take this way's lines in turn, perhaps among others."""
         lines, taken = self.lines, 0
-        for route in routes:
+        for route in routes if len(routes) >= len(lines) else ():
             taken += route in lines[taken]
             if taken == len(lines):
                 return True
@@ -154,7 +155,7 @@ class _WaySearch:
             if old.cost <= new.cost or not self._is_variant(old.way.journey, old.rides, old.routes, new)
         ]
         insort(self.listed, new, key=attrgetter("cost"))
-        for named in self._named:
+        for named in filter(new.is_within, self._named):
             self._discourage_longer_forms(named, new)
 
     def make_room_for_ways_with_no_change(self) -> None:
@@ -181,7 +182,7 @@ class _WaySearch:
         while routes and not self._is_of_use(routes):
             bound, routes = sequences.take(up_to)
         if routes:
-            self._name(routes, bound)
+            self._name(routes, bound + sequences.is_greedy * _USUAL_WAIT * (len(routes) - 1))
         if bound < inf:
             self._queue(bound, ())
         # Where waits are long the bounds say little, but the journeys that are already known are good ones.
@@ -193,17 +194,18 @@ class _WaySearch:
         """Whether a sequence that has just been named may be worth a search by cost."""
         is_of_use = True
         for listed in self.listed:
-            self._discourage_longer_forms(routes, listed)
-            if listed.covers(routes) or (self._longer_left <= 0 and listed.has_longer_form(routes)):
-                is_of_use = False
+            if listed.is_within(routes):
+                self._discourage_longer_forms(routes, listed)
+                is_of_use &= len(routes) > len(listed.lines) and self._longer_left > 0
+            elif is_of_use and self._longer_left <= 0:
+                is_of_use = not listed.has_longer_form(routes)
         if not is_of_use:
             self._named.add(routes)
         return is_of_use
 
     def _discourage_longer_forms(self, routes: RouteSequence, listed: _Listed) -> None:
-        if len(routes) >= len(listed.lines) and listed.is_within(routes):
-            # Several rides in place of the last of three or more are a longer form too.
-            self._sequences.discourage(routes, len(routes) - (len(routes) == len(listed.lines) > 2))
+        """`routes` have the way within them. Several rides may stand in for the last of three or more."""
+        self._sequences.discourage(routes, len(routes) - (len(routes) == len(listed.lines) > 2))
 
     def _name(self, routes: RouteSequence, bound: float, most: float | None = None) -> None:
         if routes not in self._named:

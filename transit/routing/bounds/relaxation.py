@@ -31,7 +31,7 @@ _MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
 _SWEEPS_TO_TOP = 8  # The limit on the stops that a sweep takes rises to the highest cost in so many steps.
 _SWEEPS_TO_SETTLE = 3  # The costs under the limit are exact about so many sweeps after it stops rising.
 _ALL_WORK = 1 << 62
-_MOST_WORK = 120_000  # nodes and calls, where only some of the costs are asked for
+_MOST_WORK = 150_000  # nodes and calls, where only some of the costs are asked for
 
 
 class BoundWeights(NamedTuple):
