@@ -1,12 +1,12 @@
 """Draws many walks of known lengths in one compiled call."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from transit.base.arrays import Bytes, Floats, Ints
 from transit.base.records import Records
-from transit.compiled.decorators import kernel, settled
+from transit.compiled.decorators import inline, kernel, settled
 from transit.network.geometry import BETWEEN_LINES, LONGEST_POINT, write_line, write_onward, write_point
 from transit.streets.map.reaching import OUT_OF_ROOM
 from transit.streets.map.search import StreetSearch
@@ -21,7 +21,7 @@ class Shapes(NamedTuple):
 
     polylines: Bytes  # each is followed by BETWEEN_LINES
     steps: Records
-    step_counts: Ints  # by walk
+    step_counts: Ints  # by walk; there is room for each, since each takes a character of `polylines`
 
 
 def new_shapes(room: int) -> Shapes:
@@ -42,8 +42,8 @@ def draw_walks(
     for walk in range(len(walks)):
         ends, metres = (walks[walk, 0], walks[walk, 1], walks[walk, 2], walks[walk, 3]), walks[walk, 4]
         found, points, steps = shortest_way(search, drawing, *ends, profile, metres + METRES_TOLERANCE, True)
-        # A step and a walk each take a character or more, so there is room for them if there is for the text.
-        if points == OUT_OF_ROOM or length + (points + 2) * LONGEST_POINT >= len(text):
+        longest = length + (points + 2) * LONGEST_POINT
+        if points == OUT_OF_ROOM or longest >= len(text) or step_count + steps > len(shapes.steps):
             return OUT_OF_ROOM, 0
         if points and found >= metres - METRES_TOLERANCE:
             length = write_point(drawing.lat[0], drawing.lon[0], text, length)
@@ -51,7 +51,13 @@ def draw_walks(
         else:
             length, steps = write_line(*ends, text, length), 0
         for step in range(steps):
-            shapes.steps[step_count + step] = drawing.steps[step]
+            _copy_step(drawing.steps[step], shapes.steps[step_count + step])
         text[length], shapes.step_counts[walk] = BETWEEN_LINES, steps
         length, step_count = length + 1, step_count + steps
     return length, step_count
+
+
+@inline
+def _copy_step(step: Any, copy: Any) -> None:
+    copy.name, copy.turn, copy.distance = step.name, step.turn, step.distance
+    copy.lat, copy.lon, copy.vertex = step.lat, step.lon, step.vertex

@@ -134,11 +134,12 @@ class StreetMap:
     def shapes(self, walks: Sequence[tuple[Any, ...]], profile: int) -> list[tuple[str, StepRecords]]:
         """The polyline and the steps of each of `walks`, which are rows for `draw_walks`."""
         own, rows = self._workspace, np.array(walks, np.float64)
-        while (drawn := draw_walks(own.search, own.drawing, own.shapes, rows, int(profile)))[
-            0
-        ] == OUT_OF_ROOM:
+        while True:
+            length, step_count = draw_walks(own.search, own.drawing, own.shapes, rows, int(profile))
+            if length != OUT_OF_ROOM:
+                break
             own.grow()
-        (length, step_count), (text, records, counts) = drawn, own.shapes
+        text, records, counts = own.shapes
         steps = _STEP.iter_unpack(records[:step_count])
         return [
             (polyline, [*islice(steps, counts.item(walk))])
