@@ -22,6 +22,7 @@ Shorts = NDArray[np.uint16]
 # An event holds all that the pass needs of the timeline, whose arrays it would otherwise read at random.
 _EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])
 _LEAVES, _ENDS, _ALIGHTS = 1, 2, 4
+_LEAVES_ON_INSTANT_HOP = 8  # It reaches its next call in the same second.
 _NO_ARRIVAL = 0xFFFF
 _KEPT = 4  # Each stop keeps its next departures. A longer change is taken to catch the last of them.
 
@@ -104,12 +105,7 @@ def _scan_events(whole: _Scan) -> None:
     _time_changes(scan)
     _sort_events(scan)
     for second in range(len(scan.first_event) - 2, -1, -1):
-        # A change that takes no time may lead to a departure of this second that has not been seen yet.
-        again = True
-        while again:
-            again = False
-            for event in range(scan.first_event[second], scan.first_event[second + 1]):
-                again |= _pass(scan, scan.events[event], scan.first_time + second)
+        _pass_second(scan, second)
 
 
 @inline
@@ -140,7 +136,9 @@ def _add_events(scan: _Scan, run: int, are_counted: bool) -> None:
         arrival, departure = timeline.arrival(run, call - first), timeline.departure(run, call - first)
         on_arrival = _ENDS * (call == last) + _ALIGHTS * (scan.allowed[call] & ALIGHT != 0)
         # A first call counts even if nobody may board, since a rider may be aboard from the run before.
-        on_departure = _LEAVES * (call == first or scan.allowed[call] & BOARD != 0)
+        leaves = call < last and (call == first or scan.allowed[call] & BOARD != 0)
+        is_instant = leaves and timeline.arrival(run, call + 1 - first) == departure
+        on_departure = _LEAVES_ON_INSTANT_HOP if is_instant else _LEAVES * leaves
         if arrival == departure:
             on_arrival, on_departure = on_arrival + on_departure, 0
         for time, kinds in ((arrival, on_arrival), (departure, on_departure)):
@@ -152,66 +150,71 @@ def _add_events(scan: _Scan, run: int, are_counted: bool) -> None:
 
 
 @inline
-def _pass(scan: _Scan, event: Any, time: int) -> bool:
-    """Take a run back past a call. True if that improves on what a change of this very second has read."""
-    row, stop, again = scan.row_of_run[event.run] + 0, event.stop + 0, False
-    if event.kinds & _LEAVES:
-        again = _leave(scan, row, stop, time) and scan.boarded_at_once[stop] == time
-    if event.kinds & _ENDS:
-        _end_run(scan, event.run + 0, row, time)
-    if event.kinds & _ALIGHTS:
-        _alight(scan, row, stop, time)
-    return again
+def _pass_second(scan: _Scan, second: int) -> None:
+    """Take runs back past their calls: first those that leave, since a rider who arrives may catch them."""
+    events, time = (
+        scan.events[scan.first_event[second] : scan.first_event[second + 1]],
+        scan.first_time + second,
+    )
+    for event in events:
+        if event.kinds & _LEAVES:
+            _leave(scan, scan.aboard[scan.row_of_run[event.run]], event.stop, time)
+    # Hops and changes that take no time may follow each other in any order.
+    again = len(events) > 0
+    while again:
+        again = False
+        for event in events:
+            aboard, stop = scan.aboard[scan.row_of_run[event.run]], event.stop
+            if event.kinds & _LEAVES_ON_INSTANT_HOP and _leave(scan, aboard, stop, time):
+                again |= scan.boarded_at_once[stop] == time
+            if event.kinds & _ENDS:
+                _end_run(scan, aboard, event.run, time)
+            if event.kinds & _ALIGHTS:
+                _alight(scan, aboard, stop, time)
 
 
 @inline
-def _leave(scan: _Scan, row: int, stop: int, time: int) -> bool:
+def _leave(scan: _Scan, aboard: Shorts, stop: int, time: int) -> bool:
     """True if the run is better for some cell than all that leave the stop as late or later."""
-    later = own = scan.soonest[stop] + 0
-    if scan.departures[later] != time:
-        own = scan.soonest[stop] = _in_ring(later, -1)
-        scan.departures[own] = time
-    gain = np.uint16(0)
-    for cell in range(scan.aboard.shape[1]):
-        arrival = min(scan.aboard[row, cell], scan.from_departure[later, cell])
-        gain = np.uint16(gain | (arrival ^ scan.from_departure[later, cell]))
-        scan.from_departure[own, cell] = arrival
-    _note_durations(scan, len(scan.cell_of) + stop, row, time)
-    return bool(gain)
+    later = scan.from_departure[scan.soonest[stop]]
+    if scan.departures[scan.soonest[stop]] != time:
+        scan.soonest[stop] = _in_ring(scan.soonest[stop], -1)
+        scan.departures[scan.soonest[stop]] = time
+        _copy(later, scan.from_departure[scan.soonest[stop]])
+    _note_durations(scan, len(scan.cell_of) + stop, aboard, time)
+    return _lower(scan.from_departure[scan.soonest[stop]], aboard)
 
 
 @inline
-def _end_run(scan: _Scan, run: int, row: int, time: int) -> None:
+def _end_run(scan: _Scan, aboard: Shorts, run: int, time: int) -> None:
     timeline = scan.timeline
-    _forget_arrivals(scan, row)
+    _forget(aboard)
     for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
         onward = timeline.link_run[link]
-        stop = timeline.stop[timeline.first_call[timeline.run_lane[onward]]] + 0
-        _board(scan, row, stop, time, timeline.departure(onward, 0))
+        stop = timeline.stop[timeline.first_call[timeline.run_lane[onward]]]
+        _board(scan, aboard, stop, time, timeline.departure(onward, 0))
 
 
 @inline
-def _alight(scan: _Scan, row: int, stop: int, time: int) -> None:
-    alighted = len(scan.aboard) - 1
-    _forget_arrivals(scan, alighted)
+def _alight(scan: _Scan, aboard: Shorts, stop: int, time: int) -> None:
+    alighted = scan.aboard[len(scan.aboard) - 1]
+    _forget(alighted)
     for change in range(scan.changes.first[stop], scan.end_change[stop]):
-        _board(scan, alighted, scan.changes.to_stop[change] + 0, time, time + scan.change_seconds[change])
-    scan.aboard[alighted, scan.cell_of[stop]] = (time - scan.first_time) >> scan.unit_bits
+        _board(scan, alighted, scan.changes.to_stop[change], time, time + scan.change_seconds[change])
+    alighted[scan.cell_of[stop]] = (time - scan.first_time) >> scan.unit_bits
     _note_durations(scan, stop, alighted, time)
-    for cell in range(scan.aboard.shape[1]):
-        scan.aboard[row, cell] = min(scan.aboard[row, cell], scan.aboard[alighted, cell])
+    _lower(aboard, alighted)
 
 
 @inline
-def _board(scan: _Scan, row: int, stop: int, time: int, ready: int) -> None:
-    """Lower the arrivals in `row` to those of a rider who is at `stop` from `ready` on."""
+def _board(scan: _Scan, arrivals: Shorts, stop: int, time: int, ready: int) -> None:
+    """Lower `arrivals` to those of a rider who is at `stop` from `ready` on."""
     if ready == time:
         scan.boarded_at_once[stop] = time
     caught = scan.soonest[stop] + 0
     for _ in range(_KEPT - 1):
         caught = _in_ring(caught, int(scan.departures[caught] < ready))
-    for cell in range(scan.aboard.shape[1]):
-        scan.aboard[row, cell] = min(scan.aboard[row, cell], scan.from_departure[caught, cell])
+    _lower(arrivals, scan.from_departure[caught])
 
 
 @inline
@@ -220,14 +223,29 @@ def _in_ring(departure: int, steps: int) -> int:
 
 
 @inline
-def _forget_arrivals(scan: _Scan, row: int) -> None:
-    for cell in range(scan.aboard.shape[1]):
-        scan.aboard[row, cell] = _NO_ARRIVAL
+def _forget(arrivals: Shorts) -> None:
+    for cell in range(len(arrivals)):
+        arrivals[cell] = _NO_ARRIVAL
 
 
 @inline
-def _note_durations(scan: _Scan, place: int, row: int, time: int) -> None:
-    since = np.uint16(((time - scan.first_time) >> scan.unit_bits) + 1)
-    for cell in range(scan.aboard.shape[1]):
-        duration = np.uint16(max(scan.aboard[row, cell], since) - since)
-        scan.durations[place, cell] = min(scan.durations[place, cell], duration)
+def _copy(source: Shorts, target: Shorts) -> None:
+    for cell in range(len(target)):
+        target[cell] = source[cell]
+
+
+@inline
+def _lower(arrivals: Shorts, others: Shorts) -> bool:
+    """True if any of `others` was earlier."""
+    changed = np.uint16(0)
+    for cell in range(len(arrivals)):
+        least = min(arrivals[cell], others[cell])
+        changed, arrivals[cell] = np.uint16(changed | (least ^ arrivals[cell])), least
+    return bool(changed)
+
+
+@inline
+def _note_durations(scan: _Scan, row: int, arrivals: Shorts, time: int) -> None:
+    least, since = scan.durations[row], np.uint16(((time - scan.first_time) >> scan.unit_bits) + 1)
+    for cell in range(len(least)):
+        least[cell] = min(least[cell], np.uint16(max(arrivals[cell], since) - since))
