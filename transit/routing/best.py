@@ -1,6 +1,7 @@
 """The one journey of least weighted cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from transit.graph.transfer_rules import NEVER
@@ -13,10 +14,10 @@ from transit.routing.searcher import Searcher
 from transit.routing.weights import bound_weights, search_weights
 
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
-_MOST_SPANS = 4  # departures whose earliest arrivals are found before the search by cost
-_DEARER_WAYS = (
-    1.2  # The journeys of later departures are also ways, if they cost about so many times the best.
-)
+_FIRST_SPANS = 4  # With long waits, the earliest arrivals of so many departures are found first.
+_FIRST_LABELS = 10_000  # A search by cost that needs more waits for another span, which takes about as long.
+_MOST_ATTEMPTS = 7  # Each has twice the labels and new spans of the one before, and the last has no limit.
+_DEARER_WAYS = 1.2  # Journeys of later departures are also ways, at up to about so many times the best cost.
 _SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
 
 
@@ -35,35 +36,41 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     """
     searcher, request = earliest.searcher, earliest.searcher.request
     weights, time = search_weights(request.weights, request.arrive_by), searcher.search_time(request.time)
-    deadline = time + request.horizon
-    ceiling = _ceiling(searcher, weights, time, earliest.found, _DEARER_WAYS if many_searches else 1)
-    clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
-    assert clock
+    ceilings = _ceilings(searcher, weights, time, earliest.found, _DEARER_WAYS if many_searches else 1)
+    ceiling = min(
+        islice(ceilings, _FIRST_SPANS if _has_long_waits(searcher, earliest.found[-1], time) else 1)
+    )
     exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if many_searches else 0
-    guide = CostBounds(weights, _bounds(searcher, weights, exact_up_to), clock)
-    cheapest = searcher.cheapest(time, deadline, *guide, ceiling)
-    assert cheapest
-    return cheapest, guide
+    bounds, spans, attempts_left = _bounds(searcher, weights, exact_up_to), 1, _MOST_ATTEMPTS - 1
+    while True:
+        clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
+        assert clock
+        guide, labels = CostBounds(weights, bounds, clock), spans * _FIRST_LABELS if attempts_left else None
+        if cheapest := searcher.cheapest(time, time + request.horizon, *guide, ceiling, most_labels=labels):
+            return cheapest, guide
+        assert labels
+        lower = list(islice(ceilings, spans))
+        ceiling, attempts_left = min([ceiling, *lower]), attempts_left - 1 if len(lower) == spans else 0
+        spans *= 2
 
 
-def _ceiling(
+def _ceilings(
     searcher: Searcher, weights: SearchWeights, time: int, earliest: list[RawJourney], margin: float
-) -> int:
-    """From the `earliest` journeys, and on a trip with long waits from those of the next departures too.
+) -> Iterator[int]:
+    """From the `earliest` journeys, then also from those of each next departure, which makes a new span.
 
     Where service is rare, whoever leaves after the soonest journey arrives hours later. The search by cost
-    would not know that, and would try every departure in between. Later departures are searched while they
-    may cost less than `margin` times the ceiling.
+    would not know that, and would try every departure in between. This ends once later departures must cost
+    `margin` times the ceiling.
     """
     request, ceiling = searcher.request, HIGHEST_COST
-    for spans_left in reversed(range(_MOST_SPANS if _has_long_waits(searcher, earliest[-1], time) else 1)):
+    while earliest:
         totals = (journey.total(request.weights, request.time, request.arrive_by) for journey in earliest)
         ceiling, soonest = min(ceiling, ceiling_of(min(totals))), earliest[-1]
-        if not spans_left or _least_cost_until(searcher, weights, soonest, time) >= margin * ceiling:
-            break
-        if not (earliest := searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)):
-            break
-    return ceiling
+        yield ceiling
+        if _least_cost_until(searcher, weights, soonest, time) >= margin * ceiling:
+            return
+        earliest = searcher.first_journeys(searcher.lead(soonest) + 1, time + request.horizon)
 
 
 def _cost_to_solve_for(searcher: Searcher, earliest: list[RawJourney], time: int) -> int:

@@ -197,8 +197,12 @@ class Searcher:
     def cheapest(
         self, time: int, deadline: int, weights: SearchWeights, bounds: Bounds, clock: ClockBounds,
         ceiling: int = HIGHEST_COST, routes: Ints = _NO_ROUTES, route_stops: RouteStops = NO_ROUTE_STOPS,
+        most_labels: int | None = None,
     ) -> RawJourney | None:  # fmt: skip
-        """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn."""
+        """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn.
+
+        There is none either if finding it takes more than `most_labels`.
+        """
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
         def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
@@ -207,7 +211,7 @@ class Searcher:
             )
             return list_cheapest((search, buffers), time, deadline, transfers, ceiling)
 
-        return next(iter(self._with_room(attempt, self.inputs)), None)
+        return next(iter(self._with_room(attempt, self.inputs, most_labels)), None)
 
     def _inputs(self, backward: bool, starts: Ends, ends: Ends) -> SearchInput:
         end_walk, width = self._data.no_walks.copy(), self.request.max_transfers + 1
@@ -263,18 +267,23 @@ class Searcher:
         )
 
     def _with_room(
-        self, attempt: Callable[[Arena, JourneyBuffers], int], traced: SearchInput
+        self,
+        attempt: Callable[[Arena, JourneyBuffers], int],
+        traced: SearchInput,
+        most_labels: int | None = None,
     ) -> list[RawJourney]:
         """Run a search, and again with more memory for as long as it runs out. `traced` finds its legs."""
         work = self._work
         while True:
             arena, allowance = WORKSPACE.arena(self.inputs), self._most_labels - work.generated
+            may_give_up = most_labels is not None and most_labels < allowance
+            allowance = min(allowance, most_labels or allowance)
             arena.allow(allowance)
             buffers = JourneyBuffers(arena.journeys, arena.rides, self._data.network.stops.place)
             count = attempt(arena, buffers)
             expanded, generated, left, full = arena.work()
             self._most_labels -= allowance - left
-            if generated > left:
+            if generated > left and not may_give_up:
                 WORKSPACE.reset()
                 raise TooMuchWorkError(TOO_MUCH_WORK)
             if not full:
