@@ -19,6 +19,7 @@ from transit.models.costs import PRESETS
 from transit.models.queries import BestQuery, read_query
 from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
+from transit.routing import best
 from transit.routing.bounds import relaxation, spreading, tables
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
@@ -303,6 +304,23 @@ def test_best_does_not_roam_the_town_while_the_only_train_is_hours_away(prefer):
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "prefer": prefer}
     blind = Planner(city.network, tuning=PLAINER["time_bound"]).best("StopA", "Zoo", **query)
     assert 4 * city.best("StopA", "Zoo", **query).stats.expanded < blind.stats.expanded
+
+
+@each_seed(8)
+def test_a_search_by_cost_that_gives_up_for_more_spans_finds_as_cheap_a_journey(monkeypatch, seed):
+    draw, city = random_city(seed)
+    queries = [draw.query() for _ in range(12)]
+
+    def costs():
+        plans = [city.planner.best(origin, destination, **query) for origin, destination, query in queries]
+        return [
+            min((own.cost.total for own in [*plan.journeys, plan.direct] if own), default=0) for plan in plans
+        ]
+
+    whole = costs()
+    monkeypatch.setattr(best, "_FIRST_LABELS", 1)
+    assert any(whole)
+    assert costs() == whole
 
 
 @each_seed(12)
