@@ -70,7 +70,7 @@ def quickest_journeys(
         row_of_run=row_of_run,
         aboard=np.empty((row_of_run.max(initial=0) + 2, cells), np.uint16),
         departures=np.full(_KEPT * stops, NEVER, np.int32),
-        soonest=np.arange(0, _KEPT * stops, _KEPT, np.int32),
+        soonest=np.arange(0, _KEPT * stops, _KEPT, dtype=np.int32),
         from_departure=np.full((_KEPT * stops, cells), _NO_ARRIVAL, np.uint16),
         boarded_at_once=np.full(stops, NEVER, np.int32),
         durations=np.full((2 * stops, cells), _NO_ARRIVAL, np.uint16),

@@ -60,10 +60,13 @@ class Bounds(NamedTuple):
 
         Its times are negated too, so its f is the seconds that a rider has to spare, less the deadline.
         """
-        aboard = self[9:11] if self.cost is self.clockless else _unspread(self.hop)
+        aboard = (
+            (self.aboard_cost, self.aboard_transfers) if self.cost is self.clockless else _unspread(self.hop)
+        )
         return Bounds(
             -self.sign, self.first_ready, self.first_alighted, self.unit_bits, self.riding, self.clockless,
-            self.clockless, self.transfers, self.hop, *aboard, *self[11:],
+            self.clockless, self.transfers, self.hop, *aboard, self.allowed, self.stop, self.lane,
+            self.first_call,
         )  # fmt: skip
 
 

@@ -44,7 +44,7 @@ _MOST_MERGED, _FEWEST_CELLS_LEFT = (
 )  # To afford it, cells may be merged so far. Beyond, it gains nothing.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
-_CITY_UNIT_BITS, _WORKING_UNIT_BITS = 6, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
+_CITY_UNIT_BITS, _WORKING_UNIT_BITS = 5, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
 
 # Bounds that were made for a quicker rider hold for a slower one too, so these few classes serve everybody.
 _RIDER_CLASSES = (
