@@ -126,7 +126,6 @@ def ride_to_all(
         within=request.horizon,
         ranks=window.ranks,
         transfers_to_alight=np.empty(len(data.no_stops), np.uint8),
-        new_runs=np.empty((window.minutes, np.diff(starts.first).max()), np.bool_),
         alighted=np.empty(len(targets.stop), np.int32),
         arrived=np.empty(targets.size, np.int32),
         by_minute=np.empty((window.minutes, targets.size), np.int32),

@@ -40,7 +40,6 @@ class TravelTimes(NamedTuple):
     within: int
     ranks: Ints  # For each percentile, how many minutes must take no longer than it.
     transfers_to_alight: Bytes  # By stop, as `with_one_layer` notes them. Otherwise zeros.
-    new_runs: Bools  # By minute and a source's stop, whether a run can be caught that the next minute misses.
     alighted: Ints  # By row of `Targets.stop`, the earliest time so far.
     arrived: Ints  # By target, twice the earliest time so far, plus one if it takes too many transfers.
     by_minute: Ints  # By minute and target, the seconds that it takes.
@@ -103,11 +102,10 @@ def _search_window(
         times.alighted[row] = NEVER
     for target in range(targets.size):
         times.arrived[target] = 2 * NEVER
-    _mark_new_runs(search.earliest, sources, source, times.new_runs)
     arrived, by_minute, within = times.arrived, times.by_minute, times.within
     for minute in range(len(by_minute) - 1, -1, -1):
         time, too_many_transfers = sources.time[source] + MINUTE * minute, 0
-        _search_from(search, sources, source, time, time + within, times.new_runs[minute])
+        _search_from(search, sources, source, time, time + within)
         _reach_targets(search.earliest, targets, times)
         for target in range(targets.size):
             seconds = (arrived[target] >> 1) - time
@@ -119,36 +117,12 @@ def _search_window(
 
 
 @inline
-def _mark_new_runs(search: EarliestSearch, sources: Sources, source: int, new_runs: Bools) -> None:
-    """In most minutes nothing leaves a stop, so there is no need to board there again."""
-    timeline, first, last_minute = search.inputs.timeline, sources.first[source], len(new_runs) - 1
-    for row in range(first, sources.first[source + 1]):
-        for minute in range(last_minute + 1):
-            new_runs[minute, row - first] = minute == last_minute
-        if last_minute == 0:
-            continue
-        stop, ready = sources.stop[row], sources.time[source] + sources.seconds[row]
-        for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
-            call = timeline.visit[visit]
-            lane = timeline.lane[call]
-            end, position = timeline.first_run[lane + 1], call - timeline.first_call[lane]
-            for run in range(timeline.first_leaving(call, ready, timeline.first_run[lane], end), end):
-                minute = (timeline.departure(run, position) - ready) // MINUTE
-                if minute >= last_minute:
-                    break
-                new_runs[minute, row - first] = True
-
-
-@inline
-def _search_from(
-    search: OneToAllSearch, sources: Sources, source: int, time: int, deadline: int, new_runs: Bools
-) -> None:
+def _search_from(search: OneToAllSearch, sources: Sources, source: int, time: int, deadline: int) -> None:
     earliest, first = search.earliest, sources.first[source]
     for transfers in range(len(earliest.earliest)):
         earliest.latest[transfers] = deadline if transfers < earliest.inputs.width else -NEVER
     for row in range(first, sources.first[source + 1]):
-        if new_runs[row - first]:
-            offer_ready(earliest, sources.stop[row], time + sources.seconds[row], earliest.inputs.first_layer)
+        offer_ready(earliest, sources.stop[row], time + sources.seconds[row], earliest.inputs.first_layer)
     best_first(search, earliest.frontier)
     free_labels(earliest)
 
