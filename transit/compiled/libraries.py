@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 from llvmlite import binding as llvm
 from numba.core.codegen import JITCodeLibrary
 
+_MANGLED_PREFIX = "_ZN"  # of a function that was compiled from Python
 _WRAPPER_PREFIX = "_ZN7cpython"  # of the function by which Python calls compiled code
 _REFERENCE_COUNTING = "NRT_decref"
 
@@ -59,7 +60,14 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
             self._link_callees()
             passes, builder = self._codegen._module_pass_manager()
             passes.run(self._final_module, builder)
+        self._hide_callees()
         self._finalize_final_module()
+
+    def _hide_callees(self) -> None:
+        """A kernel that another process has compiled may have other code under the same names."""
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith(_MANGLED_PREFIX):
+                function.linkage = llvm.Linkage.internal
 
     def _link_callees(self) -> None:
         """Copy in all that this library calls, directly or not. LLVM drops the copies that it inlines."""
