@@ -111,20 +111,14 @@ def plain_seconds(changes: Changes, change: int) -> int:
 
 
 @inline
-def general_terms(changes: Changes, change: int) -> Terms:
-    """The terms for two runs that no row names."""
-    is_level = changes.kind[change] < 0
-    return _level_terms(changes, change) if is_level else _detailed_terms(changes, change, False)
+def general_terms(changes: Changes, change: int, by_any_way: bool = False) -> Terms:
+    """The terms for two runs that no row names.
 
-
-@inline
-def quickest_terms(changes: Changes, change: int) -> Terms:
-    """As `general_terms`, but also by the ways that a row opens only to a rider who has no other.
-
-    Those can be quicker, so a lower limit on walking can make a change shorter.
+    `by_any_way` also counts the ways that a row opens only to a rider who has no other. Those can be quicker,
+    so a lower limit on walking can make a change shorter.
     """
     is_level = changes.kind[change] < 0
-    return _level_terms(changes, change) if is_level else _detailed_terms(changes, change, True)
+    return _level_terms(changes, change) if is_level else _detailed_terms(changes, change, by_any_way)
 
 
 @inline

@@ -14,13 +14,7 @@ from transit.base.records import Records
 from transit.compiled.decorators import compiled_methods, inline, kernel
 from transit.compiled.instructions import lowest_bit
 from transit.compiled.references import by_reference
-from transit.graph.changes import (
-    Changes,
-    changes_from,
-    general_terms,
-    least_seconds,
-    quickest_terms,
-)
+from transit.graph.changes import Changes, changes_from, general_terms, least_seconds
 from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
 from transit.graph.transfer_rules import NEVER
 from transit.search.loop import best_first
@@ -272,7 +266,7 @@ def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
 
 @inline
 def least_price(changes: Changes, change: int, weights: BoundWeights) -> int:
-    seconds = least_seconds(changes, change, quickest_terms(changes, change))
+    seconds = least_seconds(changes, change, general_terms(changes, change, by_any_way=True))
     walk = min(seconds, general_terms(changes, change).walk)
     price = (seconds - walk) * weights.waiting + walk * weights.walking >> WEIGHT_BITS
     return price if seconds < NEVER else NEVER
