@@ -48,9 +48,9 @@ def side_by_side(folder: Path, cities: int) -> list[Path]:
     return feeds
 
 
-def city_of(feed_name: str) -> int:
-    """Which of the copies side by side a feed is in."""
-    return int(feed_name.partition("+")[2] or 0)
+def in_city(stop_id: str, city: int) -> str:
+    """A stop's id in one of the copies side by side."""
+    return stop_id.replace(":", f"+{city}:", 1) if city else stop_id
 
 
 def unpacked(folder: Path) -> list[Path]:

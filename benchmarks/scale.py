@@ -9,7 +9,8 @@ Importing and each start are processes of their own. Times are CPU times. It tak
 import argparse
 import random
 import time
-from functools import partial
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,10 +18,13 @@ import numpy as np
 
 from benchmarks.costs import Figures, apart, cost_of, megabytes, print_growth
 from benchmarks.importing import import_figures
-from benchmarks.new_york import city_of, side_by_side
+from benchmarks.new_york import in_city, side_by_side
+from benchmarks.towns import Trip, timed
 from benchmarks.workload import use_empty_cache
 from transit import Planner
 from transit.store import Store
+
+_MORNING = datetime(2026, 10, 14, 6)
 
 
 def first_start(url: str) -> Figures:
@@ -35,41 +39,50 @@ def restart(url: str, queries: int) -> Figures:
     planner = Planner.open(url)
     planner.warm()
     figures = {"Open and warm, s": time.process_time() - began, "Memory when ready, MB": megabytes("VmRSS")}
-    stops, chance = planner.network.stops, random.Random(8)
-    names, calls = planner.network.feeds.name.tolist(), planner.network.calls.stop
-    city = np.array([city_of(name) for name in names])[stops.feed[calls]]
-
-    def trip(within_one_city: bool) -> tuple[str, str, str]:
-        """Stops are drawn by how many lines call there."""
-        call = chance.randrange(len(calls))
-        others = calls[city == city[call]] if within_one_city else calls
-        moment = f"2026-10-14T{chance.randrange(6, 20):02}:{chance.randrange(60):02}"
-        return stops.id[calls[call]], stops.id[others[chance.randrange(len(others))]], moment
-
-    origin, destination, moment = trip(True)
-    first = cost_of(partial(planner.plan, origin, destination, time=moment, window=0))
-    figures["First query on a new date, s"] = first.cpu_seconds
-    for label, within_one_city in (("Within a city", True), ("Between any stops", False)):
-        figures |= routing(planner, label, [trip(within_one_city) for _ in range(queries)])
+    first, *others = (answering(planner, trip) for trip in random_trips(planner, queries + 1))
+    figures["First query on a new date, s"] = first / 1000
+    figures |= summary("Between any stops", others)
     return figures | {"Memory after the queries, MB": megabytes("VmRSS"), "Peak, MB": megabytes("VmHWM")}
 
 
-def routing(planner: Planner, label: str, trips: list[tuple[str, str, str]]) -> Figures:
-    milliseconds, answered = [], 0
-    for origin, destination, moment in trips:
-        began = time.process_time()
-        plan = planner.plan(origin, destination, time=moment, window=0)
-        milliseconds.append(1000 * (time.process_time() - began))
-        answered += bool(plan.journeys or plan.direct)
-    return {
-        f"{label}: median, ms": float(np.median(milliseconds)),
-        f"{label}: p95, ms": float(np.percentile(milliseconds, 95)),
-        f"{label}: with a journey, %": 100 * answered / len(trips),
-    }
+def local_trips(one_url: str, many_url: str, cities: int, queries: int) -> tuple[Figures, Figures]:
+    """The same trips on both networks, which take turns. Each is in another of the copies."""
+    one, many = Planner.open(one_url), Planner.open(many_url)
+    turns = [
+        (
+            answering(one, trip),
+            answering(many, Trip(*(in_city(end, turn % cities) for end in trip[:2]), trip.time)),
+        )
+        for turn, trip in enumerate(random_trips(one, 2 * queries))
+    ]
+    on_one, on_many = zip(*turns[queries:], strict=True)
+    return summary("Within a city", on_one), summary("Within a city", on_many)
 
 
-def measure(folder: Path, cities: int, queries: int) -> Figures:
-    file = folder / f"{cities}-cities.db"
+def random_trips(planner: Planner, count: int) -> list[Trip]:
+    """Stops are drawn by how many lines call there."""
+    ids, calls, chance = planner.network.stops.id, planner.network.calls.stop, random.Random(8)
+    return [
+        Trip(
+            ids[chance.choice(calls)],
+            ids[chance.choice(calls)],
+            _MORNING + timedelta(minutes=chance.randrange(840)),
+        )
+        for _ in range(count)
+    ]
+
+
+def answering(planner: Planner, trip: Trip) -> float:
+    """The milliseconds that one departure takes."""
+    return timed(planner.plan, trip.origin, trip.destination, time=trip.time, window=0)[0]
+
+
+def summary(label: str, milliseconds: Sequence[float]) -> Figures:
+    median, slow = np.percentile(milliseconds, (50, 95))
+    return {f"{label}: median, ms": float(median), f"{label}: p95, ms": float(slow)}
+
+
+def measure(file: Path, cities: int, queries: int) -> Figures:
     url = f"sqlite:///{file}"
     file.unlink(missing_ok=True)
     with TemporaryDirectory() as feeds:
@@ -80,19 +93,22 @@ def measure(folder: Path, cities: int, queries: int) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cities", type=int, default=10)
-    parser.add_argument("--queries", type=int, default=100, help="of each kind")
+    parser.add_argument("--queries", type=int, default=200, help="of each kind")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the two databases here")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         use_empty_cache(Path(scratch))
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        one, many = (measure(folder, cities, options.queries) for cities in (1, options.cities))
+        files = {cities: folder / f"{cities}-cities.db" for cities in (1, options.cities)}
+        one, many = (measure(files[cities], cities, options.queries) for cities in (1, options.cities))
+        urls = (f"sqlite:///{files[cities]}" for cities in (1, options.cities))
+        in_one, in_many = local_trips(*urls, options.cities, options.queries)
     print_growth(
         "CPU time and resident memory. Queries have `window=0` and otherwise the defaults.",
         ("New York", f"{options.cities} New Yorks"),
-        one,
-        many,
+        one | in_one,
+        many | in_many,
     )
 
 
