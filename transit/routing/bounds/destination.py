@@ -16,8 +16,8 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cells import MOST_UNITS
 from transit.routing.bounds.tables import Table
 
-_EXACT_TRANSFERS = 2  # Bounds of fewer transfers than this are worked out for each query.
 _COARSE_CELLS = 4  # That pays where the destination's cells hold over so many stops for each of its own.
+_MOST_ONE_AWAY = 1000  # With more stops one transfer from the end, finding the rides to them does not pay.
 
 
 class Destination(NamedTuple):
@@ -123,24 +123,34 @@ def _fewest_transfers(by_cell: Bytes, shortest_walk: Ints, transfers: Bytes) -> 
 
 @inline
 def _count_last_rides(destination: Destination, rides: _LastRides) -> None:
-    """Raise the bounds of all stops to _EXACT_TRANSFERS, then lower those that need fewer."""
+    """Raise the bounds of all stops, then lower those that need no transfer, or one."""
     transfers, boarded_up_to, stops = rides.transfers, rides.boarded_up_to, len(rides.one_away) - 1
-    for row in range(2 * stops):
-        transfers[row] = max(transfers[row], np.uint8(_EXACT_TRANSFERS))
+    alighted, ready = transfers[:stops], transfers[stops : 2 * stops]
+    for stop in range(stops):
+        alighted[stop], ready[stop] = max(alighted[stop], np.uint8(2)), max(ready[stop], np.uint8(1))
     for lane in range(len(boarded_up_to)):
         boarded_up_to[lane] = 0
-    rides.one_away[stops] = 0
     for stop in destination.end_stop:
-        transfers[stop] = 0
-    for count in range(_EXACT_TRANSFERS):
-        for index in range(rides.one_away[stops] if count else len(destination.end_stop)):
-            stop = rides.one_away[index] if count else destination.end_stop[index]
-            for visit in range(destination.first_visit[stop], destination.first_visit[stop + 1]):
-                if destination.allowed[destination.visit[visit]] & ALIGHT:
-                    _mark_ride_to(destination, rides, destination.visit[visit] + 0, count)
-        for lane in range(len(boarded_up_to)):
-            if transfers[2 * stops + lane] == count:  # Staying aboard may lead to the end.
-                _mark_ride_to(destination, rides, destination.first_call[lane + 1] - 1, count)
+        alighted[stop] = 0
+    rides.one_away[stops] = 0
+    _mark_rides_to(destination, rides, destination.end_stop, 0)
+    if rides.one_away[stops] <= _MOST_ONE_AWAY:
+        for stop in range(stops):
+            ready[stop] += ready[stop] == 1
+        _mark_rides_to(destination, rides, rides.one_away[: rides.one_away[stops]], 1)
+
+
+@inline
+def _mark_rides_to(destination: Destination, rides: _LastRides, stops: Ints, count: int) -> None:
+    """Whoever alights at one of `stops` needs `count` transfers."""
+    for stop in stops:
+        for visit in range(destination.first_visit[stop], destination.first_visit[stop + 1]):
+            if destination.allowed[destination.visit[visit]] & ALIGHT:
+                _mark_ride_to(destination, rides, destination.visit[visit], count)
+    staying_aboard = rides.transfers[len(rides.transfers) - len(rides.boarded_up_to) :]
+    for lane in range(len(staying_aboard)):
+        if staying_aboard[lane] == count:
+            _mark_ride_to(destination, rides, destination.first_call[lane + 1] - 1, count)
 
 
 @inline
