@@ -15,11 +15,11 @@ from transit.routing.searcher import Searcher
 
 RouteSequence = tuple[int, ...]  # the route after each transfer, in the order that the search meets them
 
-_WORK_PER_WAY = 48_000  # in calls that are ridden past. A small network does not use it up.
-_CALLS_IN_CACHE = 110_000  # With more in the schedule, the same work takes longer, so less is done.
-_WAYS_TO_GET_GOING = 5  # The work that comes before any way is worth about so many.
+_WORK_PER_WAY = 64_000  # in calls that are ridden past. A small network does not use it up.
+_CALLS_IN_CACHE = 65_000  # With more in the schedule, the same work takes longer, so less is done.
+_USUAL_WAYS = 5  # The work before the first way is worth so many, and those after so many take ever more.
 # The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
-_GREEDS = np.array([1, 1.08, 1.15, 1.25, 1.4, 1.7])
+_GREEDS = np.array([1, 1.08, 1.15, 1.22, 1.3, 1.38, 1.5, 1.7])
 _LONGER_RIDES_PER_WAY = 3  # Longer forms of a way are many and seldom of use.
 _MOST_SEATED_RUNS = 64
 _SPARE_STEPS = 8
@@ -31,7 +31,8 @@ class Sequences:
         request, stop_count = searcher.request, len(searcher.inputs.end_walk)
         lanes, time = len(searcher.inputs.timeline.route), searcher.search_time(request.time)
         slowness = sqrt(max(1, len(searcher.inputs.allowed) / _CALLS_IN_CACHE))
-        work, progress = int(_WORK_PER_WAY * (_WAYS_TO_GET_GOING + ways) / slowness), np.zeros(1, PROGRESS)
+        work = int(_WORK_PER_WAY * (_USUAL_WAYS + ways**2 / _USUAL_WAYS) / slowness)
+        progress = np.zeros(1, PROGRESS)
         progress["work_left"], progress["longer_left"] = work, _LONGER_RIDES_PER_WAY * ways
         progress["greed"], stages = _GREEDS[0], len(_GREEDS)
         # The step that uses up the work may queue every route, and each first route may still be named.
