@@ -49,11 +49,8 @@ class StopBounds(NamedTuple):
 
 def bounds_to(destination: Destination, first_time: int) -> StopBounds:
     """For searches that begin at the search time `first_time` or later."""
-    table = destination.table
-    rows, counts_waits = (
-        table.seconds.shape[1],
-        len(table.with_waits) > 0 and first_time >= table.with_waits_from,
-    )
+    rows, with_waits = destination.table.seconds.shape[1], destination.table.with_waits
+    counts_waits = len(with_waits.seconds) > 0 and first_time >= with_waits.first_time
     clockless = np.empty(rows, np.int32)
     bounds = StopBounds(
         np.zeros(rows, np.int32) if counts_waits else clockless, clockless, np.empty(rows, np.uint8)
@@ -68,10 +65,12 @@ def _read_tables(end: Destination, bounds: StopBounds, counts_waits: bool) -> No
     destination, (seconds, clockless, transfers) = by_reference(end), bounds
     table = destination.table
     shortest_walk = np.empty(len(table.seconds), np.int32)
-    cells = _walks_from_cells(destination, shortest_walk)
+    cells = _walks_from_cells(destination, table.cell_of, shortest_walk)
     _least_seconds(table.seconds, table.unit_bits, shortest_walk, clockless)
     if counts_waits:
-        _least_seconds(table.with_waits, table.unit_bits, shortest_walk, seconds)
+        own_walk = np.empty(len(table.with_waits.seconds), np.int32)
+        _walks_from_cells(destination, table.with_waits.cell_of, own_walk)
+        _least_seconds(table.with_waits.seconds, table.unit_bits, own_walk, seconds)
         for row in range(len(seconds)):
             seconds[row] = max(seconds[row], clockless[row])
     _fewest_transfers(table.transfers, shortest_walk, transfers)
@@ -82,13 +81,13 @@ def _read_tables(end: Destination, bounds: StopBounds, counts_waits: bool) -> No
 
 
 @inline
-def _walks_from_cells(destination: Destination, shortest_walk: Ints) -> int:
+def _walks_from_cells(destination: Destination, cell_of: Ints, shortest_walk: Ints) -> int:
     """A cell with none of the destination's stops gets NEVER. Returns the number of the others."""
     cells = 0
     for cell in range(len(shortest_walk)):
         shortest_walk[cell] = NEVER
     for end in range(len(destination.end_stop)):
-        cell = destination.table.cell_of[destination.end_stop[end]]
+        cell = cell_of[destination.end_stop[end]]
         cells += shortest_walk[cell] == NEVER
         shortest_walk[cell] = min(shortest_walk[cell], destination.end_seconds[end])
     return cells

@@ -37,11 +37,8 @@ _FEWEST_BLOCKS = 3  # of cells, whatever those limits say
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
 _COARSER = 8  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
 # A table of real journeys takes a pass over all events, with a row of cells for each change and a few more.
-_PASS_WORK, _ROWS_PER_CALL = 5_500_000_000, 4  # That is about a second.
-_MOST_MERGED, _FEWEST_CELLS_LEFT = (
-    4,
-    256,
-)  # To afford it, cells may be merged so far. Beyond, it gains nothing.
+_PASS_WORK, _ROWS_PER_CALL = 12_000_000_000, 4  # That is two or three seconds.
+_MOST_MERGED, _LARGEST_CELL = 2, 32  # With larger cells, or more stops in each, it would gain too little.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
 _CITY_UNIT_BITS, _WORKING_UNIT_BITS = 5, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
@@ -77,15 +74,22 @@ class BoundsKey(NamedTuple):
     changes_into: Changes
 
 
+class WaitsTable(NamedTuple):
+    seconds: Bytes  # for each cell, the quickest real journeys from the stops
+    cell_of: Ints  # by stop
+    first_time: int  # the search time from which it holds
+
+
+_NO_WAITS = WaitsTable(np.empty((0, 0), np.uint8), np.empty(0, np.int32), NEVER)
+
+
 class Table(NamedTuple):
     seconds: Bytes  # for each cell, the relaxed problem's rows
     transfers: Bytes
-    # For each cell, the quickest real journeys from the stops. It is empty if it was not worth making.
-    with_waits: Bytes
-    with_waits_from: int  # the search time from which that holds
-    unit_bits: int  # `seconds` count in units of two to the power of this.
-    hop: Ints
     cell_of: Ints  # by stop
+    unit_bits: int  # All seconds count in units of two to the power of this.
+    hop: Ints
+    with_waits: WaitsTable  # It has no cells if it was not worth making.
 
 
 class BoundTables:
@@ -134,13 +138,16 @@ class BoundTables:
         changes = len(key.changes.to_stop) / np.count_nonzero(np.diff(timeline.first_visit))
         work = calls_from(timeline, _start_of_date(key)) * (_ROWS_PER_CALL + changes) * self._cells.size
         merged = int(work // _PASS_WORK) + 1
-        most_merged = min(max(self._cells.size // _FEWEST_CELLS_LEFT, 1), _MOST_MERGED)
-        return self._cells.merged(merged) if merged <= most_merged else None
+        cells = self._cells.merged(merged)
+        return (
+            cells if merged <= _MOST_MERGED and len(cells.platforms) <= _LARGEST_CELL * cells.size else None
+        )
 
     def _make(self, key: BoundsKey, is_usual: bool) -> Table:
         timeline = key.schedule.timelines[key.backward]
         for_waits = self._cells_for_waits(key) if is_usual and key.schedule.date else None
-        cells = for_waits or (self._cells if is_usual else self._coarse_cells)
+        # Beside a table of real journeys, finer cells in the others would tell no more.
+        cells = self._cells if is_usual and not for_waits else self._coarse_cells
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
         # Any unit is valid, and finding the best takes a pass that each live message can do without.
         name = key.schedule.epoch, key.backward, key.changes_into.settings, key.filters
@@ -150,11 +157,10 @@ class BoundTables:
         return Table(
             seconds=_by_cell(timed, cells, unit_bits),
             transfers=_by_cell(timed._replace(weights=TRANSFERS), cells, 0),
-            with_waits=_with_waits(key, cells, unit_bits) if for_waits else np.empty((0, 0), np.uint8),
-            with_waits_from=_start_of_date(key),
+            cell_of=cells.of_stop,
             unit_bits=unit_bits,
             hop=timed.hop,
-            cell_of=cells.of_stop,
+            with_waits=_with_waits(key, for_waits, unit_bits) if for_waits else _NO_WAITS,
         )
 
 
@@ -167,14 +173,16 @@ def _by_cell(relaxed: Relaxed, cells: Cells, unit_bits: int) -> Bytes:
     return by_cell
 
 
-def _with_waits(key: BoundsKey, cells: Cells, unit_bits: int) -> Bytes:
-    timeline, longest = key.schedule.timelines[key.backward], MOST_UNITS << unit_bits
-    quickest = quickest_journeys(
-        timeline, key.allowed, key.changes, cells.of_stop, _start_of_date(key), longest
+def _with_waits(key: BoundsKey, cells: Cells, unit_bits: int) -> WaitsTable:
+    timeline, first_time, longest = (
+        key.schedule.timelines[key.backward],
+        _start_of_date(key),
+        MOST_UNITS << unit_bits,
     )
+    quickest = quickest_journeys(timeline, key.allowed, key.changes, cells.of_stop, first_time, longest)
     by_cell = np.empty(quickest.durations.shape[::-1], np.uint8)
     store_columns(quickest.durations, max(unit_bits - quickest.unit_bits, 0), by_cell)
-    return by_cell
+    return WaitsTable(by_cell, cells.of_stop, first_time)
 
 
 def _start_of_date(key: BoundsKey) -> int:
