@@ -12,7 +12,7 @@ from transit.base.arrays import NONE
 from transit.models.journeys import Ride
 from transit.models.parts import ALLOWED, ARRANGEMENTS, Alert, Call, drafts
 from transit.network.booked_calls import BookedCalls
-from transit.network.calendar import SECONDS, QuarterHours, date_of, spell_time
+from transit.network.calendar import QUARTER_HOUR, SECONDS, QuarterHours, date_of, spell_time
 from transit.network.geometry import ride_polyline
 from transit.network.runs import DatedRun
 from transit.realtime.view import NO_LIVE, LiveView
@@ -91,8 +91,10 @@ class RideBuilder:
             lat, call.lon, key, seconds, zone, dwell, call.passing = row
             call.lat, call.timezone = lat, timezones[zone]
             call.arrival = call.departure = quarter_hours[key] + SECONDS[seconds]
-            if dwell:
+            if seconds + dwell >= QUARTER_HOUR:
                 call.departure = quarter_hours.later(key, seconds + dwell)
+            elif dwell:
+                call.departure += SECONDS[dwell]
             if lat != lat:  # NaN
                 call.lat = call.lon = None
             calls.append(call)
