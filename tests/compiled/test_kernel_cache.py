@@ -195,6 +195,13 @@ def test_a_kernel_runs_as_plain_python_until_another_process_has_compiled_it(loa
     assert run(total, arguments) == (1155, False) and total.signatures
 
 
+def test_a_kernel_that_runs_as_plain_python_is_compiled_for_another_that_calls_it(load):
+    total, arguments = load()
+    with interpreting_until_compiled():
+        total(*arguments)
+    assert kernel(lambda pair, rows: total(pair, rows) + 1)(*arguments) == 1156
+
+
 def test_a_kernel_that_nobody_else_compiles_is_compiled_in_the_end(load, monkeypatch):
     total, arguments = load()
     with interpreting_until_compiled():

@@ -79,7 +79,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         key = self._keys[types]
         if _is_interpreting.get():
             self._interpreted_until = monotonic() + _LONGEST_INTERPRETED
-        if monotonic() < self._interpreted_until and not kernels.has(key):
+        is_callee = global_compiler_lock.is_locked()  # This thread is compiling a kernel that calls it.
+        if monotonic() < self._interpreted_until and not (is_callee or kernels.has(key)):
             return interpreted(dispatcher.py_func)
         with global_compiler_lock:
             if types in dispatcher.overloads:  # Another thread was first.
