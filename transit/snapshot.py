@@ -88,6 +88,7 @@ class Snapshot:
         # The walks between points have kernels of their own, wherever the points are.
         stroll = self.router.resolve(read_query(BestQuery, {"from": "0,0", "to": "0,0.001"}), NO_LIVE.runs)
         direct_walk(self.router.data, stroll)
+        stroll.walks.outdoors.shapes([(0, 0, 0, 0, 0)])
         self.wording.journeys.warm()
         self.fares.warm()
         self.catalog.languages.warm()

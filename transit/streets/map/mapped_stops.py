@@ -13,7 +13,7 @@ from transit.base.memo import Memo
 from transit.network.tables import Stops
 from transit.streets.map.extract import UNITS_PER_DEGREE
 from transit.streets.map.linked_points import LinkedPoints
-from transit.streets.map.profiles import BIKE, CAR, PROFILES, WALK
+from transit.streets.map.profiles import BIKE, CAR, PROFILES
 from transit.streets.map.street_map import StreetMap
 from transit.streets.map.vehicle_router import VehicleRouter
 from transit.streets.straight_lines import door_rows
@@ -66,7 +66,6 @@ class MappedStops:
 
     def warm(self) -> None:
         self._vehicles[CAR].warm()
-        self.map.shapes([(0, 0, 0, 0, 0)], WALK)
 
     def links(self, profile: int) -> LinkedPoints:
         return self._links.get(profile, lambda: self._link(profile))
