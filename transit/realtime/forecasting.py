@@ -113,10 +113,8 @@ def forecast(index: FeedIndex, message: Message, matches: Longs, lag: Longs) -> 
     room = np.empty((ROOM_ROWS, max(stop_updates.max(), np.diff(first_call).max())), np.int64)
     _forecast_all(known, np.frombuffer(message.wire, np.uint8), runs, calls, table, room)
     made, lasting = message.timestamp - lag, runs.outcome & CHANGES_CALL > 0
-
-    trip_ids = (
-        network.trips.id
-    )  # The table must not hold the network, or a replaced one would never be freed.
+    # The table must not hold the network, or a replaced one would never be freed.
+    trip_ids = network.trips.id
 
     def forecast_of(row: int) -> Forecast:
         match = MatchedUpdate._make(matches[row].tolist())
