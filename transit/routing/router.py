@@ -32,7 +32,7 @@ from transit.routing.request import Request, resolve
 from transit.routing.searcher import Searcher
 from transit.routing.short_drives import short_drive_limit, with_vehicle_limit
 from transit.routing.tuning import Tuning
-from transit.routing.ways import find_ways
+from transit.routing.ways import find_ways, warm_changes
 from transit.streets.map.mapped_stops import MappedStops
 
 _BY_TIMES = attrgetter("departure", "arrival")
@@ -157,6 +157,7 @@ class Router:
         searcher.heuristic.priced(SECONDS, 1)  # both from the tables and solved
         if every_kernel:
             find_ways(searcher, self._catalog, bounds, best, 2, None)
+            warm_changes()
             quickest_journeys(timeline, allowed, searcher.inputs.changes, 0 * self.data.no_walks, NEVER, 0)
 
 

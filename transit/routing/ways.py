@@ -15,8 +15,8 @@ from transit.routing.best import CostBounds, ceiling_of
 from transit.routing.detours import TIME_WORTH_A_RIDE, has_silly_ride
 from transit.routing.direct import beats_walking
 from transit.routing.frequencies import WayCounter, stops_in_sight
-from transit.routing.kernels.rides_between import LONGEST_GAP, is_about_as_long
-from transit.routing.kernels.route_stops import RouteStops, mark_route
+from transit.routing.kernels.rides_between import LONGEST_GAP, change_onto, is_about_as_long
+from transit.routing.kernels.route_stops import NO_ROUTE_STOPS, RouteStops, mark_route
 from transit.routing.raw import RawJourney, RawRide, RawWay
 from transit.routing.searcher import Searcher
 from transit.routing.sequences import RouteSequence, Sequences, rides_after_transfers, sequence_of
@@ -91,6 +91,13 @@ def find_ways(
             best_first(search, search)
         search.make_room_for_ways_with_no_change()
     return [listed.way for listed in search.listed]
+
+
+def warm_changes() -> None:
+    """Compile what only a way with a change needs."""
+    no_rows, no_rides = np.empty(0, np.int32), np.empty((0, 0), np.int64)
+    mark_route(NO_ROUTE_STOPS, 0, no_rows, no_rows, no_rows, no_rows, no_rows)
+    change_onto(no_rides, no_rides, 0, 0)
 
 
 class _WaySearch:
