@@ -40,6 +40,13 @@ def test_a_held_run_keeps_the_later_predictions_that_it_can_meet(block):
     assert live.lines[1] == "two B 08:28 C 08:38 A 08:46"
 
 
+def test_no_data_ends_the_delay_of_a_held_run_that_has_no_prediction(block):
+    live = applied(block, update("one", delay=480), update("two", at(2, kind="NO_DATA")))
+    assert live.lines[1] == "two B 08:28 C 08:36 A 08:45"
+    [held] = (run for run in live.runs if run.trip_id == "t:two")
+    assert held.predicted.tolist() == [True] * 2 + [False] * 4
+
+
 def test_a_run_cannot_leave_early_before_a_punctual_vehicle_arrives(block):
     assert applied(block, update("two", delay=-600)).lines == ["two B 08:20 C 08:30 A 08:40"]
 

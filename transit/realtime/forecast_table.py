@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import Bools, Ints, Longs
-from transit.base.lazy import chained, picked
+from transit.base.lazy import Indexed, chained, picked
 from transit.network.run_columns import RunColumns, RunKey
 from transit.network.runs import DatedRun
 from transit.realtime.forecast import Forecast
@@ -55,10 +55,13 @@ class RunEnds(NamedTuple):
 class ChangedRuns(Mapping[RunKey, Forecast]):
     """Some rows of a table by their runs, and the forecasts that have been set over them since."""
 
-    def __init__(self, table: ForecastTable, in_use: Bools) -> None:
-        self._table, self._in_use = table, in_use.copy()
-        self._rows = table.runs.rows_by_key(np.flatnonzero(in_use))
+    def __init__(self, table: ForecastTable, current: Bools) -> None:
+        self._table, self._in_use = table, current & table.live
+        self._rows = table.runs.rows_by_key(np.flatnonzero(self._in_use))
         self._amended: dict[RunKey, Forecast] = {}
+        not_live = table.runs.rows_by_key(np.flatnonzero(current & ~table.live))
+        self.unpredicted = Indexed(table.forecasts, not_live)
+        """Updates that change nothing by themselves. Their `NO_DATA` still ends a knock-on delay."""
 
     def __len__(self) -> int:
         return len(self._rows) + len(self._amended)

@@ -68,6 +68,7 @@ class KnockOnDelays:
             # A replacement may be far longer than its run, and a chain of them longer still.
             arrives = min(first.run.times.item(event) if first else arrives, leaves + MOST_LATE)
             if arrives > (second.run.times.item(1) if second else leaves) and second_key[0] in days_reached:
+                second = second or changed.unpredicted.get(second_key)
                 second = second or Forecast.on_time(scheduled_run(self._network, *second_key), self._speeds)
                 changed[second_key] = second.held_until(
                     arrives, bool(first and first.run.is_predicted(event))

@@ -114,7 +114,7 @@ def _newest(messages: list[_AgedUpdates]) -> ChangedRuns:
     _, first = np.unique(pair_keys(table.runs.day, table.runs.run)[newest_first], return_index=True)
     is_newest, is_current = np.zeros_like(table.live), table.lag <= most_lag
     is_newest[newest_first[first]] = True
-    changed = ChangedRuns(table, is_newest & is_current & table.live)
+    changed = ChangedRuns(table, is_newest & is_current)
     for key, row in table.runs.rows_by_key(np.flatnonzero(is_newest & ~is_current & table.lasting)).items():
         changed[key] = table.forecasts[row].without_predictions()
     return changed
