@@ -9,9 +9,11 @@ import pytest
 
 from tests.oracle import outcomes
 from tests.oracle.router import unix
+from tests.routing.agreement import agreed_best, agreed_plan
 from tests.routing.cities import City, at, each_seed, random_city, random_mapped_city, trips
 from transit.base.disk_cache import NO_DISK_CACHE
 from transit.compiled.interpreted import interpreted
+from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
@@ -35,8 +37,7 @@ IDEAS = ("time_bound", "transfer_bound", "elimination", "last_ride")
 BLIND = Tuning(**dict.fromkeys(IDEAS, False), labels_per_turn=0)
 PLAINER = {idea: Tuning(**{idea: False}) for idea in IDEAS} | {"cells": Tuning(most_cells=2), "all": BLIND}
 WITH_WAITS = Tuning(least_calls_for_waits=0)
-# Bounds ignore `via`, and with these others they count no waits.
-UNUSUAL = "via min_transfer max_transfer_walk walk_speed modes exclude_agencies wheelchair bikes"
+FILTERS_WITHOUT_WAITS = ("modes", "exclude_agencies", "wheelchair", "bikes")
 
 
 class Point(NamedTuple):
@@ -153,15 +154,34 @@ def test_the_bounds_never_overestimate(seed):
     assert met
 
 
+def counting_waits(query):
+    """With no filter and no quick rider, for whom the bounds would count none."""
+    query = {name: value for name, value in query.items() if name not in FILTERS_WITHOUT_WAITS}
+    for name, slower in (("min_transfer", max), ("max_transfer_walk", min), ("walk_speed", min)):
+        if name in query:
+            query[name] = slower(query[name], getattr(DEFAULT_SETTINGS, name))
+    return query
+
+
 @each_seed(30)
 def test_bounds_that_count_waits_never_overestimate(seed):
     draw, city = random_city(seed)
     met = 0
     for cells in (2048, 5, 2048, 2048):
         origin, destination, query = draw.query()
-        usual = {name: value for name, value in query.items() if name not in UNUSUAL.split()}
-        met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, usual)
+        query = counting_waits(query) | {"via": None}  # Bounds ignore it.
+        met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, query)
     assert met
+
+
+@each_seed(15)
+def test_a_planner_whose_bounds_count_waits_agrees_with_the_brute_force(seed):
+    draw, city = random_city(seed)
+    planner = Planner(city.network, tuning=WITH_WAITS._replace(labels_per_turn=3))
+    for _ in range(3):
+        origin, destination, query = draw.query()
+        agreed_plan(planner, city.timetable, origin, destination, **counting_waits(query), **draw.listing())
+        agreed_best(planner, city.timetable, origin, destination, **counting_waits(query))
 
 
 @each_seed(10)

@@ -16,7 +16,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cells import MOST_UNITS
 from transit.routing.bounds.tables import Table
 
-_COARSE_CELLS = 4  # That pays where the destination's cells hold over so many stops for each of its own.
+_COARSE_CELLS = 4  # The last rides are counted if those cells hold over so many stops for each end stop.
 _MOST_ONE_AWAY = 1000  # With more stops one transfer from the end, finding the rides to them does not pay.
 
 

@@ -24,7 +24,7 @@ _EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])
 _LEAVES, _ENDS, _ALIGHTS = 1, 2, 4
 _LEAVES_ON_INSTANT_HOP = 8  # It reaches its next call in the same second.
 _NO_ARRIVAL = 0xFFFF
-_KEPT = 4  # Each stop keeps its next departures. A longer change is taken to catch the last of them.
+_KEPT = 4  # Each stop keeps so many next departures. A change that misses all is taken to catch the last.
 
 
 class Quickest(NamedTuple):
@@ -55,7 +55,7 @@ class _Scan(NamedTuple):
 def quickest_journeys(
     timeline: Timeline, allowed: Bytes, changes: Changes, cell_of: Ints, first_time: int, longest: int
 ) -> Quickest:
-    """Of those that set off at `first_time` or later. Over `longest` seconds may be cut short to that."""
+    """For riders who set off at `first_time` or later. A duration over `longest` may be cut down to it."""
     stops, cells = len(cell_of), int(cell_of.max()) + 1
     starts, ends = _spans_of_runs(timeline)
     span = int(ends.max(initial=first_time)) - first_time
@@ -187,6 +187,7 @@ def _leave(scan: _Scan, aboard: Shorts, stop: int, time: int) -> bool:
 
 @inline
 def _end_run(scan: _Scan, aboard: Shorts, run: int, time: int) -> None:
+    """No run of a date's schedule goes on as one that has already left, so the pass has met that one."""
     timeline = scan.timeline
     _forget(aboard)
     for link in range(timeline.first_link[run], timeline.first_link[run + 1]):
