@@ -14,7 +14,7 @@ from transit.compiled.instructions import lowest_bit
 from transit.graph.transfer_rules import NEVER
 
 _PER_WORD = 62  # slots; fewer than 64, so that no mask overflows
-_MOST_WORDS = 48  # for each visit
+_MOST_WORDS = 32  # for each visit
 _MOST_BYTES = 32_000_000
 _LEAST_SLOT_BITS = 6
 
