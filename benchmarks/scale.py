@@ -10,7 +10,7 @@ import argparse
 import random
 import time
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,11 +20,9 @@ from benchmarks.costs import Figures, apart, cost_of, megabytes, print_growth
 from benchmarks.importing import import_figures
 from benchmarks.new_york import in_city, side_by_side
 from benchmarks.towns import Trip, timed
-from benchmarks.workload import use_empty_cache
+from benchmarks.workload import MORNING, use_empty_cache
 from transit import Planner
 from transit.store import Store
-
-_MORNING = datetime(2026, 10, 14, 6)
 
 
 def first_start(url: str) -> Figures:
@@ -66,7 +64,7 @@ def random_trips(planner: Planner, count: int) -> list[Trip]:
         Trip(
             ids[chance.choice(calls)],
             ids[chance.choice(calls)],
-            _MORNING + timedelta(minutes=chance.randrange(840)),
+            MORNING + timedelta(minutes=chance.randrange(840)),
         )
         for _ in range(count)
     ]
