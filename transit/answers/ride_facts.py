@@ -13,8 +13,7 @@ import numpy as np
 from transit.answers.text_rows import END_BYTE, END_OF_TEXT, TextColumn, write_text
 from transit.base.arrays import NONE, Bools, Bytes, Floats, Ints, Texts
 from transit.base.records import Records, record, struct_of
-from transit.compiled.decorators import inline, kernel, settled
-from transit.compiled.references import by_reference
+from transit.compiled.decorators import inline, kernel, settled_by_reference
 from transit.network.calendar import QUARTER_HOUR, quarter_hour_key
 from transit.network.geometry import LONGEST_POINT, write_onward, write_point
 from transit.network.runs import DatedRun, last_served_call, mark_of_both, wheelchair_of
@@ -194,11 +193,10 @@ def _tables_of(network: Network, stop_texts: Texts) -> _Tables:
     )  # fmt: skip
 
 
-@settled
+@settled_by_reference
 @kernel
-def _gather(all_tables: _Tables, own_calls: _Calls, all_buffers: _Buffers, count: int) -> int:
+def _gather(tables: _Tables, own: _Calls, buffers: _Buffers, count: int) -> int:
     """Returns the length of the text. If that is more than its buffer holds, the text is incomplete."""
-    tables, own, buffers = by_reference(all_tables), by_reference(own_calls), by_reference(all_buffers)
     # Each step has its own loop, so that the processor fetches the rows of many rides or calls at once.
     for ride in range(count):
         if buffers.asked[ride].is_planned:

@@ -7,7 +7,7 @@ Rules of compiled code:
 
 - Only an `@allocating_kernel` may make arrays. Other code is given the memory that it works in.
 - No index is checked. `NUMBA_BOUNDSCHECK=1` turns the checks on.
-- In an array that is reached through `by_reference`, index -1 does not wrap round to the end.
+- In an array that is reached by reference, index -1 does not wrap round to the end.
 - A signed integer becomes an int64 when it is passed to a function. `x + 0` widens any integer.
 - `NUMBA_DISABLE_JIT=1` runs the same code as plain Python, where a debugger can step through it.
 """
@@ -23,6 +23,7 @@ from transit.compiled.fingerprint import COMPILED_AS
 from transit.compiled.interpreted import interpreted
 from transit.compiled.kernel_cache import KernelCache
 from transit.compiled.pipeline import Pipeline
+from transit.compiled.references import as_reference
 from transit.search.loop import best_first
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -62,6 +63,15 @@ def settled(compiled: Function) -> Function:
 
     Its arguments must always have the types of the first call. `NUMBA_BOUNDSCHECK` checks that they do.
     """
+    return _settled(compiled, numba.typeof)
+
+
+def settled_by_reference(compiled: Function) -> Function:
+    """Like `settled`, but a `kernel` gets each named tuple `by_reference`, which is quicker still."""
+    return _settled(compiled, lambda argument: as_reference(numba.typeof(argument)))
+
+
+def _settled(compiled: Function, type_of: Callable[[Any], Any]) -> Function:
     if numba.config.DISABLE_JIT:
         return compiled
     dispatcher, checking = cast(Any, compiled), numba.config.BOUNDSCHECK
@@ -70,7 +80,7 @@ def settled(compiled: Function) -> Function:
     def call(*arguments: Any) -> Any:
         if entry_points and not checking:
             return entry_points[0](*arguments)
-        entry_point = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        entry_point = dispatcher.compile(tuple(map(type_of, arguments)))
         entry_points[:] = [version.entry_point for version in dispatcher.overloads.values()]
         assert len(entry_points) <= 1
         return entry_point(*arguments)

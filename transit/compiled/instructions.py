@@ -19,6 +19,11 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def rarely(condition: bool) -> bool:
+    """`condition`. The compiler then keeps the code that it guards out of the way of the usual code."""
+    return condition
+
+
 def lower_vector(values: Ints, target: int, source: int, first: int, end: int, value: int) -> None:
     """Copy VECTOR values from `source` to `target`, lowering those from `first` up to `end` to `value`."""
     for each in range(VECTOR):
@@ -34,6 +39,21 @@ def _compiled_lowest_bit(bits):  # type: ignore[no-untyped-def]
 @overload(lower_vector, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_lower_vector(values: Any, target: Any, source: Any, first: Any, end: Any, value: Any) -> Any:
     return lambda values, target, source, first, end, value: _lower(values, target, source, first, end, value)
+
+
+@overload(rarely, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_rarely(condition: Any) -> Any:
+    return lambda condition: _expect_false(condition)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _expect_false(_: Any, condition: Any) -> Any:
+    def instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return types.boolean(types.boolean), instructions
 
 
 def _lower_instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -65,5 +85,5 @@ def _lower(_: Any, values: Any, target: Any, source: Any, first: Any, end: Any, 
 
 
 # A kernel's fingerprint follows the plain functions, so a change to the instructions must change them too.
-for _function in (lowest_bit, lower_vector):
+for _function in (lowest_bit, rarely, lower_vector):
     setattr(_function, COMPILED_AS, "instruction")

@@ -21,7 +21,7 @@ from numba.core.types.containers import BaseNamedTuple, BaseTuple
 from numba.core.types.npytypes import Array
 from numba.core.types.scalars import Integer
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import lower_builtin, register_model, type_callable
+from numba.extending import NativeValue, lower_builtin, register_model, type_callable, unbox
 from numba.np import arrayobj
 
 Record = TypeVar("Record")
@@ -29,6 +29,7 @@ _Decorating = Callable[..., Callable[[Callable[..., Any]], Callable[..., Any]]]
 _lowers: _Decorating = lower_builtin
 _lowers_fields_of: _Decorating = lower_getattr_generic
 _types_call_of: _Decorating = type_callable
+_unboxes: _Decorating = unbox
 
 
 def by_reference(record: Record) -> Record:
@@ -49,7 +50,12 @@ class Reference(Type):
         kind = self.record[self.record.fields.index(name)]
         if isinstance(kind, Array):
             return _Field(kind.dtype, kind.ndim, kind.layout, not kind.mutable, f"&{kind.name}", kind.aligned)
-        return Reference(kind) if isinstance(kind, BaseNamedTuple) else kind
+        return as_reference(kind)
+
+
+def as_reference(kind: Any) -> Any:
+    """The type of a reference to a named tuple. Any other type stays as it is."""
+    return Reference(kind) if isinstance(kind, BaseNamedTuple) else kind
 
 
 class _Field(Array):
@@ -152,9 +158,44 @@ def _field_offsets(layout: Any, target_data: Any) -> list[int]:
 
 @_types_call_of(by_reference)
 def _type_of_reference(context: Any) -> Any:
-    return lambda record: Reference(record)
+    return lambda record: as_reference(record)
 
 
 @_lowers(by_reference, BaseNamedTuple)
 def _address_of(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), cgutils.voidptr_t)
+
+
+@_lowers(by_reference, Reference)
+def _same_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return arguments[0]
+
+
+@_unboxes(Reference)
+def _from_python(reference: Reference, value: Any, unboxer: Any) -> Any:
+    """Lay the tuple out once, where it stays. numba's own way would copy each field several times."""
+    builder = unboxer.builder
+    memory = cgutils.alloca_once(builder, unboxer.context.get_value_type(reference.record))
+    is_wrong = _write_field(reference.record, value, memory, unboxer)
+    with cgutils.if_unlikely(builder, is_wrong):
+        unboxer.pyapi.err_set_string("PyExc_TypeError", f"a field of {reference} has changed its type")
+    return NativeValue(builder.bitcast(memory, cgutils.voidptr_t), is_error=is_wrong)
+
+
+def _write_field(kind: Any, value: Any, address: Any, unboxer: Any) -> Any:
+    """The result is true if `value` is plainly of another type."""
+    builder, context, python = unboxer.builder, unboxer.context, unboxer.pyapi
+    if isinstance(kind, BaseNamedTuple):
+        is_wrong = cgutils.false_bit
+        for index, part in enumerate(kind):
+            own = python.tuple_getitem(value, index), cgutils.gep_inbounds(builder, address, 0, index)
+            is_wrong = builder.or_(is_wrong, _write_field(part, *own, unboxer))
+        return is_wrong
+    if isinstance(kind, Array):
+        status = python.numba_array_adaptor(value, builder.bitcast(address, cgutils.voidptr_t))
+        size = context.make_array(kind)(context, builder, ref=address).itemsize
+        wanted = size.type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+        return builder.or_(cgutils.is_not_null(builder, status), builder.icmp_signed("!=", size, wanted))
+    number = unboxer.unbox(kind, value)
+    builder.store(number.value, address)
+    return number.is_error

@@ -6,13 +6,13 @@ from weakref import ref
 
 import numpy as np
 
-from transit.base.arrays import Bools, Bytes, Ints
+from transit.base.arrays import Bools, Bytes
 from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
 from transit.base.memo import Memo
 from transit.graph.building_changes import DEFAULT_SETTINGS, build_changes
 from transit.graph.changes import Changes, ChangeSettings
 from transit.graph.schedule import Schedule
-from transit.graph.transfer_rules import NEVER, TransferRules
+from transit.graph.transfer_rules import TransferRules
 from transit.models.queries import BestQuery
 from transit.network.booked_calls import BookedCalls
 from transit.network.runs import LiveRuns
@@ -52,7 +52,6 @@ class RoutingData:
         self.bound_tables = BoundTables(network, self.changes(DEFAULT_SETTINGS, False)[0], tuning, disk_cache)
         self.schedules = Schedules(network, self._rules, self.bound_tables, disk_cache)
         self.schedule, self.default_horizon = self.schedules.around, self.schedules.default_horizon
-        self.no_walks: Ints = np.full(len(network.stops.lat), NEVER, np.int32)
         self.no_stops: Bools = np.zeros(len(network.stops.lat), np.bool_)
 
     def for_request(self, request: Request) -> "RoutingData":
@@ -67,7 +66,7 @@ class RoutingData:
         """Make what default queries need at `time`, or at the nearest time that `live` speaks of."""
         time = self.schedules.nearest_live_moment(time, live)
         schedule = self.schedule(time, 0, 0, live)
-        self.bound_tables.table(self.bounds_key(schedule, False, DEFAULT_SETTINGS, NO_FILTERS))
+        self.bound_tables.tables(self.bounds_key(schedule, False, DEFAULT_SETTINGS, NO_FILTERS))
 
     def bounds_key(
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters

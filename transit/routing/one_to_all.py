@@ -146,7 +146,10 @@ def _search(
 ) -> None:
     """Run the kernel, and again with more memory for as long as it runs out."""
     inputs, first_time = searcher.inputs, int(starts.time.min())
-    end_change, change_seconds = np.full_like(inputs.end_walk, NONE), np.empty_like(inputs.changes.to_stop)
+    end_change, change_seconds = (
+        np.full(inputs.stop_count(), NONE, np.int32),
+        np.empty_like(inputs.changes.to_stop),
+    )
     while True:
         arena = WORKSPACE.arena(inputs)
         arena.allow(_ANY_WORK)

@@ -154,11 +154,19 @@ class Router:
         searcher = Searcher(self.data, request, schedule, *self.data.ends(request), Work())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
         best, bounds = cheapest_journey(earliest, many_searches=True)
-        searcher.heuristic.priced(SECONDS, 1)  # both from the tables and solved
+        searcher.heuristic.priced(SECONDS, 1)  # solved
+        searcher.heuristic.least_seconds()
         if every_kernel:
             find_ways(searcher, self._catalog, bounds, best, 2, None)
             warm_changes()
-            quickest_journeys(timeline, allowed, searcher.inputs.changes, 0 * self.data.no_walks, NEVER, 0)
+            quickest_journeys(
+                timeline,
+                allowed,
+                searcher.inputs.changes,
+                np.zeros(len(self.data.no_stops), np.int32),
+                NEVER,
+                0,
+            )
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

@@ -87,7 +87,7 @@ class Searcher:
         self._inputs_back = self._inputs(not backward, self.ends, self.starts)
         key = data.bounds_key(schedule, backward, settings, filters)
         first_time = self.search_time(request.time) - behind
-        self.heuristic = Heuristic(data, key, self.inputs, self.changes_into, self.ends, first_time)
+        self.heuristic = Heuristic(data, key, self.inputs, self.changes_into, first_time)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
         self._prepared: dict[tuple[Arena, bool], ListingSearches] = {}  # A page searches many times.
 
@@ -209,13 +209,12 @@ class Searcher:
             search = _cheapest_search(
                 arena, self.inputs, weights, bounds, clock, NO_CORRIDOR, routes, self.end_costs, route_stops
             )
-            return list_cheapest((search, buffers), time, deadline, transfers, ceiling)
+            return list_cheapest(search, buffers, time, deadline, transfers, ceiling)
 
         return next(iter(self._with_room(attempt, self.inputs, most_labels)), None)
 
     def _inputs(self, backward: bool, starts: Ends, ends: Ends) -> SearchInput:
-        end_walk, width = self._data.no_walks.copy(), self.request.max_transfers + 1
-        end_walk.put(ends.stop, ends.seconds)
+        width = self.request.max_transfers + 1
         return SearchInput(
             self.schedule.timelines[backward],
             self._allowed[backward],
@@ -223,7 +222,7 @@ class Searcher:
             starts.stop,
             starts.seconds,
             ends.stop,
-            end_walk,
+            ends.seconds,
             self._via,
             width,
             width if self.request.filters.via else 0,
@@ -249,7 +248,7 @@ class Searcher:
             if key not in self._prepared:
                 self._prepared = {key: (*self._searches_in(*key), buffers)}
             return list_journeys(
-                self._prepared[key], departures, deadlines, fewest_transfers, list_first, enough, arrivals
+                *self._prepared[key], departures, deadlines, fewest_transfers, list_first, enough, arrivals
             )
 
         return self._with_room(attempt, self._inputs_back)
@@ -258,8 +257,8 @@ class Searcher:
         """For arrivals, for its perimeter, and for the legs."""
         tuning, back = self.tuning, self._inputs_back
         bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
-        # The perimeter's search has one layer and no end.
-        against_time = SearchInput(*back[:6], self._data.no_walks, back.via, 1, 0, back.backward)
+        # The perimeter's search has one layer. Its end is never noted, so it goes on past it.
+        against_time = SearchInput(*back[:8], 1, 0, back.backward)
         return (
             arena.earliest_search(self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride),
             arena.perimeter(against_time, bounds, is_guided * tuning.labels_per_turn or NEVER),
@@ -314,6 +313,7 @@ def _cheapest_search(
         routes,
         arena.cost_labels,
         arena.bags,
+        arena.end_walk,
         arena.goals,
         arena.heap,
         costs,

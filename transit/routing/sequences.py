@@ -28,7 +28,7 @@ _SPARE_STEPS = 8
 class Sequences:
     def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, ways: int) -> None:
         """`bounds` are on the cost still to come. The work grows with the `ways` that are wanted."""
-        request, stop_count = searcher.request, len(searcher.inputs.end_walk)
+        request, stop_count = searcher.request, searcher.inputs.stop_count()
         lanes, time = len(searcher.inputs.timeline.route), searcher.search_time(request.time)
         slowness = sqrt(max(1, len(searcher.inputs.allowed) / _CALLS_IN_CACHE))
         work = int(_WORK_PER_WAY * (_USUAL_WAYS + ways**2 / _USUAL_WAYS) / slowness)
@@ -42,6 +42,7 @@ class Sequences:
             bounds=bounds,
             weights=_surplus(searcher),
             end_costs=searcher.end_costs,
+            end_walk=np.full(stop_count, NEVER, np.int32),
             time=time,
             deadline=time + request.horizon,
             greeds=_GREEDS,

@@ -13,11 +13,12 @@ from transit.compiled.frontiers import TALLY, Buckets, Heap, empty_buckets
 from transit.compiled.instructions import VECTOR
 from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
-from transit.routing.bounds.spreading import UNREACHABLE, Bounds
+from transit.routing.bounds.cell_tables import MOST_UNITS
+from transit.routing.bounds.spreading import Bounds
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, BestByTransfers, Corridor, empty_table
 from transit.routing.kernels.cheapest import COST_LABEL, GOAL
 from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, LIMITS, EarliestSearch
-from transit.routing.kernels.perimeter import PROGRESS, SHARE_WITH_WAITS, Perimeter
+from transit.routing.kernels.perimeter import PROGRESS, SHARE_WITH_WAITS, TURNS_WITH_WAITS, Perimeter
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
@@ -41,6 +42,7 @@ class TooMuchWorkError(QueryError):
 class _EarliestMemory(NamedTuple):
     """The last fields of an `EarliestSearch`."""
 
+    end_walk: Ints
     covered: BestByTransfers
     alighted: BestByTransfers
     ready: BestByTransfers
@@ -67,7 +69,7 @@ class Arena:
         self._progress = np.full(1, NEVER, PROGRESS)
         self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:2])
         self.cost_labels, self.goals = np.empty(room, COST_LABEL), np.empty(1, GOAL)
-        self.bags = np.zeros(2 * stops + runs, np.int32)
+        self.bags, self.end_walk = np.zeros(2 * stops + runs, np.int32), np.full(stops, NEVER, np.int32)
         self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
         self._tally_bytes = self.tallies.view(np.uint8).data
 
@@ -79,17 +81,18 @@ class Arena:
     def perimeter(self, inputs: SearchInput, bounds: Bounds, labels_per_turn: int) -> Perimeter:
         """`inputs` are those of its own search, against time, and `bounds` those of the other."""
         search = EarliestSearch(inputs, bounds.mirrored(), True, False, 0, *self._against_time)
-        share = 1.0 if bounds.cost is bounds.clockless else SHARE_WITH_WAITS
-        return Perimeter(search, self._progress, labels_per_turn, share)
+        share, turns = (SHARE_WITH_WAITS, TURNS_WITH_WAITS) if bounds.counts_waits else (1.0, 1)
+        return Perimeter(search, self._progress, labels_per_turn * turns, share)
 
     def _memory(self, room: int, layers: int, tally: Records, met: Corridor) -> _EarliestMemory:
         return _EarliestMemory(
+            end_walk=np.full(self.stops, NEVER, np.int32),
             covered=empty_table(self.calls, layers),
             alighted=empty_table(self.stops, layers),
             ready=empty_table(self.stops, layers),
             boarded=empty_table(self.stops, layers),
             boarded_alone=np.zeros(self.runs, np.int32),
-            latest=np.full(UNREACHABLE + layers + 1, -NEVER, np.int32),
+            latest=np.full(MOST_UNITS + layers + 1, -NEVER, np.int32),
             earliest=np.empty(layers, np.int32),
             met=met,
             latest_unmet=np.full(layers, NEVER, np.int32),
@@ -121,7 +124,7 @@ class Workspace(local):
         self._room = FIRST_ROOM
 
     def arena(self, inputs: SearchInput) -> Arena:
-        stops, calls, runs = len(inputs.end_walk), len(inputs.timeline.stop), len(inputs.timeline.start)
+        stops, calls, runs = inputs.stop_count(), len(inputs.timeline.stop), len(inputs.timeline.start)
         layers = inputs.first_layer + inputs.width
         arena = self._arenas.get(layers := layers + -layers % VECTOR)
         if arena is None or stops > arena.stops or calls > arena.calls or runs > arena.runs:

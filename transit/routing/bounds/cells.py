@@ -1,19 +1,11 @@
-"""Splits the stops into *cells* of neighbours, and solves the relaxed problem for each cell."""
+"""Splits the stops into *cells* of neighbours."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from transit.base.arrays import Bytes, Ints
-from transit.compiled.decorators import kernel
+from transit.base.arrays import Ints
 from transit.network.tables import PLATFORM, Stops
-from transit.routing.bounds.relaxation import Relaxed, least_costs
-
-BLOCK = 64  # So many cells are solved for at once.
-MOST_UNITS = 255  # that a table's byte holds
-_ROWS_IN_CACHE = 64  # So many are transposed at a time.
 
 
 class Cells(NamedTuple):
@@ -43,22 +35,3 @@ class Cells(NamedTuple):
     def merged(self, count: int) -> "Cells":
         """With each `count` neighbouring cells as one."""
         return Cells(self.platforms, self.of_stop // count, -(-self.size // count))
-
-    def solved(self, relaxed: Relaxed) -> Iterator[tuple[slice, NDArray[np.uint16]]]:
-        """Each block of cells, with its `least_costs`."""
-        cells = self.of_stop[self.platforms]
-        for first in range(0, self.size, BLOCK):
-            own = (first <= cells) & (cells < first + BLOCK)
-            costs = least_costs(relaxed, self.platforms[own], cells[own] - first, 0, np.uint16)
-            yield slice(first, first + BLOCK), costs
-
-
-@kernel
-def store_columns(costs: NDArray[Any], unit_bits: int, by_cell: Bytes) -> None:
-    """Write each column of `costs` as a row of bytes, rounded down."""
-    for first in range(0, len(costs), _ROWS_IN_CACHE):
-        rows = costs[first : first + _ROWS_IN_CACHE]
-        for cell in range(len(by_cell)):
-            own = by_cell[cell, first : first + _ROWS_IN_CACHE]
-            for row in range(len(rows)):
-                own[row] = min(rows[row, cell] >> unit_bits, MOST_UNITS)

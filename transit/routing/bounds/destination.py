@@ -1,170 +1,200 @@
-"""The bounds of every stop for one query's destination, read from the tables of its cells.
+"""The bounds of stops for one query's destination. They are read from the tables a tile at a time.
 
-The transfers of the last rides are counted for the very destination, unless its cells are hardly larger.
+A search reads a tile when it first needs one of its rows, so a short trip reads little of a large network.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import Bytes, Ints
-from transit.compiled.decorators import allocating_kernel, inline, settled, subroutine
-from transit.compiled.references import by_reference
-from transit.graph.changes import Changes, changes_from
-from transit.graph.timeline import ALIGHT, BOARD
+from transit.base.arrays import NONE, Bools, Bytes, Ints
+from transit.base.records import Records, record
+from transit.compiled.decorators import inline, kernel, settled_by_reference, subroutine
+from transit.compiled.instructions import rarely
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.cells import MOST_UNITS
-from transit.routing.bounds.tables import Table
+from transit.routing.bounds.cell_tables import BLOCK, MOST_UNITS, NO_TABLE, TILE, TILE_BITS, CellTable
+from transit.routing.bounds.relaxation import WEIGHT_BITS
 
-_COARSE_CELLS = 4  # The last rides are counted if those cells hold over so many stops for each end stop.
-_MOST_ONE_AWAY = 1000  # With more stops one transfer from the end, finding the rides to them does not pay.
+# A cell with some of the destination's stops, and the shortest walk from those. The cell NONE ends a list.
+END_CELL = record(cell=np.int32, walk=np.int32)
+_BY_SECONDS, _BY_WAITS, _BY_TRANSFERS = range(3)  # the rows of `Destination.end_cells`
+ALIGHTED, READY = range(2)  # the items of `Destination.least_transfers`
+_NEAR_SHARE = 0.75  # A search goes behind its origin too, so that must be well within a table's reach.
 
 
 class Destination(NamedTuple):
-    table: Table
-    end_stop: Ints
-    end_seconds: Ints
-    changes_into: Changes
-    allowed: Bytes  # This and the rest are the search's own.
-    stop: Ints
-    lane: Ints
-    first_call: Ints
-    first_visit: Ints
-    visit: Ints
+    """What all the bounds of a query share."""
 
-
-class _LastRides(NamedTuple):
+    seconds: CellTable  # by the relaxed problem
+    with_waits: CellTable  # or NO_TABLE
+    transfer_table: CellTable
+    end_cells: Records  # a list of END_CELL for each of those
     transfers: Bytes  # by row of the relaxed problem
-    boarded_up_to: Ints  # by lane, the call before which all have been marked
-    one_away: Ints  # The stops that are one transfer from the end. The last item counts them.
+    has_transfers: Bools  # by tile
+    least_transfers: Bytes  # A stop's bounds are raised to these as they are read (see `last_rides`).
+
+    @classmethod
+    def of(cls, seconds: CellTable, with_waits: CellTable, transfers: CellTable, ends: int) -> "Destination":
+        """It is of use once `list_end_cells` has run."""
+        tiles = transfers.tile_at.shape[1]
+        return cls(
+            seconds, with_waits, transfers, np.empty((_BY_TRANSFERS + 1, ends + 1), END_CELL),
+            np.empty(tiles * TILE, np.uint8), np.zeros(tiles, np.bool_), np.zeros(READY + 1, np.uint8),
+        )  # fmt: skip
+
+
+class Pricing(NamedTuple):
+    """How seconds and transfers add up to a cost."""
+
+    by_second: int  # in 1024ths
+    last_walk: int  # A second of it counts as so many.
+    transfer: int
+
+
+BY_THE_CLOCK = Pricing(1 << WEIGHT_BITS, 1, 0)
+_NOT_SOLVED = np.empty(0, np.int32)
 
 
 class StopBounds(NamedTuple):
-    """By row of the relaxed problem."""
-
-    seconds: Ints
+    destination: Destination
+    pricing: Pricing
+    solved: Ints  # By row. If it is not empty, no cost is lower.
+    cost: Ints  # by row
     clockless: Ints  # the seconds by the relaxed problem alone; the same array if no waits are counted
-    transfers: Bytes
+    is_read: Bools  # by tile
 
-
-def bounds_to(destination: Destination, first_time: int) -> StopBounds:
-    """For searches that begin at the search time `first_time` or later."""
-    rows, with_waits = destination.table.seconds.shape[1], destination.table.with_waits
-    counts_waits = len(with_waits.seconds) > 0 and first_time >= with_waits.first_time
-    clockless = np.empty(rows, np.int32)
-    bounds = StopBounds(
-        np.zeros(rows, np.int32) if counts_waits else clockless, clockless, np.empty(rows, np.uint8)
-    )
-    _read_tables(destination, bounds, counts_waits)
-    return bounds
-
-
-@settled
-@allocating_kernel
-def _read_tables(end: Destination, bounds: StopBounds, counts_waits: bool) -> None:
-    destination, (seconds, clockless, transfers) = by_reference(end), bounds
-    table = destination.table
-    shortest_walk = np.empty(len(table.seconds), np.int32)
-    cells = _walks_from_cells(destination, table.cell_of, shortest_walk)
-    _least_seconds(table.seconds, table.unit_bits, shortest_walk, clockless)
-    if counts_waits:
-        own_walk = np.empty(len(table.with_waits.seconds), np.int32)
-        _walks_from_cells(destination, table.with_waits.cell_of, own_walk)
-        _least_seconds(table.with_waits.seconds, table.unit_bits, own_walk, seconds)
-        for row in range(len(seconds)):
-            seconds[row] = max(seconds[row], clockless[row])
-    _fewest_transfers(table.transfers, shortest_walk, transfers)
-    lanes, stops = len(destination.first_call) - 1, len(table.cell_of)
-    if cells * stops > _COARSE_CELLS * len(destination.end_stop) * len(shortest_walk):
-        rides = _LastRides(transfers, np.empty(lanes, np.int32), np.empty(stops + 1, np.int32))
-        _count_last_rides(destination, by_reference(rides))
+    @classmethod
+    def of(cls, destination: Destination, pricing: Pricing) -> "StopBounds":
+        cost, tiles = np.empty(len(destination.transfers), np.int32), len(destination.has_transfers)
+        clockless = cost if destination.with_waits is NO_TABLE else np.empty(len(cost), np.int32)
+        return cls(destination, pricing, _NOT_SOLVED, cost, clockless, np.zeros(tiles, np.bool_))
 
 
 @inline
-def _walks_from_cells(destination: Destination, cell_of: Ints, shortest_walk: Ints) -> int:
-    """A cell with none of the destination's stops gets NEVER. Returns the number of the others."""
-    cells = 0
-    for cell in range(len(shortest_walk)):
-        shortest_walk[cell] = NEVER
-    for end in range(len(destination.end_stop)):
-        cell = cell_of[destination.end_stop[end]]
-        cells += shortest_walk[cell] == NEVER
-        shortest_walk[cell] = min(shortest_walk[cell], destination.end_seconds[end])
-    return cells
+def list_end_cells(destination: Destination, stops: Ints, walks: Ints) -> None:
+    _list_cells(destination.seconds, stops, walks, destination.end_cells[_BY_SECONDS])
+    _list_cells(destination.with_waits, stops, walks, destination.end_cells[_BY_WAITS])
+    _list_cells(destination.transfer_table, stops, walks, destination.end_cells[_BY_TRANSFERS])
 
 
 @subroutine
-def _least_seconds(by_cell: Bytes, unit_bits: int, shortest_walk: Ints, seconds: Ints) -> None:
+def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> None:
+    count = 0
+    for end in range(len(stops) if table.cell_count else 0):
+        cell, at = table.cell_of[stops[end]], count - 1
+        while at >= 0 and cells[at].cell != cell:
+            at -= 1
+        if at < 0:
+            at, count = count, count + 1
+            cells[at].cell, cells[at].walk = cell, NEVER
+        cells[at].walk = min(cells[at].walk, walks[end])
+    cells[count].cell = NONE
+
+
+@inline
+def _length(cells: Records) -> int:
+    count = 0
+    while cells[count].cell != NONE:
+        count += 1
+    return count
+
+
+@inline
+def stops_in_end_cells(destination: Destination) -> int:
+    """About how many stops the table of transfers cannot tell from the destination's."""
+    table = destination.transfer_table
+    return _length(destination.end_cells[_BY_TRANSFERS]) * len(table.cell_of) // table.cell_count
+
+
+@settled_by_reference
+@kernel
+def is_near(table: CellTable, start: int, ends: Ints) -> bool:
+    """Whether a table that keeps only some tiles is of use to a rider who boards at `start`."""
+    row, least = len(table.cell_of) + start, MOST_UNITS
+    for stop in ends:
+        cell = table.cell_of[stop]
+        if cell // BLOCK >= len(table.tile_at):
+            return False
+        tile = table.tile_at[cell // BLOCK, row // TILE]
+        if tile != NONE:
+            least = min(least, table.tiles[tile, cell % BLOCK, row % TILE])
+    return least < _NEAR_SHARE * MOST_UNITS
+
+
+@inline
+def read_row(bounds: StopBounds, row: int) -> None:
+    """Make sure that `cost`, `clockless` and the destination's `transfers` hold this row."""
+    if rarely(not bounds.is_read[row >> TILE_BITS]):
+        _read_tile(bounds, row >> TILE_BITS)
+
+
+@inline
+def read_transfers(destination: Destination, row: int) -> None:
+    """The same for `transfers` alone."""
+    if rarely(not destination.has_transfers[row >> TILE_BITS]):
+        _read_tile_of_transfers(destination, row >> TILE_BITS)
+
+
+@settled_by_reference
+@kernel
+def least_cost_from(bounds: StopBounds, rows: Ints) -> int:
+    least = NEVER
+    for row in rows:
+        read_row(bounds, row + 0)
+        least = min(least, bounds.cost[row])
+    return least
+
+
+@subroutine
+def _read_tile(bounds: StopBounds, tile: int) -> None:
+    destination, pricing, first = bounds.destination, bounds.pricing, tile << TILE_BITS
+    read_transfers(destination, first)
+    cost, clockless, cells = bounds.cost[first:], bounds.clockless[first:], destination.end_cells
+    _read_seconds(destination.seconds, cells[_BY_SECONDS], tile, pricing.last_walk, clockless)
+    if destination.with_waits.cell_count:
+        _read_seconds(destination.with_waits, cells[_BY_WAITS], tile, pricing.last_walk, cost)
+        for row in range(TILE):
+            cost[row] = max(cost[row], clockless[row])
+    if pricing.by_second != 1 << WEIGHT_BITS or pricing.transfer:
+        by_second, charge, transfers = pricing.by_second, pricing.transfer, destination.transfers[first:]
+        for row in range(TILE):
+            cost[row] = min((cost[row] * by_second >> WEIGHT_BITS) + transfers[row] * charge, NEVER)
+    solved = bounds.solved[first : first + TILE]
+    for row in range(len(solved)):
+        cost[row] = max(cost[row], solved[row])
+    bounds.is_read[tile] = True
+
+
+@subroutine
+def _read_seconds(table: CellTable, cells: Records, tile: int, walk_weight: int, seconds: Ints) -> None:
     # All of it stays in 32 bits, so that eight rows fit one instruction.
-    bits, is_first = np.int32(unit_bits & 15), True
-    most = np.int32(MOST_UNITS << bits)
-    for cell in range(len(shortest_walk)):
-        walk, own = shortest_walk[cell], by_cell[cell]
-        if walk < NEVER:
-            for row in range(len(own)):
-                seconds[row] = min(
-                    most if is_first else seconds[row], np.int32((np.int32(own[row]) << bits) + walk)
-                )
-            is_first = False
-    for row in range(len(seconds) if is_first else 0):
-        seconds[row] = most
+    bits = np.int32(table.unit_bits & 15)
+    for row in range(TILE):
+        seconds[row] = table.most << bits
+    for end in range(_length(cells)):
+        cell, walk = cells[end].cell, np.int32(cells[end].walk * walk_weight)
+        kept = table.tile_at[cell // BLOCK, tile]
+        if kept != NONE:
+            units = table.tiles[kept, cell % BLOCK]
+            for row in range(TILE):
+                seconds[row] = min(seconds[row], np.int32((np.int32(units[row]) << bits) + walk))
 
 
-@inline
-def _fewest_transfers(by_cell: Bytes, shortest_walk: Ints, transfers: Bytes) -> None:
-    for row in range(len(transfers)):
-        transfers[row] = MOST_UNITS
-    for cell in range(len(shortest_walk)):
-        own = by_cell[cell]
-        for row in range(len(transfers) if shortest_walk[cell] < NEVER else 0):
-            transfers[row] = min(transfers[row], own[row])
-
-
-@inline
-def _count_last_rides(destination: Destination, rides: _LastRides) -> None:
-    """Raise the bounds of all stops, then lower those that need no transfer, or one."""
-    transfers, boarded_up_to, stops = rides.transfers, rides.boarded_up_to, len(rides.one_away) - 1
-    alighted, ready = transfers[:stops], transfers[stops : 2 * stops]
-    for stop in range(stops):
-        alighted[stop], ready[stop] = max(alighted[stop], np.uint8(2)), max(ready[stop], np.uint8(1))
-    for lane in range(len(boarded_up_to)):
-        boarded_up_to[lane] = 0
-    for stop in destination.end_stop:
-        alighted[stop] = 0
-    rides.one_away[stops] = 0
-    _mark_rides_to(destination, rides, destination.end_stop, 0)
-    if rides.one_away[stops] <= _MOST_ONE_AWAY:
-        for stop in range(stops):
-            ready[stop] += ready[stop] == 1
-        _mark_rides_to(destination, rides, rides.one_away[: rides.one_away[stops]], 1)
-
-
-@inline
-def _mark_rides_to(destination: Destination, rides: _LastRides, stops: Ints, count: int) -> None:
-    """Whoever alights at one of `stops` needs `count` transfers."""
-    for stop in stops:
-        for visit in range(destination.first_visit[stop], destination.first_visit[stop + 1]):
-            if destination.allowed[destination.visit[visit]] & ALIGHT:
-                _mark_ride_to(destination, rides, destination.visit[visit], count)
-    staying_aboard = rides.transfers[len(rides.transfers) - len(rides.boarded_up_to) :]
-    for lane in range(len(staying_aboard)):
-        if staying_aboard[lane] == count:
-            _mark_ride_to(destination, rides, destination.first_call[lane + 1] - 1, count)
-
-
-@inline
-def _mark_ride_to(destination: Destination, rides: _LastRides, last_call: int, count: int) -> None:
-    """Whoever can board before `last_call` needs `count` transfers, and whoever changes to it one more."""
-    transfers, stops, lane = rides.transfers, len(rides.one_away) - 1, destination.lane[last_call]
-    for call in range(max(destination.first_call[lane], rides.boarded_up_to[lane]), last_call):
-        stop, boards = destination.stop[call], destination.allowed[call] & BOARD
-        if count:
-            transfers[stops + stop] = min(transfers[stops + stop], count if boards else MOST_UNITS)
-        elif boards and transfers[stops + stop] > 0:
-            transfers[stops + stop] = 0
-            for change in changes_from(destination.changes_into, stop + 0):
-                left_at = destination.changes_into.to_stop[change]
-                if transfers[left_at] > 1:
-                    transfers[left_at], rides.one_away[rides.one_away[stops]] = 1, left_at
-                    rides.one_away[stops] += 1
-    rides.boarded_up_to[lane] = max(rides.boarded_up_to[lane], last_call)
+@subroutine
+def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
+    table, cells, first = destination.transfer_table, destination.end_cells[_BY_TRANSFERS], tile << TILE_BITS
+    transfers, stops = destination.transfers[first : first + TILE], len(table.cell_of)
+    for row in range(TILE):
+        transfers[row] = table.most
+    for end in range(_length(cells)):
+        kept = table.tile_at[cells[end].cell // BLOCK, tile]
+        if kept != NONE:
+            units = table.tiles[kept, cells[end].cell % BLOCK]
+            for row in range(TILE):
+                transfers[row] = min(transfers[row], units[row])
+    for kind in (ALIGHTED, READY):
+        own = transfers[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
+        least = destination.least_transfers[kind]
+        for row in range(len(own)):
+            own[row] = max(own[row], least)
+    destination.has_transfers[tile] = True

@@ -2,11 +2,19 @@
 
 import numpy as np
 
-from transit.base.arrays import Bytes, Ints
-from transit.compiled.decorators import kernel, settled
+from transit.base.arrays import Ints
 from transit.graph.changes import Changes
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.destination import Destination, StopBounds, bounds_to
+from transit.routing.bounds.cell_tables import NO_TABLE
+from transit.routing.bounds.destination import (
+    BY_THE_CLOCK,
+    Destination,
+    Pricing,
+    StopBounds,
+    is_near,
+    least_cost_from,
+)
+from transit.routing.bounds.last_rides import set_destination
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
@@ -16,10 +24,9 @@ from transit.routing.bounds.relaxation import (
     least_costs,
 )
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.bounds.tables import BoundsKey, Table
+from transit.routing.bounds.tables import BoundsKey
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
-from transit.streets.ends import Ends
 
 _WIDEST_WEIGHTS = 2  # Where weights differ by more than this factor, the tables of seconds say too little.
 
@@ -28,29 +35,33 @@ class Heuristic:
     """The bound tables are those of `key`, which may allow more and quicker moves than `inputs` does."""
 
     def __init__(
-        self,
-        data: RoutingData,
-        key: BoundsKey,
-        inputs: SearchInput,
-        changes_into: Changes,
-        ends: Ends,
-        first_time: int,
+        self, data: RoutingData, key: BoundsKey, inputs: SearchInput, changes_into: Changes, first_time: int
     ) -> None:
         """No search begins before the search time `first_time`."""
-        self._first_time = first_time
         self._tables, self._tuning, self._key = data.bound_tables, data.tuning, key
-        self._inputs, self._changes_into, self._ends = inputs, changes_into, ends
+        self._inputs, self._changes_into, self._first_time = inputs, changes_into, first_time
         self._timed: Bounds | None = None
 
     def timed(self) -> Bounds:
         """Seconds and transfers."""
         if self._timed is None:
-            table = self._tables.table(self._key)
-            seconds, clockless, transfers = self._read(table, self._ends.seconds)
-            riding = SECONDS.riding * self._tuning.time_bound
-            self._timed = Bounds.of(
-                self._inputs, seconds, clockless, table.unit_bits, transfers, table.hop, riding
-            )
+            inputs, tuning, tables = self._inputs, self._tuning, self._tables.tables(self._key)
+            seconds, transfers, starts = tables.seconds, tables.transfers, inputs.start_stop
+            with_waits = tables.with_waits if self._first_time >= tables.waits_from else NO_TABLE
+            if (
+                tables.nearby.cell_count
+                and len(starts)
+                and is_near(tables.nearby, starts.item(0), inputs.end_stop)
+            ):
+                seconds = tables.nearby
+            if not tuning.time_bound:
+                seconds, with_waits = seconds._replace(most=0), NO_TABLE
+            if not tuning.transfer_bound:
+                transfers = transfers._replace(most=0)
+            destination = Destination.of(seconds, with_waits, transfers, len(inputs.end_stop))
+            set_destination(destination, inputs, self._changes_into)
+            of_stops, riding = StopBounds.of(destination, BY_THE_CLOCK), SECONDS.riding * tuning.time_bound
+            self._timed = Bounds.of(inputs, of_stops, seconds.unit_bits, tables.hop, riding)
         return self._timed
 
     def priced(self, weights: BoundWeights, exact_up_to: int) -> Bounds:
@@ -59,51 +70,32 @@ class Heuristic:
         Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
         So it is done only as far as the cost `exact_up_to`, unless the weights are far apart.
         """
-        lowest, highest, table = min(weights[:3]), max(weights[:3]), self._tables.table(self._key)
+        lowest, highest, timed = min(weights[:3]), max(weights[:3]), self.timed()
         if lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
-            costs, transfers = self._solve(weights, table.hop, NEVER), self.timed().transfers
+            pricing, exact_up_to = Pricing(0, 0, 0), NEVER
         else:
             # Each second to come costs at least the lowest weight, and each transfer to come its charge.
-            costs, _, transfers = self._read(table, self._ends.seconds * np.int32(weights.walking // lowest))
-            _add_up(costs, lowest, transfers, weights.transfer)
-            if exact_up_to:
-                np.maximum(costs, self._solve(weights, table.hop, min(exact_up_to, NEVER)), out=costs)
-        return Bounds.of(self._inputs, costs, costs, 0, transfers, table.hop, weights.riding)
+            pricing = Pricing(lowest, weights.walking // lowest, weights.transfer)
+        of_stops = StopBounds.of(timed.of_stops.destination, pricing)
+        if exact_up_to:
+            of_stops = of_stops._replace(solved=self._solve(weights, timed.hop, min(exact_up_to, NEVER)))
+        return Bounds.of(self._inputs, of_stops, 0, timed.hop, weights.riding)
 
     def least_seconds(self) -> int:
         """From the first stop to the end, by the tables."""
-        return self._from_start(self.timed().cost)
+        return least_cost_from(self.timed().of_stops, self._rows_of_starts())
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""
-        return self._from_start(self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER))
+        transfers = self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER)
+        return int(transfers[self._rows_of_starts()].min(initial=NEVER))
 
-    def _from_start(self, rows: Ints) -> int:
-        return int(rows[len(self._inputs.end_walk) + self._inputs.start_stop].min(initial=NEVER))
+    def _rows_of_starts(self) -> Ints:
+        return self._inputs.start_stop + np.int32(self._inputs.stop_count())
 
     def _solve(self, weights: BoundWeights, hop: Ints, most: int) -> Ints:
         """The relaxed problem, for this very request."""
-        stops, walks = self._ends.stop, self._ends.seconds.astype(np.int64) * weights.walking >> WEIGHT_BITS
-        relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
+        inputs = self._inputs
+        stops, walks = inputs.end_stop, inputs.end_walk.astype(np.int64) * weights.walking >> WEIGHT_BITS
+        relaxed = Relaxed(inputs.timeline, inputs.allowed, self._changes_into, hop, weights)
         return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32, most).ravel()
-
-    def _read(self, table: Table, walks: Ints) -> StopBounds:
-        timeline = self._inputs.timeline
-        destination = Destination(
-            table, self._ends.stop, walks, self._changes_into, self._inputs.allowed, timeline.stop,
-            timeline.lane, timeline.first_call, timeline.first_visit, timeline.visit,
-        )  # fmt: skip
-        bounds = bounds_to(destination, self._first_time)
-        if not self._tuning.time_bound:
-            bounds.seconds[:] = bounds.clockless[:] = 0
-        if not self._tuning.transfer_bound:
-            bounds.transfers[:] = 0
-        return bounds
-
-
-@settled
-@kernel
-def _add_up(seconds: Ints, weight: int, transfers: Bytes, charge: int) -> None:
-    """Turn `seconds` into costs."""
-    for row in range(len(seconds)):
-        seconds[row] = min((seconds[row] * weight >> WEIGHT_BITS) + transfers[row] * charge, NEVER)

@@ -16,9 +16,9 @@ from transit.compiled.references import by_reference
 from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD, Timeline
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.relaxation import SECONDS, least_price
+from transit.routing.bounds.cell_tables import Shorts
+from transit.routing.bounds.relaxation import SECONDS, least_price, row_count
 
-Shorts = NDArray[np.uint16]
 # An event holds all that the pass needs of the timeline, whose arrays it would otherwise read at random.
 _EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])
 _LEAVES, _ENDS, _ALIGHTS = 1, 2, 4
@@ -28,7 +28,7 @@ _KEPT = 4  # Each stop keeps so many next departures. A change that misses all i
 
 
 class Quickest(NamedTuple):
-    durations: Shorts  # A column for each cell. A row for each stop when alighted, then for each when ready.
+    durations: Shorts  # A column for each cell. The rows are the relaxed problem's, with zeros for lanes.
     unit_bits: int  # They count in units of two to the power of this many seconds, rounded down.
 
 
@@ -73,8 +73,9 @@ def quickest_journeys(
         soonest=np.arange(0, _KEPT * stops, _KEPT, dtype=np.int32),
         from_departure=np.full((_KEPT * stops, cells), _NO_ARRIVAL, np.uint16),
         boarded_at_once=np.full(stops, NEVER, np.int32),
-        durations=np.full((2 * stops, cells), _NO_ARRIVAL, np.uint16),
+        durations=np.zeros((row_count(timeline), cells), np.uint16),
     )  # fmt: skip
+    scan.durations[: 2 * stops] = _NO_ARRIVAL
     _scan_events(scan)
     return Quickest(scan.durations, scan.unit_bits)
 

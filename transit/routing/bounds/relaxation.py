@@ -58,7 +58,7 @@ def least_costs(
 
     A column for each end. A row for each stop, having left a run there; then for each stop, free to board;
     then for each lane, staying aboard at its last call. Costs stop at `most`, or at what `kind` holds.
-    With a `most`, they stop lower still if getting there would take too much work.
+    With a `most` and one end, they stop lower still if getting there would take too much work.
     """
     nodes, top = row_count(relaxed.timeline), min(int(np.iinfo(kind).max), most)
     table = np.full((nodes + _SPARE_ROWS, end.max(initial=0) + 1), top, kind)
@@ -68,7 +68,7 @@ def least_costs(
     sweep.marked[stop] = True
     last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
     costs, ends = (table.ravel(), _OneEnd(top)) if kind is np.int32 else (table, _ManyEnds(top))
-    work = _MOST_WORK if most < NEVER else _ALL_WORK
+    work = _MOST_WORK if most < NEVER and kind is np.int32 else _ALL_WORK
     exact = _relax(_Relaxation(relaxed, costs, ends, sweep, last_improved), work)
     return table[:nodes] if exact >= top else np.minimum(table[:nodes], exact)
 

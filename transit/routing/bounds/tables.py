@@ -18,12 +18,20 @@ from transit.graph.schedule import Schedule
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.network.tables import Network
-from transit.routing.bounds.cells import BLOCK, MOST_UNITS, Cells, store_columns
+from transit.routing.bounds.cell_tables import (
+    BLOCK,
+    MOST_UNITS,
+    NO_TABLE,
+    CellTable,
+    nearby_table,
+    table_of,
+    whole_table,
+)
+from transit.routing.bounds.cells import Cells
 from transit.routing.bounds.quickest import calls_from, quickest_journeys
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
-    BoundWeights,
     Relaxed,
     costs_to_busiest_stop,
     row_count,
@@ -41,7 +49,9 @@ _PASS_WORK, _ROWS_PER_CALL = 12_000_000_000, 4  # That is two or three seconds.
 _MOST_MERGED, _LARGEST_CELL = 2, 32  # With larger cells, or more stops in each, it would gain too little.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
-_CITY_UNIT_BITS, _WORKING_UNIT_BITS = 5, 8  # A table is worked out in 16 bits, of which a byte keeps the top.
+_CITY_UNIT_BITS = 5
+# Where cells hold many stops, a second table has smaller ones. It takes a tenth of a second for each block.
+_NEARBY_CELL, _MOST_NEARBY_BLOCKS = 96, 64
 
 # Bounds that were made for a quicker rider hold for a slower one too, so these few classes serve everybody.
 _RIDER_CLASSES = (
@@ -74,22 +84,15 @@ class BoundsKey(NamedTuple):
     changes_into: Changes
 
 
-class WaitsTable(NamedTuple):
-    seconds: Bytes  # for each cell, the quickest real journeys from the stops
-    cell_of: Ints  # by stop
-    first_time: int  # the search time from which it holds
+class Tables(NamedTuple):
+    """Those of one key."""
 
-
-_NO_WAITS = WaitsTable(np.empty((0, 0), np.uint8), np.empty(0, np.int32), NEVER)
-
-
-class Table(NamedTuple):
-    seconds: Bytes  # for each cell, the relaxed problem's rows
-    transfers: Bytes
-    cell_of: Ints  # by stop
-    unit_bits: int  # All seconds count in units of two to the power of this.
+    seconds: CellTable
+    transfers: CellTable
     hop: Ints
-    with_waits: WaitsTable  # It has no cells if it was not worth making.
+    nearby: CellTable  # the seconds to smaller cells, or NO_TABLE
+    with_waits: CellTable  # the quickest real journeys, or NO_TABLE if they were not worth finding
+    waits_from: int  # the search time from which those hold, or NEVER
 
 
 class BoundTables:
@@ -104,17 +107,22 @@ class BoundTables:
         blocks = max(_FEWEST_BLOCKS, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / BLOCK))
         self._cells = Cells.of(network.stops, min(blocks * BLOCK, tuning.most_cells))
         self._coarse_cells = self._cells.merged(min(_COARSER, -(-self._cells.size // BLOCK)))
+        self._nearby_cells, platforms = None, len(self._cells.platforms)
+        if platforms > tuning.most_stops_in_cell * self._cells.size:
+            self._nearby_cells = Cells.of(
+                network.stops, min(-(-platforms // _NEARBY_CELL), _MOST_NEARBY_BLOCKS * BLOCK)
+            )
         coarse_bytes = 2 * rows * self._coarse_cells.size
         self._weight = min(max(coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
-        self._tables: Memo[Table] = Memo(_BYTES_KEPT)
+        self._tables: Memo[Tables] = Memo(_BYTES_KEPT)
         self._units: Memo[int] = Memo(_TABLES_KEPT)
 
-    def table(self, key: BoundsKey) -> Table:
+    def tables(self, key: BoundsKey) -> Tables:
         schedule, settings = key.schedule, key.changes_into.settings
         name = key.backward, settings, key.filters
         on_disk = bool(schedule.key and self.are_mapped and key.filters == NO_FILTERS)
 
-        def fetch() -> Table:
+        def fetch() -> Tables:
             self._tables.forget(lambda held: held[0]() is None)  # Their schedules are gone.
             usual = schedule.key and key.filters == NO_FILTERS and settings.min_transfer > 0
             return (self._disk_cache if on_disk else NO_DISK_CACHE).get(
@@ -127,8 +135,8 @@ class BoundTables:
 
     def release(self, schedule: Schedule) -> None:
         """Free the memory of a schedule's tables. They stay on disk."""
-        for table in self._tables.values_where(lambda held: held[0]() is schedule):
-            release_pages(table.seconds)
+        for tables in self._tables.values_where(lambda held: held[0]() is schedule):
+            release_pages(tables.hop)
 
     def _cells_for_waits(self, key: BoundsKey) -> Cells | None:
         """Those that a table of real journeys can afford, or None if it is not worth making."""
@@ -143,7 +151,7 @@ class BoundTables:
             cells if merged <= _MOST_MERGED and len(cells.platforms) <= _LARGEST_CELL * cells.size else None
         )
 
-    def _make(self, key: BoundsKey, is_usual: bool) -> Table:
+    def _make(self, key: BoundsKey, is_usual: bool) -> Tables:
         timeline = key.schedule.timelines[key.backward]
         for_waits = self._cells_for_waits(key) if is_usual and key.schedule.date else None
         # Beside a table of real journeys, finer cells in the others would tell no more.
@@ -154,35 +162,26 @@ class BoundTables:
         unit_bits = (
             _unit_bits(timed) if key.schedule.key else self._units.get(name, lambda: _unit_bits(timed))
         )
-        return Table(
-            seconds=_by_cell(timed, cells, unit_bits),
-            transfers=_by_cell(timed._replace(weights=TRANSFERS), cells, 0),
-            cell_of=cells.of_stop,
-            unit_bits=unit_bits,
+        nearby = NO_TABLE
+        if self._nearby_cells and is_usual and key.schedule.date:
+            nearby = nearby_table(timed, self._nearby_cells, _CITY_UNIT_BITS)
+        return Tables(
+            seconds=whole_table(timed, cells, unit_bits),
+            transfers=whole_table(timed._replace(weights=TRANSFERS), cells, 0),
             hop=timed.hop,
-            with_waits=_with_waits(key, for_waits, unit_bits) if for_waits else _NO_WAITS,
+            nearby=nearby,
+            with_waits=_with_waits(key, for_waits, unit_bits) if for_waits else NO_TABLE,
+            waits_from=_start_of_date(key) if for_waits else NEVER,
         )
 
 
-def _by_cell(relaxed: Relaxed, cells: Cells, unit_bits: int) -> Bytes:
-    dropped_bits = max(unit_bits - _WORKING_UNIT_BITS, 0)
-    weights = BoundWeights(*(weight >> dropped_bits for weight in relaxed.weights))
-    by_cell = np.empty((cells.size, row_count(relaxed.timeline)), np.uint8)
-    for block, costs in cells.solved(relaxed._replace(weights=weights)):
-        store_columns(costs, unit_bits - dropped_bits, by_cell[block])
-    return by_cell
-
-
-def _with_waits(key: BoundsKey, cells: Cells, unit_bits: int) -> WaitsTable:
-    timeline, first_time, longest = (
-        key.schedule.timelines[key.backward],
-        _start_of_date(key),
-        MOST_UNITS << unit_bits,
+def _with_waits(key: BoundsKey, cells: Cells, unit_bits: int) -> CellTable:
+    timeline, longest = key.schedule.timelines[key.backward], MOST_UNITS << unit_bits
+    quickest = quickest_journeys(
+        timeline, key.allowed, key.changes, cells.of_stop, _start_of_date(key), longest
     )
-    quickest = quickest_journeys(timeline, key.allowed, key.changes, cells.of_stop, first_time, longest)
-    by_cell = np.empty(quickest.durations.shape[::-1], np.uint8)
-    store_columns(quickest.durations, max(unit_bits - quickest.unit_bits, 0), by_cell)
-    return WaitsTable(by_cell, cells.of_stop, first_time)
+    blocks = (quickest.durations[:, first : first + BLOCK].copy() for first in range(0, cells.size, BLOCK))
+    return table_of(blocks, quickest.unit_bits, cells, row_count(timeline), unit_bits)
 
 
 def _start_of_date(key: BoundsKey) -> int:

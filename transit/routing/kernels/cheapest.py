@@ -82,6 +82,7 @@ class CheapestSearch(NamedTuple):
     routes: Ints  # if any: the route to take after each number of transfers
     labels: NDArray[Any]
     bags: Ints  # The newest label of each Pareto set: by stop when ready, by stop when alighted, then by run.
+    end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
     goals: NDArray[Any]
     frontier: Heap
     end_costs: EndCosts
@@ -144,7 +145,9 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
         if in_time and _is_promising(search, ready_bound(search.bounds, stop + 0), cost, layer):
             node = _new_label(search, STARTING, stop, time + walk, cost, layer, NONE, NONE)
             _push(search, node, ready_bound(search.bounds, stop + 0))
+    inputs.note_end_walks(search.end_walk)
     best_first(search, search.frontier)
+    inputs.erase_end_walks(search.end_walk)
     for node in range(1, tally.used + 1):
         if search.labels[node].bag != NONE:
             search.bags[search.labels[node].bag] = NO_LABEL
@@ -350,7 +353,7 @@ def _wait_for_later(search: CheapestSearch, node: int) -> None:
 @inline
 def _was_ridden(search: CheapestSearch, node: int) -> bool:
     """Whether the run was boarded here or before, for no more. If not, this boarding is noted."""
-    label, bag = search.labels[node], 2 * len(search.inputs.end_walk) + search.labels[node].run
+    label, bag = search.labels[node], 2 * search.inputs.stop_count() + search.labels[node].run
     other = search.bags[bag]
     while other != NO_LABEL:
         rival = search.labels[other]
@@ -391,13 +394,13 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
         return
     if not _may_be_cheaper(search, search.labels[boarded], bound, time, cost, layer):
         return
-    walk, transfers = inputs.end_walk[stop], search.inputs.transfers_in(layer)
+    walk, transfers = search.end_walk[stop], search.inputs.transfers_in(layer)
     at_end = walk < NEVER and layer < inputs.width and transfers + 1 >= len(search.routes)
     total = goal.cost
     if at_end and time + walk <= goal.deadline:
         total = cost + _cost_of_end(search, walk + 0, surcharge(search.end_costs.end_surcharge, stop + 0))
     cheapest = total < goal.cost
-    bag, may_change = len(inputs.end_walk) + stop, transfers < goal.transfers
+    bag, may_change = inputs.stop_count() + stop, transfers < goal.transfers
     may_change = may_change and _suits_route_after(search, search.route_stops.changes_to, stop + 0, layer)
     unbeaten = may_change and not _is_beaten(search, bag, time, cost, layer)
     if not (cheapest or unbeaten or (named and may_change)):

@@ -45,6 +45,7 @@ from transit.routing.bounds.spreading import (
     Bounds,
     aboard_bound,
     alighted_bound,
+    clockless_seconds,
     leaving_bound,
     ready_bound,
 )
@@ -85,7 +86,8 @@ BUCKETS_PER_TRANSFER = 512
 _FINE_BUCKETS = 192  # The first buckets are one unit of the bounds wide.
 _WIDER_BITS = 4  # The others are two to the power of this many units wide.
 _CHANGES_AT_ONCE = 2  # So few changes are quicker to make at once than to queue.
-_NEAR_ENOUGH = 30  # A last ride that ends within so many seconds of a bound cannot tighten it much.
+# A last ride that ends within so many seconds of a bound cannot tighten it enough to repay looking further.
+_NEAR_ENOUGH, _SECONDS_PER_VISIT = 30, 3
 _LINKS_AT_ONCE = 1800  # One label follows the links of the runs that arrive within so many seconds.
 
 
@@ -96,6 +98,7 @@ class EarliestSearch(NamedTuple):
     eliminating: bool  # whether equivalent transfers are eliminated
     uses_last_ride: bool  # whether `latest` is lowered to a time at which some run really arrives
     per_transfer: int  # what a transfer adds to a layer: 1, or 0 if they are not counted
+    end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
     covered: BestByTransfers  # by call: this run of the lane and all later ones have been ridden to here
     alighted: BestByTransfers  # by stop: the earliest time
     ready: BestByTransfers
@@ -214,7 +217,9 @@ def _must_be_late(search: EarliestSearch, kind: int, stop: int, time: int, estim
 def _latest_by_perimeter(search: EarliestSearch, kind: int, stop: int, total: int) -> int:
     bounds = search.bounds
     met = search.met.alighted.least(stop, 0) if kind == READY else search.met.ready.least(stop, 0)
-    to_come = bounds.clockless[(bounds.first_ready if kind == READY else bounds.first_alighted) + stop]
+    to_come = clockless_seconds(
+        bounds, (bounds.first_ready if kind == READY else bounds.first_alighted) + stop
+    )
     latest: int = max(search.latest_unmet[total] - to_come, -met)
     return latest
 
@@ -396,8 +401,8 @@ def _alight(search: EarliestSearch, run: int, stop: int, time: int, layer: int) 
     may_change = transfers + search.per_transfer < inputs.width
     if sooner:
         _lower(search, search.alighted, stop, layer, time)
-        if inputs.end_walk[stop] < NEVER and layer < inputs.width:
-            _finish(search, time + inputs.end_walk[stop], layer)
+        if search.end_walk[stop] < NEVER and layer < inputs.width:
+            _finish(search, time + search.end_walk[stop], layer)
         if may_change and inputs.changes.first[stop + 1] - inputs.changes.first[stop] <= _CHANGES_AT_ONCE:
             _change(search, stop, time, layer)
         elif may_change:
@@ -430,9 +435,10 @@ def demand_sooner(search: EarliestSearch, arrival: int, transfers: int) -> None:
 @inline
 def _last_ending(inputs: SearchInput, time: int) -> int:
     """An upper bound on the latest arrival by `time` that any run gives at the end of the journey."""
-    timeline, last = inputs.timeline, -NEVER
-    for stop in inputs.end_stop:
-        by = time - inputs.end_walk[stop]
+    timeline, last, visits = inputs.timeline, -NEVER, 0
+    for end_stop in range(len(inputs.end_stop)):
+        stop, walk = inputs.end_stop[end_stop], inputs.end_walk[end_stop]
+        by = time - walk
         for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
             call = timeline.visit[visit]
             lane = timeline.lane[call]
@@ -445,8 +451,9 @@ def _last_ending(inputs: SearchInput, time: int) -> int:
             while run < end and timeline.arrival(run, position) <= by:
                 run += 1
             if run > first and inputs.allowed[call] & ALIGHT:
-                last = max(last, timeline.arrival(run - 1, position) + inputs.end_walk[stop])
-            if last > time - _NEAR_ENOUGH:
+                last = max(last, timeline.arrival(run - 1, position) + walk)
+            visits += 1
+            if time - last < max(_NEAR_ENOUGH, visits * _SECONDS_PER_VISIT):
                 return time
     return last
 

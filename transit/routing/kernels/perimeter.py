@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from transit.compiled.decorators import inline, subroutine
 from transit.compiled.frontiers import must_give_up
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.spreading import clockless_seconds
 from transit.routing.kernels.earliest import (
     BUCKETS_PER_TRANSFER,
     EarliestSearch,
@@ -41,7 +42,8 @@ _FIRST_PART = 0.3  # The search against time begins with this share of one turn'
 # It may then generate some more for each label of the search for arrivals: _EARNED times the share of the
 # time to spare that it has ruled out, but no fewer and no more than these limits.
 _EARNED, _LEAST_EARNED, _MOST_EARNED = 2.5, 0.1, 1.0
-SHARE_WITH_WAITS = 0.4  # of all that, where the bounds count waits too and so leave less to rule out
+# Bounds that count waits leave less to rule out. It then has a share of all that, and the turns are longer.
+SHARE_WITH_WAITS, TURNS_WITH_WAITS = 0.4, 16
 
 
 class Perimeter(NamedTuple):
@@ -99,7 +101,7 @@ def _start_from(search: EarliestSearch, perimeter: Perimeter, deadline: int) -> 
     inputs, back, progress = search.inputs, perimeter.search, perimeter.progress[0]
     departure, least = search.limits[0].first_estimate, NEVER
     for start in range(len(inputs.start_stop)):
-        to_come = search.bounds.clockless[search.bounds.first_ready + inputs.start_stop[start]]
+        to_come = clockless_seconds(search.bounds, search.bounds.first_ready + inputs.start_stop[start])
         least = min(least, inputs.start_walk[start] + to_come)
     progress.deadline, progress.lost = deadline, 0
     progress.most_to_spare = deadline - departure - least + (1 << search.bounds.unit_bits)
@@ -107,5 +109,5 @@ def _start_from(search: EarliestSearch, perimeter: Perimeter, deadline: int) -> 
     progress.labels_back = back.frontier.tallies[0].generated
     back.limits[0].first_estimate, back.limits[0].last_time = -deadline, -departure
     back.latest[0] = progress.most_to_spare - deadline
-    for stop in inputs.end_stop:
-        offer_ready(back, stop + 0, inputs.end_walk[stop] - deadline, 0)
+    for end in range(len(inputs.end_stop)):
+        offer_ready(back, inputs.end_stop[end], inputs.end_walk[end] - deadline, 0)

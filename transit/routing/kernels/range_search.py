@@ -8,7 +8,7 @@ in `SearchInput.start_stop`.
 import numpy as np
 
 from transit.base.arrays import NONE, Ints, Longs
-from transit.compiled.decorators import allocating_kernel, inline, kernel, settled
+from transit.compiled.decorators import allocating_kernel, inline, kernel, settled_by_reference
 from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
 from transit.graph.timeline import BOARD
@@ -61,10 +61,13 @@ def _search_from(search: EarliestSearch, perimeter: Perimeter, time: int, starts
     free_labels(search)
 
 
-@settled
+@settled_by_reference
 @kernel
 def list_journeys(
-    searches: ListingSearches,
+    search: EarliestSearch,
+    perimeter: Perimeter,
+    tracer: CheapestSearch,
+    buffers: JourneyBuffers,
     departures: Longs,
     deadlines: Ints,
     fewest_transfers: int,
@@ -79,10 +82,9 @@ def list_journeys(
     The first of `departures` stands for all later ones too; its journeys count only if `list_first`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
-    search, perimeter = by_reference(searches[0]), by_reference(searches[1])
-    tracer, buffers = by_reference(searches[2]), by_reference(searches[3])
     search.limits[0].first_estimate = departures[len(departures) - 1] >> START_BITS if len(departures) else 0
     search.limits[0].fewest_transfers = fewest_transfers
+    search.inputs.note_end_walks(search.end_walk)
     found = first = listed = 0
     for transfers in range(len(search.earliest)):
         search.latest[transfers] = NEVER if transfers < len(deadlines) else -NEVER
@@ -113,18 +115,18 @@ def list_journeys(
     for stop in range(len(arrivals)):
         for layer in range(arrivals.shape[1]):
             arrivals[stop, layer] = search.alighted.least(stop, layer)
+    search.inputs.erase_end_walks(search.end_walk)
     erase_tables(search)
     forget_perimeter(search, perimeter)
     return found
 
 
-@settled
+@settled_by_reference
 @kernel
 def list_cheapest(
-    searches: tuple[CheapestSearch, JourneyBuffers], time: int, deadline: int, transfers: int, ceiling: int
+    search: CheapestSearch, buffers: JourneyBuffers, time: int, deadline: int, transfers: int, ceiling: int
 ) -> int:
     """How many journeys were found, one or none; or NONE if there was no room."""
-    search, buffers = by_reference(searches[0]), by_reference(searches[1])
     last_label = find_cheapest(search, time, deadline, transfers, ceiling)
     if last_label == NONE:
         return 0

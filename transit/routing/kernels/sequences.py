@@ -25,9 +25,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Floats, Ints, Longs
-from transit.compiled.decorators import compiled_methods, inline, kernel, settled, subroutine
+from transit.compiled.decorators import compiled_methods, inline, kernel, settled_by_reference, subroutine
 from transit.compiled.frontiers import Heap, new_label
-from transit.compiled.references import by_reference
 from transit.graph.changes import changes_from, general_terms, least_seconds
 from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
@@ -60,6 +59,7 @@ class SequenceSearch(NamedTuple):
     bounds: Bounds
     weights: Surplus
     end_costs: EndCosts
+    end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
     time: int
     deadline: int
     greeds: Floats  # by stage
@@ -106,14 +106,13 @@ class SequenceSearch(NamedTuple):
             _raise_greed(self)
 
 
-@settled
+@settled_by_reference
 @kernel
-def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float, int]:
+def next_sequence(search: SequenceSearch, up_to: float) -> tuple[float, int]:
     """The next sequence's bound and row.
 
     The row is NONE if the search has paused at an estimate over `up_to`, or has ended, with an infinite one.
     """
-    search = by_reference(sequence_search)
     progress = search.progress[0]
     progress.up_to = up_to
     if progress.sequences == 0:
@@ -131,6 +130,7 @@ def next_sequence(sequence_search: SequenceSearch, up_to: float) -> tuple[float,
 @inline
 def _start(search: SequenceSearch) -> None:
     inputs = search.inputs
+    inputs.note_end_walks(search.end_walk)
     empty = search.sequences[_EMPTY]
     empty.parent, empty.rides, empty.child, search.progress[0].sequences = NONE, 0, NONE, 1
     for start in range(len(inputs.start_stop)):
@@ -384,7 +384,7 @@ def _least_ending(search: SequenceSearch) -> float:
     """The least cost of walking to the end from the labels of `alighted`."""
     alighted, least = search.alighted, np.inf
     for stop in alighted.stops[: alighted.used[0]]:
-        time, walk = alighted.time[stop], search.inputs.end_walk[stop]
+        time, walk = alighted.time[stop], search.end_walk[stop]
         if walk < NEVER and time + walk <= search.deadline:
             cost = walk * search.weights.walking + surcharge(search.end_costs.end_surcharge, stop)
             least = min(least, _cost(search, time + walk, alighted.surplus[stop] + cost))

@@ -11,7 +11,9 @@ from transit.graph.changes import (
     changes_from,
     general_terms,
 )
+from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD
+from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.cheapest import ALIGHTED, BOARDING, SAME_VEHICLE, SEATED, CheapestSearch
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.trip_transfers import terms_of_change
@@ -92,10 +94,9 @@ def trace(search: CheapestSearch, last_label: int, buffers: JourneyBuffers, row:
             _choose_place(search, buffers.place, rides, ride)
     for ride in range(len(rides)):
         _copy_from_timeline(inputs, rides[ride])
-    start = rides[0].departure - _start_walk(inputs, rides[0].from_stop)
-    finish = (
-        search.labels[last_label].time + inputs.end_walk[inputs.timeline.stop[search.labels[last_label].at]]
-    )
+    start = rides[0].departure - _walk_of(inputs.start_stop, inputs.start_walk, rides[0].from_stop)
+    last = rides[len(rides) - 1]
+    finish = last.arrival + _walk_of(inputs.end_stop, inputs.end_walk, last.to_stop)
     journey = buffers.journeys[row]
     journey.departure, journey.arrival = (-finish, -start) if inputs.backward else (start + 0, finish + 0)
     journey.transfers, journey.slow = search.labels[last_label].layer, 0
@@ -154,11 +155,12 @@ def _copy_from_timeline(inputs: SearchInput, ride: Any) -> None:
 
 
 @inline
-def _start_walk(inputs: SearchInput, stop: int) -> int:
-    walk = 0
-    for start in range(len(inputs.start_stop)):
-        if inputs.start_stop[start] == stop:
-            walk = inputs.start_walk[start]
+def _walk_of(stops: Ints, walks: Ints, stop: int) -> int:
+    """The seconds beside one of `stops`."""
+    row = 0
+    while stops[row] != stop:
+        row += 1
+    walk: int = walks[row] + 0
     return walk
 
 
@@ -177,18 +179,18 @@ def _choose_run(search: CheapestSearch, rides: NDArray[Any], row: int) -> None:
     free_from, due = timeline.arrival(before.run, before.alight), timeline.departure(after.run, after.board)
     _, walk_in, timed_in = _terms(inputs, way_in, before.run, ride.run)
     _, walk_out, timed_out = _terms(inputs, way_out, ride.run, after.run)
+    wait = wait_between(timeline.slots, timeline.departure(ride.run, ride.board) + 1, due)
     for visit in range(timeline.first_visit[stops[0]], timeline.first_visit[stops[0] + 1]):
         call = timeline.visit[visit]
-        lane = timeline.lane[call]
-        if not inputs.allowed[call] & BOARD or (
-            len(search.routes) > 0 and timeline.route[lane] != timeline.route[own_lane]
-        ):
+        if wait.soonest(timeline.slots, visit) == NEVER or not inputs.allowed[call] & BOARD:
+            continue
+        lane, hops = timeline.lane[call], _hops_to(inputs, call, stops[-1])
+        if hops == NONE or (len(search.routes) > 0 and timeline.route[lane] != timeline.route[own_lane]):
             continue
         board, end = call - timeline.first_call[lane], timeline.first_run[lane + 1]
         later = timeline.departure(ride.run, ride.board) + 1
         for run in range(timeline.first_leaving(call, later, timeline.first_run[lane], end), end):
-            hops = _hops_to(inputs, call, stops[-1]) if timeline.departure(run, board) <= due else NONE
-            if hops == NONE:
+            if timeline.departure(run, board) > due:
                 break
             seconds_in, new_walk_in, still_timed_in = _terms(inputs, way_in, before.run, run)
             seconds_out, new_walk_out, still_timed_out = _terms(inputs, way_out, run, after.run)

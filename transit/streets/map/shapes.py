@@ -6,7 +6,7 @@ import numpy as np
 
 from transit.base.arrays import Bytes, Floats, Ints
 from transit.base.records import Records
-from transit.compiled.decorators import inline, kernel, settled
+from transit.compiled.decorators import inline, kernel, settled_by_reference
 from transit.network.geometry import BETWEEN_LINES, LONGEST_POINT, write_line, write_onward, write_point
 from transit.streets.map.reaching import OUT_OF_ROOM
 from transit.streets.map.search import StreetSearch
@@ -28,7 +28,7 @@ def new_shapes(room: int) -> Shapes:
     return Shapes(np.empty(room, np.uint8), np.empty(room, STEP), np.empty(room, np.int32))
 
 
-@settled
+@settled_by_reference
 @kernel
 def draw_walks(
     search: StreetSearch, drawing: Drawing, shapes: Shapes, walks: Floats, profile: int

@@ -10,7 +10,7 @@ import numpy as np
 
 from transit.base.arrays import NONE, Floats, Ints, Longs, Texts
 from transit.base.records import struct_of
-from transit.compiled.decorators import settled
+from transit.compiled.decorators import settled_by_reference
 from transit.network.geometry import polylines_in
 from transit.streets.map.building import build_graph
 from transit.streets.map.extract import CarParks, Extract, Places, TurnRestrictions, Ways
@@ -34,7 +34,8 @@ from transit.streets.map.tracing import new_drawing, shortest_way
 _FIRST_ROOM = 1 << 16  # labels, and points of a path
 _NAMES_KEPT = 4096
 _STEP = struct_of(STEP)
-_join_count, _reach, _shortest_way = settled(join_count), settled(reach), settled(shortest_way)
+_join_count, _reach = settled_by_reference(join_count), settled_by_reference(reach)
+_shortest_way = settled_by_reference(shortest_way)
 
 StepRecords = list[tuple[Any, ...]]  # of `STEP`
 
