@@ -44,8 +44,8 @@ class WalkBuilder:
             leg = _draft_vehicle_leg() if vehicle else _draft_walk()
             start = leg.from_ = self._point(from_car_park, True) if from_stop == NONE else location(from_stop)
             end = leg.to = self._point(to_car_park, False) if to_stop == NONE else location(to_stop)
-            leg.departure = clock_of(start.timezone)[departure]
-            leg.arrival = clock_of(end.timezone)[departure + seconds]
+            leg.departure = clock_of(start.timezone).once(departure)
+            leg.arrival = clock_of(end.timezone).once(departure + seconds)
             leg.distance = round(metres)
             legs.append(leg)
             if not (way or vehicle) and is_on_street(from_stop, start) and is_on_street(to_stop, end):

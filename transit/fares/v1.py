@@ -13,7 +13,7 @@ import numpy as np
 
 from transit.base.arrays import NONE
 from transit.fares.feed_rows import Categories, rows_of, span_of, with_platforms
-from transit.fares.payments import NO_COST, Payment, Product, RawTicket, Rider
+from transit.fares.payments import NO_COST, Cost, Payment, Product, RawTicket, Rider
 from transit.fares.rides import FareRide
 from transit.network.tables import Network
 
@@ -61,6 +61,14 @@ class _RideKind(NamedTuple):
     destination: int
     passed: frozenset[int | None]  # None for a stop in no zone; empty if no rule asks
     routes: tuple[_RouteKind, ...]
+
+
+class _Stretch(NamedTuple):
+    """The rides from `first` up to `end`, on one ticket."""
+
+    first: int
+    end: int
+    product: Product
 
 
 class _Rules:
@@ -130,7 +138,6 @@ class TariffV1:
             )
             for fare in rows_of(network.fare_attributes, feed)
         }
-        self._most_transfers = max(limits.transfers for limits in self._limits.values())
         self.shortest_limit = min(
             (limits.seconds for limits in self._limits.values() if limits.transfers), default=inf
         )
@@ -140,41 +147,30 @@ class TariffV1:
         self._zone_of_location = _zones_of_locations(network, feed)
         prices = _Prices(network, feed)
         self.currencies: Sequence[str] = list(dict.fromkeys(price.currency for price in prices.full.values()))
-        self._prices = lru_cache(_REMEMBERED_RIDERS)(prices.of)
         rules = _Rules(network, feed, self._limits)
         applicable = lru_cache(_REMEMBERED_LOOKUPS)(rules.applicable)
         self._allowed = lru_cache(_REMEMBERED_STRETCHES)(partial(_allowed_fares, applicable))
+        most_transfers = max(limits.transfers for limits in self._limits.values())
+        prices_of = lru_cache(_REMEMBERED_RIDERS)(prices.of)
+        stretches = partial(_cheapest_stretches, self._limits, most_transfers, self._allowed, prices_of)
+        self._cheapest_stretches = lru_cache(_REMEMBERED_STRETCHES)(stretches)
         self._kind_of_route, self._asks_for_zones_passed = cache(rules.kind_of), rules.ask_for_zones_passed
 
     def timeframes(self, ride: FareRide) -> None:
         """Fares v1 has none."""
 
     def cheapest(self, rides: Sequence[FareRide], rider: Rider, currency: str) -> Payment:
-        prices, kinds = self._prices(rider), tuple(map(self._kind_of, rides))
-        # For no ride, the first ride, the first two, and so on: the least cost, the ride at which the last
-        # ticket starts, and its fare.
-        best = [(NO_COST, 0, NONE)]
-        for last, ride in enumerate(rides):
-            ways = []
-            for first in range(max(0, last - self._most_transfers), last + 1):
-                for fare in self._allowed(kinds[first : last + 1]):
-                    _, transfers, seconds = self._limits[fare]
-                    if first == last or (
-                        last - first <= transfers and ride.departure - rides[first].departure <= seconds
-                    ):
-                        ways.append((best[first][0].with_ticket(prices[fare], currency), first, fare))
-            if not ways or ways[-1][1] < last:  # The last ride has no fare by itself.
-                ways.append((best[last][0].with_unpriced(1), last, NONE))
-            best.append(min(ways))
-        tickets: list[RawTicket] = []
-        end = len(rides)
-        while end:
-            _, first, fare = best[end]
-            if fare != NONE:
-                legs = [leg for ride in rides[first:end] for leg in ride.legs]
-                tickets.insert(0, RawTicket(prices[fare], NONE, legs))
-            end = first
-        return Payment(best[-1][0], tickets)
+        start = rides[0].departure
+        may_expire = rides[-1].departure - start > self.shortest_limit
+        boardings = tuple([ride.departure - start for ride in rides]) if may_expire else (0,) * len(rides)
+        cost, stretches = self._cheapest_stretches(
+            tuple(map(self._kind_of, rides)), boardings, rider, currency
+        )
+        tickets = [
+            RawTicket(product, NONE, [leg for ride in rides[first:end] for leg in ride.legs])
+            for first, end, product in stretches
+        ]
+        return Payment(cost, tickets)
 
     def _kind_of(self, ride: FareRide) -> _RideKind:
         zone, stops, (start, end) = self._zone.get, ride.stops, ride.locations
@@ -188,6 +184,43 @@ class TariffV1:
         if len(ride.routes) > 1 and not self._allowed((kind,)):
             return kind._replace(routes=kind.routes[:1])
         return kind
+
+
+def _cheapest_stretches(
+    limits: Mapping[int, _Limits],
+    most_transfers: int,
+    allowed: Callable[[tuple[_RideKind, ...]], list[int]],
+    prices_of: Callable[[Rider], Mapping[int, Product]],
+    rides: tuple[_RideKind, ...],
+    boardings: tuple[int, ...],
+    rider: Rider,
+    currency: str,
+) -> tuple[Cost, list[_Stretch]]:
+    """`boardings` are the times of `rides` in seconds."""
+    prices = prices_of(rider)
+    # For no ride, the first ride, the first two, and so on: the least cost, the ride at which the last ticket
+    # starts, and its fare.
+    best = [(NO_COST, 0, NONE)]
+    for last in range(len(rides)):
+        ways = []
+        for first in range(max(0, last - most_transfers), last + 1):
+            for fare in allowed(rides[first : last + 1]):
+                _, transfers, seconds = limits[fare]
+                if first == last or (
+                    last - first <= transfers and boardings[last] - boardings[first] <= seconds
+                ):
+                    ways.append((best[first][0].with_ticket(prices[fare], currency), first, fare))
+        if not ways or ways[-1][1] < last:  # The last ride has no fare by itself.
+            ways.append((best[last][0].with_unpriced(1), last, NONE))
+        best.append(min(ways))
+    stretches: list[_Stretch] = []
+    end = len(rides)
+    while end:
+        _, first, fare = best[end]
+        if fare != NONE:
+            stretches.insert(0, _Stretch(first, end, prices[fare]))
+        end = first
+    return best[-1][0], stretches
 
 
 def _allowed_fares(applicable_to: Callable[..., _Applicable], rides: tuple[_RideKind, ...]) -> list[int]:

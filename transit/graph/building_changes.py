@@ -66,7 +66,8 @@ def build_changes(rules: TransferRules, walks: Walks, limit: float) -> tuple[Cha
             details=details,
             ways=ways,
             rules=own_rules,
-            settings=DEFAULT_SETTINGS,
+            longest_walk=float(pairs.metres[on_street].max(initial=ALWAYS)),
+            settings=DEFAULT_SETTINGS._replace(max_transfer_walk=float(limit)),
         )
 
     return (

@@ -61,6 +61,7 @@ class Changes(NamedTuple):
     details: NDArray[Any]
     ways: NDArray[Any]
     rules: NDArray[Any]  # of RULE
+    longest_walk: float  # No ON_STREET change has more metres.
     settings: ChangeSettings
 
 
@@ -78,7 +79,8 @@ class Terms(NamedTuple):
 def changes_from(changes: Changes, stop: int) -> range:
     """The stop's changes, without the walks on the street that are too long for the rider."""
     first, end = changes.first[stop] + 0, changes.first[stop + 1] + 0
-    if first < end and _is_too_long(changes, end - 1):
+    is_cut = changes.longest_walk > street_limit(changes.settings.max_transfer_walk)
+    if is_cut and first < end and _is_too_long(changes, end - 1):
         low = first
         while low < end:
             middle = (low + end) >> 1

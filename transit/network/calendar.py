@@ -134,8 +134,12 @@ class Clock(dict[int, datetime]):
     def __missing__(self, moment: int) -> datetime:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        local = self[moment] = self._quarter_hours.later(0, moment)
+        local = self[moment] = self.once(moment)
         return local
+
+    def once(self, moment: int) -> datetime:
+        """The same, but quicker for a moment that is unlikely to be asked for again."""
+        return self._quarter_hours[moment // QUARTER_HOUR << _TIMEZONE_BITS] + SECONDS[moment % QUARTER_HOUR]
 
 
 @cache

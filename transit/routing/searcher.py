@@ -26,8 +26,6 @@ from transit.routing.kernels.earliest import EarliestSearch
 from transit.routing.kernels.end_costs import ON_FOOT, EndCosts, end_costs
 from transit.routing.kernels.perimeter import Perimeter
 from transit.routing.kernels.range_search import (
-    START_BITS,
-    ListingSearches,
     departures_between,
     is_slow,
     list_cheapest,
@@ -43,6 +41,7 @@ from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE, Arena, TooMuchWo
 from transit.streets.ends import Ends
 
 _NO_ROUTES = np.empty(0, np.int32)
+_NO_DEPARTURES = np.empty(0, np.int64)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _ALL = 1 << 30
@@ -53,6 +52,14 @@ class _EarliestJourneys(NamedTuple):
     time: int
     deadline: int
     found: list[RawJourney]
+
+
+class _ListingSearches(NamedTuple):
+    arena: Arena
+    is_guided: bool
+    for_arrivals: EarliestSearch
+    perimeter: Perimeter
+    for_legs: CheapestSearch
 
 
 class Searcher:
@@ -89,7 +96,7 @@ class Searcher:
         first_time = self.search_time(request.time) - behind
         self.heuristic = Heuristic(data, key, self.inputs, self.changes_into, first_time)
         self._searches: list[_EarliestJourneys] = []  # what `first_journeys` has found so far
-        self._prepared: dict[tuple[Arena, bool], ListingSearches] = {}  # A page searches many times.
+        self._listing: _ListingSearches | None = None  # the last, since a page searches many times
 
     @classmethod
     def around(cls, data: RoutingData, request: Request, behind: int, ahead: int, work: Work) -> "Searcher":
@@ -118,7 +125,7 @@ class Searcher:
         if last and last.time <= time and last.deadline == deadline:
             found = self._renewed(last.found, time, deadline)
         else:
-            found = self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL)
+            found = self._list(time, [deadline] * self.inputs.width)
         self._searches.append(_EarliestJourneys(time, deadline, found))
         return list(found)
 
@@ -152,9 +159,7 @@ class Searcher:
                 end = next_one.transfers if next_one else self.inputs.width
                 deadlines += [deadline] * (end - len(deadlines))
         if fewest != NONE:
-            kept += self._list(
-                self._all_starts(time), np.array(deadlines, np.int32), True, _ALL, fewest_transfers=fewest
-            )
+            kept += self._list(time, deadlines, fewest)
         kept.sort(key=attrgetter("transfers"))
         self._mark_slow(kept)
         return kept
@@ -169,9 +174,6 @@ class Searcher:
     def _finish(self, found: RawJourney) -> int:
         return self.search_time(found.departure if self.inputs.backward else found.arrival)
 
-    def _deadlines(self, deadline: int) -> Ints:
-        return np.array([deadline] * self.inputs.width, np.int32)
-
     def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
         """As `journeys_between`, but with no search if so few runs leave that there may be no journey."""
         departures = departures_between(self.inputs, first, end)
@@ -185,13 +187,12 @@ class Searcher:
 
     def _leaving_at(self, departures: Longs, end: int, deadline: int, enough: int) -> list[RawJourney]:
         departures.sort()
-        latest_first = np.concatenate((self._all_starts(end), departures[::-1]))
-        return self._list(latest_first, self._deadlines(deadline), False, enough)
+        return self._list(end, [deadline] * self.inputs.width, 0, departures, enough)
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
         arrivals = np.empty((len(self._via), self.inputs.width), np.int32)
-        self._list(self._all_starts(time), self._deadlines(deadline), True, _ALL, arrivals)
+        self._list(time, [deadline] * self.inputs.width, arrivals=arrivals)
         return arrivals
 
     def cheapest(
@@ -229,37 +230,28 @@ class Searcher:
             backward,
         )
 
-    def _all_starts(self, time: int) -> Longs:
-        return np.arange(
-            time << START_BITS, (time << START_BITS) + len(self.inputs.start_stop), dtype=np.int64
-        )
-
     def _list(
-        self,
-        departures: Longs,
-        deadlines: Ints,
-        list_first: bool,
-        enough: int,
-        arrivals: Ints = _NO_ARRIVALS,
-        fewest_transfers: int = 0,
-    ) -> list[RawJourney]:
+        self, last_time: int, deadlines: list[int], fewest_transfers: int = 0,
+        departures: Longs = _NO_DEPARTURES, enough: int = _ALL, arrivals: Ints = _NO_ARRIVALS,
+    ) -> list[RawJourney]:  # fmt: skip
+        """`list_journeys` describes the arguments."""
+        limits, is_guided = (np.array(deadlines, np.int32), fewest_transfers, enough), not len(arrivals)
+
         def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
-            key = arena, not len(arrivals)
-            if key not in self._prepared:
-                self._prepared = {key: (*self._searches_in(*key), buffers)}
-            return list_journeys(
-                *self._prepared[key], departures, deadlines, fewest_transfers, list_first, enough, arrivals
-            )
+            if self._listing is None or self._listing[:2] != (arena, is_guided):
+                self._listing = self._searches_in(arena, is_guided)
+            return list_journeys(*self._listing[2:], buffers, last_time, departures, *limits, arrivals)
 
         return self._with_room(attempt, self._inputs_back)
 
-    def _searches_in(self, arena: Arena, is_guided: bool) -> tuple[EarliestSearch, Perimeter, CheapestSearch]:
-        """For arrivals, for its perimeter, and for the legs."""
+    def _searches_in(self, arena: Arena, is_guided: bool) -> _ListingSearches:
         tuning, back = self.tuning, self._inputs_back
         bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
         # The perimeter's search has one layer. Its end is never noted, so it goes on past it.
         against_time = SearchInput(*back[:8], 1, 0, back.backward)
-        return (
+        return _ListingSearches(
+            arena,
+            is_guided,
             arena.earliest_search(self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride),
             arena.perimeter(against_time, bounds, is_guided * tuning.labels_per_turn or NEVER),
             _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES),

@@ -29,10 +29,15 @@ TOO_MUCH_WORK = (
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
 )
 _SEARCHES = 3  # for arrivals, by cost, and of the perimeter
-# Python reads the tallies as plain numbers, which takes a tenth as long as numpy's records.
-_FIELDS = TALLY.names or ()
-_EXPANDED, _GENERATED, _ALLOWANCE, _FULL = map(_FIELDS.index, ("expanded", "generated", "allowance", "full"))
-_TALLIES, _NO_COUNTS = Struct(f"{_SEARCHES * len(_FIELDS)}q"), [0] * len(_FIELDS)
+
+
+def _tally_format(*names: str) -> str:
+    """For a `Struct`, which takes a tenth as long as NumPy. It skips the other fields, or writes zeros."""
+    return "".join("q" if name in names else "8x" for name in TALLY.names or ())
+
+
+_ALLOWANCES = Struct(_tally_format("allowance") * _SEARCHES)
+_WORK = Struct(_tally_format("expanded", "generated", "allowance", "full"))
 
 
 class TooMuchWorkError(QueryError):
@@ -102,9 +107,7 @@ class Arena:
 
     def allow(self, labels: int) -> None:
         """Zero the tallies for a search that may generate so many labels."""
-        counts = _NO_COUNTS.copy()
-        counts[_ALLOWANCE] = labels
-        _TALLIES.pack_into(self._tally_bytes, 0, *counts * _SEARCHES)
+        _ALLOWANCES.pack_into(self._tally_bytes, 0, labels, labels, labels)
         interrupt_with(self._interrupt)
 
     def _interrupt(self) -> None:
@@ -113,9 +116,8 @@ class Arena:
 
     def work(self) -> tuple[int, int, int, bool]:
         """The labels expanded and generated, the allowance less any charges, and whether the room ran out."""
-        counts, step = _TALLIES.unpack(self._tally_bytes), len(_FIELDS)
-        expanded, generated = sum(counts[_EXPANDED::step]), sum(counts[_GENERATED::step])
-        return expanded, generated, min(counts[_ALLOWANCE::step]), any(counts[_FULL::step])
+        expanded, generated, allowance, full = zip(*_WORK.iter_unpack(self._tally_bytes), strict=True)
+        return sum(expanded), sum(generated), min(allowance), any(full)
 
 
 class Workspace(local):

@@ -18,7 +18,7 @@ from transit.routing.bounds.relaxation import BoundWeights, Relaxed, least_costs
 
 Shorts = NDArray[np.uint16]
 BLOCK = 64  # cells
-TILE_BITS = 10
+TILE_BITS = 12
 TILE = 1 << TILE_BITS  # rows
 MOST_UNITS = 255  # that a byte holds
 _WORKING_UNIT_BITS = 8  # A table is worked out in 16 bits, of which a byte keeps the top.

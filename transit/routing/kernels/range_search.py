@@ -8,7 +8,7 @@ in `SearchInput.start_stop`.
 import numpy as np
 
 from transit.base.arrays import NONE, Ints, Longs
-from transit.compiled.decorators import allocating_kernel, inline, kernel, settled_by_reference
+from transit.compiled.decorators import allocating_kernel, inline, kernel, settled_by_reference, subroutine
 from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
 from transit.graph.timeline import BOARD
@@ -25,9 +25,8 @@ from transit.routing.kernels.perimeter import Perimeter, forget_perimeter, searc
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers, trace
 
-START_BITS = 32  # the low bits of a departure
+_START_BITS = 32  # the low bits of a departure
 WORTH_A_TRANSFER = 3600  # A journey is slow if another gains more seconds than this for each added transfer.
-ListingSearches = tuple[EarliestSearch, Perimeter, CheapestSearch, JourneyBuffers]
 
 
 @allocating_kernel
@@ -45,20 +44,9 @@ def departures_between(inputs: SearchInput, first: int, end: int) -> Longs:
                 and run < end_run
                 and timeline.departure(run, position) < end + walk
             ):
-                departures.append(((timeline.departure(run, position) - walk) << START_BITS) + start)
+                departures.append(((timeline.departure(run, position) - walk) << _START_BITS) + start)
                 run += 1
     return np.array(departures, np.int64)
-
-
-@inline
-def _search_from(search: EarliestSearch, perimeter: Perimeter, time: int, starts: Longs) -> None:
-    """Improve the tables for a rider who sets off at `time` for the starts in the low bits of `starts`."""
-    inputs = search.inputs
-    for key in starts:
-        start = key & ((1 << START_BITS) - 1)
-        offer_ready(search, inputs.start_stop[start], time + inputs.start_walk[start], inputs.first_layer)
-    search_in_turns(search, perimeter)
-    free_labels(search)
 
 
 @settled_by_reference
@@ -68,50 +56,47 @@ def list_journeys(
     perimeter: Perimeter,
     tracer: CheapestSearch,
     buffers: JourneyBuffers,
+    last_time: int,
     departures: Longs,
     deadlines: Ints,
     fewest_transfers: int,
-    list_first: bool,
     enough: int,
     arrivals: Ints,
 ) -> int:
     """How many journeys were found, or NONE if a search gave up. It stops after `enough` that are not slow.
 
+    They are those of `departures`, which rise and lie before `last_time`, or else those from `last_time` on.
     `deadlines` has the latest arrival to look for with each number of transfers, and never rises.
     No journey is in time with fewer than `fewest_transfers`.
-    The first of `departures` stands for all later ones too; its journeys count only if `list_first`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
-    search.limits[0].first_estimate = departures[len(departures) - 1] >> START_BITS if len(departures) else 0
-    search.limits[0].fewest_transfers = fewest_transfers
-    search.inputs.note_end_walks(search.end_walk)
-    found = first = listed = 0
-    for transfers in range(len(search.earliest)):
-        search.latest[transfers] = NEVER if transfers < len(deadlines) else -NEVER
-        search.earliest[transfers] = NEVER
-    for transfers in range(len(deadlines)):
-        if transfers == 0 or deadlines[transfers] < deadlines[transfers - 1]:
-            demand_sooner(search, deadlines[transfers] + 1, transfers)
-    while first < len(departures) and listed < enough:
-        time, end = departures[first] >> START_BITS, first + 1
-        while end < len(departures) and departures[end] >> START_BITS == time:
-            end += 1
-        _search_from(search, perimeter, time, departures[first:end])
+    time, left, found, listed = last_time, len(departures), 0, 0
+    _begin(search, departures[0] >> _START_BITS if left else time, deadlines, fewest_transfers)
+    for start in range(len(search.inputs.start_stop)):
+        _set_off(search, start, time)
+    while True:
+        search_in_turns(search, perimeter)
+        free_labels(search)
         if must_give_up(search.frontier.tallies[0]):
             return NONE
         for transfers in range(search.inputs.width):
             arrival = search.earliest[transfers]
             if arrival == NEVER or arrival != search.latest[transfers]:
                 continue
-            demand_sooner(search, arrival + 0, transfers)
-            if list_first or first > 0:
+            demand_sooner(search, arrival, transfers)
+            if time < last_time or len(departures) == 0:
                 last_label = find_cheapest(tracer, -arrival, -time, transfers, (arrival - time + 1) * SECOND)
                 if last_label == NONE or not trace(tracer, last_label, buffers, found):
                     return NONE
                 buffers.journeys[found].slow = is_slow(search.earliest, transfers)
                 listed += 1 - buffers.journeys[found].slow
                 found += 1
-        first = end
+        if left == 0 or listed >= enough:
+            break
+        time = departures[left - 1] >> _START_BITS
+        while left > 0 and departures[left - 1] >> _START_BITS == time:
+            left -= 1
+            _set_off(search, departures[left] & ((1 << _START_BITS) - 1), time)
     for stop in range(len(arrivals)):
         for layer in range(arrivals.shape[1]):
             arrivals[stop, layer] = search.alighted.least(stop, layer)
@@ -119,6 +104,24 @@ def list_journeys(
     erase_tables(search)
     forget_perimeter(search, perimeter)
     return found
+
+
+@inline
+def _begin(search: EarliestSearch, first_time: int, deadlines: Ints, fewest_transfers: int) -> None:
+    search.limits[0].first_estimate, search.limits[0].fewest_transfers = first_time, fewest_transfers
+    search.inputs.note_end_walks(search.end_walk)
+    for transfers in range(len(search.earliest)):
+        search.latest[transfers] = NEVER if transfers < len(deadlines) else -NEVER
+        search.earliest[transfers] = NEVER
+    for transfers in range(len(deadlines)):
+        if transfers == 0 or deadlines[transfers] < deadlines[transfers - 1]:
+            demand_sooner(search, deadlines[transfers] + 1, transfers)
+
+
+@subroutine
+def _set_off(search: EarliestSearch, start: int, time: int) -> None:
+    inputs = search.inputs
+    offer_ready(search, inputs.start_stop[start], time + inputs.start_walk[start], inputs.first_layer)
 
 
 @settled_by_reference

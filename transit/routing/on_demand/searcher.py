@@ -56,7 +56,8 @@ class OnDemandSearcher(Searcher):
         self, data: RoutingData, timetabled: Searcher, rides: Choice, span: Period, asked: int, work: Work
     ) -> None:
         request, service = timetabled.request, timetabled.request.on_demand_service
-        super().__init__(data, request, timetabled.schedule, timetabled.access, timetabled.egress, work)
+        ends = timetabled.access, timetabled.egress
+        super().__init__(data, request, timetabled.schedule, *ends, work, timetabled.behind)
         self.timetabled, booker = timetabled, booker_of(request)
         rides = Choice(*(on_dates(service, each, span, request.live, booker) for each in rides))
         forward, backward = data.changes(request.settings, request.filters.wheelchair != "false")
