@@ -77,12 +77,13 @@ class FareBuilder:
         fare: Any = _draft_fare()
         total, currency, tickets = _NOTHING, raw.tickets[0].product.currency, []
         is_one_currency = True
-        for product, medium, legs in raw.tickets:
+        for bought in raw.tickets:
+            product, medium = bought.product, bought.medium
             ticket: Any = _draft_ticket()
             ticket.id, ticket.name, ticket.amount, ticket.currency = product
             ticket.media = None if medium == NONE else self._media.ids[medium]
             ticket.media_name = None if medium == NONE else self._media_names[medium]
-            ticket.legs = legs
+            ticket.legs = bought.legs
             ticket.__class__ = Ticket
             tickets.append(ticket)
             total += product.amount

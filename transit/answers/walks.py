@@ -40,19 +40,23 @@ class WalkBuilder:
         others: dict[tuple[Any, ...], tuple[RawWalk, list[Any]]] = {}
         legs = []
         for raw in raws:
-            from_stop, to_stop, departure, seconds, metres, way, vehicle, from_car_park, to_car_park = raw
+            from_stop, to_stop, vehicle = raw.from_stop, raw.to_stop, raw.vehicle
             leg = _draft_vehicle_leg() if vehicle else _draft_walk()
-            start = leg.from_ = self._point(from_car_park, True) if from_stop == NONE else location(from_stop)
-            end = leg.to = self._point(to_car_park, False) if to_stop == NONE else location(to_stop)
-            leg.departure = clock_of(start.timezone).once(departure)
-            leg.arrival = clock_of(end.timezone).once(departure + seconds)
-            leg.distance = round(metres)
+            start = leg.from_ = (
+                self._point(raw.from_car_park, True) if from_stop == NONE else location(from_stop)
+            )
+            end = leg.to = self._point(raw.to_car_park, False) if to_stop == NONE else location(to_stop)
+            leg.departure = clock_of(start.timezone).once(raw.departure)
+            leg.arrival = clock_of(end.timezone).once(raw.departure + raw.seconds)
+            leg.distance = round(raw.metres)
             legs.append(leg)
-            if not (way or vehicle) and is_on_street(from_stop, start) and is_on_street(to_stop, end):
-                on_street.setdefault((start.lat, start.lon, end.lat, end.lon, metres), []).append(leg)
+            if not (raw.way or vehicle) and is_on_street(from_stop, start) and is_on_street(to_stop, end):
+                on_street.setdefault((start.lat, start.lon, end.lat, end.lon, raw.metres), []).append(leg)
             else:
-                key = from_stop, to_stop, metres, from_car_park, to_car_park, way is None, vehicle is None
-                others.setdefault(key, (raw, []))[1].append(leg)
+                ends = from_stop, to_stop, raw.from_car_park, raw.to_car_park
+                others.setdefault((ends, raw.metres, raw.way is None, vehicle is None), (raw, []))[1].append(
+                    leg
+                )
         shapes = self._walks.outdoors.shapes([*on_street]) if on_street else []
         for alike, (polyline, steps) in zip(on_street.values(), shapes, strict=True):
             self._finish(alike, Walk, polyline, not steps, steps)  # Only an estimate has no step.
@@ -69,10 +73,10 @@ class WalkBuilder:
                 location = self._display.place(place, "Origin" if is_start else "Destination")
             else:
                 assert self._walks.mapped
-                lat, lon, _ = car_park_spot(self._walks, car_park)
+                spot = car_park_spot(self._walks, car_park)
                 name = self._walks.mapped.map.tables.car_parks.name[car_park] or "Park and ride"
                 # A drive may cross into another time zone, but the map does not say where.
-                location = Location(id=None, name=name, lat=lat, lon=lon, timezone=place.timezone)
+                location = Location(id=None, name=name, lat=spot.lat, lon=spot.lon, timezone=place.timezone)
             self._points[car_park, is_start] = location
         return location
 

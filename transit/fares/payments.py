@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from transit.fares.rides import FareRide
 
 
@@ -21,7 +23,7 @@ class Product(NamedTuple):
     currency: str
 
 
-class RawTicket(NamedTuple):
+class RawTicket(Struct):
     product: Product
     medium: int  # a row of `fare_media`, or NONE
     legs: list[int]
@@ -47,7 +49,7 @@ class Cost(NamedTuple):
 NO_COST = Cost(0, 0, Decimal(0), 0)
 
 
-class Payment(NamedTuple):
+class Payment(Struct):
     cost: Cost
     tickets: list[RawTicket]
 

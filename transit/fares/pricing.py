@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from transit.fares.payments import Payment, RawTicket, Rider, Tariff
 from transit.fares.rides import FareRide
@@ -13,7 +13,7 @@ from transit.fares.v2 import TariffV2
 from transit.network.tables import Network
 
 
-class RawFare(NamedTuple):
+class RawFare(Struct):
     tickets: list[RawTicket]  # in the order of their first legs
     complete: bool
 

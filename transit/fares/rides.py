@@ -1,13 +1,13 @@
 """What pricing needs to know of a ride, however it was found."""
 
-from typing import NamedTuple
+from msgspec import Struct, structs
 
 from transit.base.arrays import NONE
 from transit.network.runs import DatedRun
 from transit.routing.raw import RawJourney, RawOnDemandRide, RawRide, RawWalk
 
 
-class FareRide(NamedTuple):
+class FareRide(Struct, frozen=True):
     """A stay on one vehicle. It has several legs and routes if the rider stays seated between trips."""
 
     legs: tuple[int, ...]  # positions among the journey's legs
@@ -21,7 +21,8 @@ class FareRide(NamedTuple):
     locations: tuple[int, int] = (NONE, NONE)  # on demand: the zones or groups at its two ends
 
     def continued(self, onward: "FareRide") -> "FareRide":
-        return self._replace(
+        return structs.replace(
+            self,
             legs=self.legs + onward.legs,
             routes=self.routes + onward.routes,
             stops=self.stops + onward.stops,

@@ -10,6 +10,7 @@ from sys import maxsize
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, structs
 
 from transit.base.arrays import NONE
 from transit.fares.feed_rows import Categories, rows_of, span_of, with_platforms
@@ -54,7 +55,7 @@ class _RouteKind(NamedTuple):
     agency: int
 
 
-class _RideKind(NamedTuple):
+class _RideKind(Struct, frozen=True):
     """All that the rules can tell of a ride."""
 
     origin: int  # zones
@@ -182,7 +183,7 @@ class TariffV1:
         )
         # A rider who stays seated pays for the route boarded, unless some fare allows all of the routes.
         if len(ride.routes) > 1 and not self._allowed((kind,)):
-            return kind._replace(routes=kind.routes[:1])
+            return structs.replace(kind, routes=kind.routes[:1])
         return kind
 
 

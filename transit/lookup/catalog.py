@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
+from msgspec import Struct, structs
 
 from transit.base.arrays import NONE
 from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
@@ -40,7 +41,7 @@ _DAYS_KEPT = 64
 WHOLE_PLACE = "~place"  # after the id of any of its members
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     lat: float  # NaN for a stop with no position
     lon: float
     timezone: str
@@ -141,7 +142,7 @@ class Catalog:
             if (stop := self._stop_or_point(text)) is not None:
                 return stop
             found = self._named_on_map(text)
-        return self.point(found.lat, found.lon)._replace(on_map=found)
+        return structs.replace(self.point(found.lat, found.lon), on_map=found)
 
     @cached_property
     def _has_id_with_comma(self) -> bool:
@@ -176,7 +177,7 @@ class Catalog:
         if stops := self.stop_ids.find(text) or self.stop_ids.find(text.strip()):
             return self._identified(text, stops)
         if (place := self.place_with_id(text.strip())) != NONE:
-            return self.whole_place(place)._replace(by_place_id=True)
+            return structs.replace(self.whole_place(place), by_place_id=True)
         if point := self._written_point(text):
             return point
         places = self.names.named(text)

@@ -1,10 +1,11 @@
 """One run on one service day, as the timetable has it or as live data says it goes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from transit.base.arrays import NONE, Bools, Bytes, Ints, Longs
 from transit.base.lazy import Indexed
@@ -81,15 +82,14 @@ class DatedRun:
         return run
 
 
-@dataclass(slots=True)
-class PlannedRun:
+class PlannedRun(Struct, eq=False):
     """Names a run that goes as the timetable has it. Most journeys need none of a `DatedRun`'s arrays."""
 
-    network: Network = field(repr=False)
+    network: Network
     day: int
     run: int
     route: int
-    _dated: DatedRun | None = field(default=None, compare=False)
+    _dated: DatedRun | None = None
 
     def stops_at(self, first: int, end: int) -> list[int]:
         """Those of its calls from position `first` up to `end`."""

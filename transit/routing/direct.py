@@ -1,5 +1,7 @@
 """Going all the way on the street, and the journeys that walking makes pointless."""
 
+from msgspec import structs
+
 from transit.base.arrays import NONE
 from transit.routing.data import RoutingData
 from transit.routing.raw import RawJourney, RawVehicle, RawWalk
@@ -22,7 +24,9 @@ def direct_walk(data: RoutingData, request: Request, time: int | None = None) ->
     if leg is None:
         return None
     departure = (request.time if time is None else time) - leg.seconds * request.arrive_by
-    direct = RawJourney(departure, departure + leg.seconds, 0, 0, 0, [leg._replace(departure=departure)])
+    direct = RawJourney(
+        departure, departure + leg.seconds, 0, 0, 0, [structs.replace(leg, departure=departure)]
+    )
     direct.count_street_seconds()
     return direct
 

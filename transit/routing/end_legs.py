@@ -1,5 +1,7 @@
 """The legs between a journey's origin or destination and its rides."""
 
+from msgspec import structs
+
 from transit.base.arrays import NONE
 from transit.routing.raw import RawVehicle, RawWalk
 from transit.streets.ends import Ends
@@ -14,8 +16,8 @@ def access_legs(access: Ends, stop: int, boarding: int) -> list[RawWalk]:
             RawWalk(access.anchor.item(row), stop, departure, boarding - departure, access.metres.item(row))
         ]
     by_vehicle, *on_foot = _by_vehicle(access, row)
-    walks = [walk._replace(departure=departure + by_vehicle.seconds) for walk in on_foot]
-    return [by_vehicle._replace(departure=departure), *walks]
+    walks = [structs.replace(walk, departure=departure + by_vehicle.seconds) for walk in on_foot]
+    return [structs.replace(by_vehicle, departure=departure), *walks]
 
 
 def egress_legs(egress: Ends, stop: int, alighting: int) -> list[RawWalk]:
@@ -56,7 +58,8 @@ def _by_vehicle(ends: Ends, row: int) -> list[RawWalk]:
 
 
 def _turned_round(leg: RawWalk, departure: int) -> RawWalk:
-    return leg._replace(
+    return structs.replace(
+        leg,
         from_stop=leg.to_stop,
         to_stop=leg.from_stop,
         from_car_park=leg.to_car_park,

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from transit.routing.data import RoutingData
 from transit.routing.on_demand.searcher import searcher_around
 from transit.routing.raw import RawJourney, Work
@@ -11,7 +13,7 @@ from transit.routing.request import Request
 from transit.routing.searcher import Searcher
 
 
-class Listing(NamedTuple):
+class Listing(Struct):
     searcher: Searcher
     found: list[RawJourney]
     following: RawJourney | None = None  # the first journey after an empty window

@@ -1,6 +1,6 @@
 """When one journey outdoes another, by the rules for pages in docs/journeys.md."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from transit.routing.raw import RawJourney
 
@@ -14,7 +14,7 @@ def price_of_shift(seconds: int) -> int:
     return seconds + _LARGE_SHIFT_SURCHARGE * max(0, seconds - _SMALL_SHIFT)
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct):
     journey: RawJourney
     effort: float
     has_tight_change: bool

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from transit.base.arrays import NONE, Ints, Longs
 from transit.models.costs import Weights
 from transit.models.modes import Vehicle
@@ -19,7 +21,7 @@ class RawVehicle(NamedTuple):
     way: VehicleWay
 
 
-class RawWalk(NamedTuple):
+class RawWalk(Struct, frozen=True):
     """A leg on the street: on foot, unless it has a `vehicle`."""
 
     from_stop: int  # NONE for an origin that is a point
@@ -33,8 +35,7 @@ class RawWalk(NamedTuple):
     to_car_park: int = NONE  # or of the destination
 
 
-@dataclass(slots=True)
-class RawRide:
+class RawRide(Struct):
     source: DatedRun | PlannedRun
     number: int  # the run's row in the schedule's forward timeline
     board: int  # positions among the run's calls
@@ -89,8 +90,7 @@ class RawOnDemandRide:
 RawLeg = RawRide | RawOnDemandRide | RawWalk
 
 
-@dataclass(slots=True)
-class RawJourney:
+class RawJourney(Struct):
     departure: int  # moments
     arrival: int
     transfers: int
@@ -134,9 +134,11 @@ class RawJourney:
 
     def effort(self, weights: Weights) -> float:
         """The cost without the wait before the journey or after it."""
-        moving = weights.riding * self.riding + weights.walking * self.walking
-        moving += weights.cycling * self.cycling + weights.driving * self.driving
-        return moving + weights.transfer_wait * self.transfer_wait + weights.transfer * self.transfers
+        _, _, riding, waiting, walking, transfer, cycling, driving = weights
+        moving = (
+            riding * self.riding + walking * self.walking + (cycling * self.cycling + driving * self.driving)
+        )
+        return moving + waiting * self.transfer_wait + transfer * self.transfers
 
     def total(self, weights: Weights, time: int, arrive_by: bool) -> float:
         """The whole cost, for a rider who is ready at `time`, or with `arrive_by` is due then."""
@@ -160,16 +162,14 @@ class RawReason(NamedTuple):
     behind: bool = False  # the page that was asked for lies before its time, as the search runs
 
 
-@dataclass(slots=True)
-class Work:
+class Work(Struct):
     """The labels that the searches of one request have expanded and generated."""
 
     expanded: int = 0
     generated: int = 0
 
 
-@dataclass(slots=True)
-class RawPlan:
+class RawPlan(Struct):
     time: int  # the moment from which, or with `arrive_by` up to which, waiting counts
     journeys: list[RawJourney]
     work: Work

@@ -1,6 +1,6 @@
 """Reads the rows that a kernel has written as raw journeys."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from transit.base.records import Records, struct_of
 from transit.graph.schedule import Schedule
@@ -15,7 +15,7 @@ from transit.streets.ends import Ends
 _JOURNEY, _RIDE = struct_of(JOURNEY_ROW), struct_of(RIDE_ROW)
 
 
-class JourneyReader(NamedTuple):
+class JourneyReader(Struct):
     network: Network
     schedule: Schedule
     request: Request

@@ -187,8 +187,8 @@ class _Inquiry:
     def _journeys(self, request: Request, window: int, behind: bool) -> list[RawJourney]:
         """What the request finds; nearest in time first."""
         if not behind:
-            searcher, found, _ = list_window(self._data, request, window, self._work)
-            return sorted(found, key=searcher.lead)
+            listing = list_window(self._data, request, window, self._work)
+            return sorted(listing.found, key=listing.searcher.lead)
         searcher = searcher_around(self._data, request, request.horizon, request.horizon, self._work)
         time = searcher.search_time(request.time)
         nearest = next(

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from transit.lookup.catalog import Catalog
 from transit.routing.best import cheapest_under
 from transit.routing.direct import if_recommendable
@@ -134,5 +136,5 @@ def _give_back_slack(journey: RawJourney) -> None:
         if isinstance(walk, RawWalk):
             # A change's walk is cut short to the time that the change takes.
             seconds = min(walk.seconds, ride.departure - walk.departure - ride.slack)
-            journey.legs[index - 1] = walk._replace(seconds=seconds)
+            journey.legs[index - 1] = structs.replace(walk, seconds=seconds)
             journey.walking -= walk.seconds - seconds

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
 from transit.base.arrays import NONE
 from transit.graph.changes import Terms
 from transit.graph.transfer_rules import NEVER
@@ -155,7 +157,7 @@ def _join(data: RoutingData, request: Request, before: RawRide, ride: RawRide, p
             parts.append(RawWalk(before.to_stop, ride.from_stop, before.arrival, seconds, terms.metres))
         else:
             start, end = request.walks.spot(before.to_stop), request.walks.spot(ride.from_stop)
-            parts.append(_long_walk(request, start, end, ride)._replace(departure=before.arrival))
+            parts.append(structs.replace(_long_walk(request, start, end, ride), departure=before.arrival))
     if terms.seconds < NEVER:
         ride.timed, ride.slack = terms.timed, gap - terms.seconds
     return gap >= terms.seconds
@@ -174,7 +176,7 @@ def _end_walk(request: Request, ride: RawRide, leaving: bool) -> list[RawWalk]:
         raise GoneError("run_gone", ride.run.trip_id)
     start, end = (spot_of(place), request.walks.spot(stop))[:: 1 if leaving else -1]
     walk = _long_walk(request, start, end, ride)
-    return [walk._replace(departure=ride.departure - walk.seconds if leaving else ride.arrival)]
+    return [structs.replace(walk, departure=ride.departure - walk.seconds if leaving else ride.arrival)]
 
 
 def _long_walk(request: Request, start: Spot, end: Spot, ride: RawRide) -> RawWalk:

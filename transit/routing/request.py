@@ -6,6 +6,8 @@ from math import ceil, floor, inf
 from time import time as now
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from transit.graph.building_changes import settings_of
 from transit.graph.changes import ChangeSettings
 from transit.graph.schedule import Schedule
@@ -133,7 +135,7 @@ class Request:
             cost = weight * ends.vehicle.seconds + weights.walking * (ends.seconds - ends.vehicle.seconds)
             # The ways are large, and only a query for journeys shows them.
             ways = ends.vehicle if isinstance(self.query, BestQuery) else None
-            self._ends[key] = ends._replace(cost=cost, vehicle=ways)
+            self._ends[key] = structs.replace(ends, cost=cost, vehicle=ways)
         return self._ends[key]
 
     @property

@@ -54,7 +54,9 @@ class Schedules:
         self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
-        self._latest: Schedule | None = None  # Of the dates on disk, only it keeps its pages in this process.
+        self._latest: Schedule | None = (
+            None  # Of the dates on disk, only this keeps its pages in this process.
+        )
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
         folder = disk_cache.folder and disk_cache.folder / "long"
         self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)
@@ -85,16 +87,18 @@ class Schedules:
             release_pages(long.timelines[0].start)
         if is_usual and latest and latest.epoch == first:
             return latest
-        make = partial(self._scheduler.between, first, last)
-        if is_usual and self._has_timetable(first, last):
+        make, has_timetable = partial(self._scheduler.between, first, last), self._has_timetable(first, last)
+        is_mapped = has_timetable and self._tables.are_mapped
+        if is_usual and has_timetable:
             make = partial(self._from_disk, first, last, make)
-            if self._tables.are_mapped:
+            if is_mapped:
                 return self._made_resident(self._mapped.get(first, make, self._mapped_weight))
-        elif self._tables.are_mapped and self._has_timetable(first, last):
+        elif is_mapped:
             make = partial(self._long_cache.get, self._scheduler.key(first, last), make)
-            long = self._latest_long = self._kept(self._planned, first, last, make)
-            return long
-        return self._kept(self._planned, first, last, make)
+        schedule = self._kept(self._planned, first, last, make)
+        if is_mapped:
+            self._latest_long = schedule
+        return self._made_resident(schedule) if is_usual and has_timetable else schedule
 
     def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         # A long horizon is rare, and must not push out the schedules that most riders use.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import zip_longest
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from transit.base.arrays import NONE, Ints, Longs
 from transit.graph.schedule import Schedule
@@ -48,13 +48,13 @@ _ALL = 1 << 30
 _MANY_DEPARTURES = 4
 
 
-class _EarliestJourneys(NamedTuple):
+class _EarliestJourneys(Struct):
     time: int
     deadline: int
     found: list[RawJourney]
 
 
-class _ListingSearches(NamedTuple):
+class _ListingSearches(Struct):
     arena: Arena
     is_guided: bool
     for_arrivals: EarliestSearch
@@ -136,11 +136,11 @@ class Searcher:
     def earliest_arrivals(self) -> list[EarliestArrivals]:
         """For each time that `first_journeys` has been asked for."""
         known = []
-        for time, deadline, found in self._searches:
-            arrivals = [deadline + 1] * self.inputs.width
-            for journey in found:
+        for search in self._searches:
+            arrivals = [search.deadline + 1] * self.inputs.width
+            for journey in search.found:
                 arrivals[journey.transfers :] = [self._finish(journey)] * (len(arrivals) - journey.transfers)
-            known.append(EarliestArrivals(time, arrivals))
+            known.append(EarliestArrivals(search.time, arrivals))
         return known
 
     def _renewed(self, earlier: list[RawJourney], time: int, deadline: int) -> list[RawJourney]:
@@ -235,12 +235,16 @@ class Searcher:
         departures: Longs = _NO_DEPARTURES, enough: int = _ALL, arrivals: Ints = _NO_ARRIVALS,
     ) -> list[RawJourney]:  # fmt: skip
         """`list_journeys` describes the arguments."""
-        limits, is_guided = (np.array(deadlines, np.int32), fewest_transfers, enough), not len(arrivals)
+        limits, is_guided = np.array(deadlines, np.int32), not len(arrivals)
 
         def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
-            if self._listing is None or self._listing[:2] != (arena, is_guided):
-                self._listing = self._searches_in(arena, is_guided)
-            return list_journeys(*self._listing[2:], buffers, last_time, departures, *limits, arrivals)
+            own = self._listing
+            if own is None or own.arena is not arena or own.is_guided != is_guided:
+                own = self._listing = self._searches_in(arena, is_guided)
+            return list_journeys(
+                own.for_arrivals, own.perimeter, own.for_legs, buffers, last_time, departures, limits,
+                fewest_transfers, enough, arrivals,
+            )  # fmt: skip
 
         return self._with_room(attempt, self._inputs_back)
 

@@ -1,9 +1,9 @@
 """The same runs as a journey takes, but boarded first or left last at another stop."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from operator import itemgetter
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.routing.outdoing import ROUNDING, price_of_shift
@@ -11,7 +11,7 @@ from transit.routing.raw import RawJourney, RawRide
 from transit.routing.searcher import Searcher
 
 
-class _EndCall(NamedTuple):
+class _EndCall(Struct):
     """A call at which a journey can begin or end."""
 
     position: int  # among the run's calls
@@ -101,8 +101,8 @@ class Variants:
 
     def _boarding_at(self, journey: RawJourney, call: _EndCall) -> RawJourney:
         old = journey.rides[0]
-        ride = replace(old, board=call.position, from_stop=call.stop, departure=call.time)
-        variant = replace(
+        ride = structs.replace(old, board=call.position, from_stop=call.stop, departure=call.time)
+        variant = structs.replace(
             journey,
             departure=call.time - call.walk,
             riding=journey.riding + old.departure - call.time,
@@ -117,8 +117,8 @@ class Variants:
 
     def _alighting_at(self, journey: RawJourney, call: _EndCall) -> RawJourney:
         old = journey.rides[-1]
-        ride = replace(old, alight=call.position, to_stop=call.stop, arrival=call.time)
-        variant = replace(
+        ride = structs.replace(old, alight=call.position, to_stop=call.stop, arrival=call.time)
+        variant = structs.replace(
             journey,
             arrival=call.time + call.walk,
             riding=journey.riding + call.time - old.arrival,

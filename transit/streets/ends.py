@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from transit.base.arrays import NONE, Floats, Ints
 from transit.compiled.decorators import allocating_kernel, inline, settled
@@ -22,7 +23,7 @@ class VehicleParts(NamedTuple):
     seconds: Ints
 
 
-class Ends(NamedTuple):
+class Ends(Struct, frozen=True):
     """One row for each platform at one end of a journey. A search needs to know no more of that end."""
 
     stop: Ints

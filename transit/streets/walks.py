@@ -2,9 +2,10 @@
 
 from copy import copy
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from transit.base.arrays import Bools, Ints, pair_keys
 from transit.base.memo import Memo
@@ -25,7 +26,7 @@ _CAR_PARKS_KEPT = 2048
 _CLOSURES_KEPT = 8  # sets of closed parts of stations
 
 
-class Spot(NamedTuple):
+class Spot(Struct, frozen=True):
     """Where a walk starts or ends: any of some stops and stations, or else a point."""
 
     lat: float
@@ -63,9 +64,8 @@ class Walks:
 
     def street_position(self, spot: Spot) -> Position | None:
         """That of a point, or of a single stop that is on the street itself. Other spots have doors."""
-        lat, lon, anchors = spot
-        if not anchors:
-            return lat, lon
+        if not (anchors := spot.anchors):
+            return spot.lat, spot.lon
         is_on_street = len(anchors) == 1 and self.stations.on_street.item(anchors[0])
         return self.position(anchors[0]) if is_on_street else None
 

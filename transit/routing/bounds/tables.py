@@ -3,10 +3,10 @@
 The bigger the network, the fewer the cells, so that up to the size of a region a table's size stays the same.
 """
 
-from typing import NamedTuple
 from weakref import ref
 
 import numpy as np
+from msgspec import Struct
 
 from transit.base.arrays import Bytes, Ints
 from transit.base.disk_cache import NO_DISK_CACHE, DiskCache
@@ -73,7 +73,7 @@ def rider_class(settings: ChangeSettings) -> ChangeSettings:
     return ChangeSettings(0, 0, -(-settings.max_transfer_walk // 1000) * 1000, 10.0)
 
 
-class BoundsKey(NamedTuple):
+class BoundsKey(Struct):
     """The key of a lower-bound table: one direction of a schedule, as one class of riders can use it."""
 
     schedule: Schedule
@@ -84,7 +84,7 @@ class BoundsKey(NamedTuple):
     changes_into: Changes
 
 
-class Tables(NamedTuple):
+class Tables(Struct):
     """Those of one key."""
 
     seconds: CellTable

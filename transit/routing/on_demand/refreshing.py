@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from transit.base.arrays import NONE
 from transit.base.days import DAY
@@ -105,7 +106,11 @@ def _nearest(rides: Rides, saved: SavedOnDemandRide) -> tuple[int, int]:
 def _with_walks(request: Request, ride: RawOnDemandRide, is_first: bool, is_last: bool) -> list[RawLeg]:
     before = end_walk(request, ride.from_stop, ride.departure, leaving=True) if is_first else []
     after = end_walk(request, ride.to_stop, ride.arrival, leaving=False) if is_last else []
-    return [*(walk._replace(departure=walk.departure - walk.seconds) for walk in before), ride, *after]
+    return [
+        *(structs.replace(walk, departure=walk.departure - walk.seconds) for walk in before),
+        ride,
+        *after,
+    ]
 
 
 def _add_change(
