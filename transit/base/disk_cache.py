@@ -21,6 +21,7 @@ Value = TypeVar("Value")
 
 _log = logging.getLogger(__name__)
 _LEAST_STOP_EVENTS = 100_000  # A smaller network's tables are quicker to make than to write.
+_USUAL_BYTES, _BYTES_PER_STOP_EVENT = 768 << 20, 32  # Even a country then has room for two dates.
 _LONGEST_WAIT = 900  # seconds, after which the process that is making a value is taken to be stuck
 _ABANDONED_SECONDS = 3600  # A draft or lock of this age was left by a process that died.
 
@@ -31,7 +32,7 @@ class DiskCache(NamedTuple):
     folder: Path | None
     stamp: str = ""  # What all its values depend on, such as the network and the code that makes them.
     most_files: int = 128
-    most_bytes: int = 768 << 20
+    most_bytes: int = _USUAL_BYTES
 
     def get(self, key: object, make: Callable[[], Value]) -> Value:
         """What `make` returns, which must be picklable. The `repr` of `key` must identify the value."""
@@ -81,7 +82,9 @@ NO_DISK_CACHE = DiskCache(None)
 
 def disk_cache_for(stop_events: int, folder: Path, stamp: str) -> DiskCache:
     """The cache for what is derived from a network of this size."""
-    return DiskCache(folder, stamp) if stop_events >= _LEAST_STOP_EVENTS else NO_DISK_CACHE
+    if stop_events < _LEAST_STOP_EVENTS:
+        return NO_DISK_CACHE
+    return DiskCache(folder, stamp, most_bytes=max(_USUAL_BYTES, _BYTES_PER_STOP_EVENT * stop_events))
 
 
 def _read(file: Path) -> Any:

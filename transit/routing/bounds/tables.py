@@ -1,7 +1,4 @@
-"""The lower-bound tables: costs that are worked out ahead, from everywhere to each cell of the map.
-
-The bigger the network, the fewer the cells, so that up to the size of a region a table's size stays the same.
-"""
+"""The lower-bound tables: costs that are worked out ahead, from everywhere to each cell of the map."""
 
 from weakref import ref
 
@@ -18,6 +15,7 @@ from transit.graph.schedule import Schedule
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.network.tables import Network
+from transit.routing.bounds.cell_choice import CellChoice
 from transit.routing.bounds.cell_tables import (
     BLOCK,
     MOST_UNITS,
@@ -28,7 +26,7 @@ from transit.routing.bounds.cell_tables import (
     whole_table,
 )
 from transit.routing.bounds.cells import Cells
-from transit.routing.bounds.quickest import calls_from, quickest_journeys
+from transit.routing.bounds.quickest import quickest_journeys
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
@@ -39,19 +37,9 @@ from transit.routing.bounds.relaxation import (
 from transit.routing.request import NO_FILTERS, Filters
 from transit.routing.tuning import Tuning
 
-_TABLE_BYTES = 16_000_000
-_TABLE_WORK = 560_000_000  # cells times calls and changes
-_FEWEST_BLOCKS = 3  # of cells, whatever those limits say
-_CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
-_COARSER = 8  # Live data, filters and quick walkers need many tables, so theirs merge this many cells.
-# A table of real journeys takes a pass over all events, with a row of cells for each change and a few more.
-_PASS_WORK, _ROWS_PER_CALL = 12_000_000_000, 4  # That is two or three seconds.
-_MOST_MERGED, _LARGEST_CELL = 2, 32  # With larger cells, or more stops in each, it would gain too little.
 _BYTES_KEPT, _TABLES_KEPT = 256_000_000, 128
 _MAPPED_TABLE_WEIGHT = _BYTES_KEPT // 1024  # A table on disk takes no memory of its own.
 _CITY_UNIT_BITS = 5
-# Where cells hold many stops, a second table has smaller ones. It takes a tenth of a second for each block.
-_NEARBY_CELL, _MOST_NEARBY_BLOCKS = 96, 64
 
 # Bounds that were made for a quicker rider hold for a slower one too, so these few classes serve everybody.
 _RIDER_CLASSES = (
@@ -99,21 +87,11 @@ class BoundTables:
     """Safe to share between threads. A table is made when a query first needs it."""
 
     def __init__(self, network: Network, changes: Changes, tuning: Tuning, disk_cache: DiskCache) -> None:
-        self._tuning, self._disk_cache = tuning, disk_cache
+        self._disk_cache = disk_cache
         self.are_mapped = is_mapped(changes.to_stop)
         """False for a small network, and where the disk cache cannot be written."""
-        rows = 2 * len(network.stops.lat) + len(network.patterns.route) + 1
-        edges = len(network.calls.stop) + _CALLS_PER_CHANGE * len(changes.to_stop) + 1
-        blocks = max(_FEWEST_BLOCKS, round(min(_TABLE_BYTES / rows, _TABLE_WORK / edges) / BLOCK))
-        self._cells = Cells.of(network.stops, min(blocks * BLOCK, tuning.most_cells))
-        self._coarse_cells = self._cells.merged(min(_COARSER, -(-self._cells.size // BLOCK)))
-        self._nearby_cells, platforms = None, len(self._cells.platforms)
-        if platforms > tuning.most_stops_in_cell * self._cells.size:
-            self._nearby_cells = Cells.of(
-                network.stops, min(-(-platforms // _NEARBY_CELL), _MOST_NEARBY_BLOCKS * BLOCK)
-            )
-        coarse_bytes = 2 * rows * self._coarse_cells.size
-        self._weight = min(max(coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
+        self._cells = CellChoice(network, len(changes.to_stop), tuning)
+        self._weight = min(max(self._cells.coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
         self._tables: Memo[Tables] = Memo(_BYTES_KEPT)
         self._units: Memo[int] = Memo(_TABLES_KEPT)
 
@@ -124,9 +102,8 @@ class BoundTables:
 
         def fetch() -> Tables:
             self._tables.forget(lambda held: held[0]() is None)  # Their schedules are gone.
-            usual = schedule.key and key.filters == NO_FILTERS and settings.min_transfer > 0
             return (self._disk_cache if on_disk else NO_DISK_CACHE).get(
-                (schedule.key, name, self._cells.size), lambda: self._make(key, bool(usual))
+                (schedule.key, name, self._cells.finest.size), lambda: self._make(key)
             )
 
         return self._tables.get(
@@ -138,38 +115,24 @@ class BoundTables:
         for tables in self._tables.values_where(lambda held: held[0]() is schedule):
             release_pages(tables.hop)
 
-    def _cells_for_waits(self, key: BoundsKey) -> Cells | None:
-        """Those that a table of real journeys can afford, or None if it is not worth making."""
-        timeline = key.schedule.timelines[key.backward]
-        if len(timeline.stop) <= self._tuning.least_calls_for_waits:
-            return None
-        changes = len(key.changes.to_stop) / np.count_nonzero(np.diff(timeline.first_visit))
-        work = calls_from(timeline, _start_of_date(key)) * (_ROWS_PER_CALL + changes) * self._cells.size
-        merged = int(work // _PASS_WORK) + 1
-        cells = self._cells.merged(merged)
-        return (
-            cells if merged <= _MOST_MERGED and len(cells.platforms) <= _LARGEST_CELL * cells.size else None
-        )
-
-    def _make(self, key: BoundsKey, is_usual: bool) -> Tables:
-        timeline = key.schedule.timelines[key.backward]
-        for_waits = self._cells_for_waits(key) if is_usual and key.schedule.date else None
+    def _make(self, key: BoundsKey) -> Tables:
+        schedule, settings, choice = key.schedule, key.changes_into.settings, self._cells
+        timeline = schedule.timelines[key.backward]
+        is_usual = bool(schedule.key) and key.filters == NO_FILTERS and settings.min_transfer > 0
+        for_waits = nearby = None
+        if is_usual and schedule.date:
+            for_waits, nearby = choice.for_waits(timeline, key.changes, _start_of_date(key)), choice.nearby
         # Beside a table of real journeys, finer cells in the others would tell no more.
-        cells = self._cells if is_usual and not for_waits else self._coarse_cells
+        cells = choice.usual if is_usual and not for_waits else choice.coarse
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
         # Any unit is valid, and finding the best takes a pass that each live message can do without.
-        name = key.schedule.epoch, key.backward, key.changes_into.settings, key.filters
-        unit_bits = (
-            _unit_bits(timed) if key.schedule.key else self._units.get(name, lambda: _unit_bits(timed))
-        )
-        nearby = NO_TABLE
-        if self._nearby_cells and is_usual and key.schedule.date:
-            nearby = nearby_table(timed, self._nearby_cells, _CITY_UNIT_BITS)
+        name = schedule.epoch, key.backward, settings, key.filters
+        unit_bits = _unit_bits(timed) if schedule.key else self._units.get(name, lambda: _unit_bits(timed))
         return Tables(
-            seconds=whole_table(timed, cells, unit_bits),
-            transfers=whole_table(timed._replace(weights=TRANSFERS), cells, 0),
+            seconds=whole_table(timed, cells.for_seconds, unit_bits),
+            transfers=whole_table(timed._replace(weights=TRANSFERS), cells.for_transfers, 0),
             hop=timed.hop,
-            nearby=nearby,
+            nearby=nearby_table(timed, nearby, _CITY_UNIT_BITS) if nearby else NO_TABLE,
             with_waits=_with_waits(key, for_waits, unit_bits) if for_waits else NO_TABLE,
             waits_from=_start_of_date(key) if for_waits else NEVER,
         )
