@@ -3,14 +3,16 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
 from transit.base.arrays import Ints
 from transit.compiled.fingerprint import COMPILED_AS
 
 VECTOR = 8  # The int32 values that one instruction works on.
+_READ_DATA_INTO_ALL_CACHES = 0, 3, 1  # the arguments of `llvm.prefetch`
 _NO_ALLOCATION = {"_nrt": False, "forceinline": True}
 
 
@@ -22,6 +24,10 @@ def lowest_bit(bits: int) -> int:
 def rarely(condition: bool) -> bool:
     """`condition`. The compiler then keeps the code that it guards out of the way of the usual code."""
     return condition
+
+
+def prefetch(values: NDArray[Any], index: int) -> None:
+    """Have the processor start to fetch an item that will soon be read. It need not exist."""
 
 
 def lower_vector(values: Ints, target: int, source: int, first: int, end: int, value: int) -> None:
@@ -56,6 +62,24 @@ def _expect_false(_: Any, condition: Any) -> Any:
     return types.boolean(types.boolean), instructions
 
 
+@overload(prefetch, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_prefetch(values: Any, index: Any) -> Any:
+    return lambda values, index: _prefetch(values, index)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, values: Any, index: Any) -> Any:
+    def instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data, number = context.make_array(values)(context, builder, arguments[0]).data, ir.IntType(32)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(number, _READ_DATA_INTO_ALL_CACHES)])
+        return context.get_dummy_value()
+
+    return types.void(values, types.int64), instructions
+
+
 def _lower_instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     values, target, source, *scalars = arguments
     vector = ir.VectorType(ir.IntType(32), VECTOR)
@@ -85,5 +109,5 @@ def _lower(_: Any, values: Any, target: Any, source: Any, first: Any, end: Any, 
 
 
 # A kernel's fingerprint follows the plain functions, so a change to the instructions must change them too.
-for _function in (lowest_bit, rarely, lower_vector):
+for _function in (lowest_bit, rarely, prefetch, lower_vector):
     setattr(_function, COMPILED_AS, "instruction")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Bools, Floats, Ints
 from transit.compiled.decorators import inline
+from transit.compiled.instructions import prefetch
 from transit.graph.transfer_rules import NEVER
 from transit.streets.footpaths import street_limit, walk_seconds
 
@@ -89,6 +90,14 @@ def changes_from(changes: Changes, stop: int) -> range:
             else:
                 low = middle + 1
     return range(first, end)
+
+
+@inline
+def prefetch_changes(changes: Changes, stop: int) -> None:
+    first = changes.first[stop]
+    prefetch(changes.kind, first)
+    prefetch(changes.to_stop, first)
+    prefetch(changes.metres, first)
 
 
 @inline

@@ -11,7 +11,8 @@ import numpy as np
 
 from transit.base.arrays import NONE, Bools, Bytes, Ints, first_rows, pair_keys
 from transit.compiled.decorators import allocating_kernel, compiled_methods, kernel
-from transit.graph.departure_slots import DepartureSlots, EarlierSlots, departure_slots
+from transit.compiled.instructions import prefetch
+from transit.graph.departure_slots import DepartureSlots, EarlierSlots, departure_slots, wait_between
 from transit.graph.transfer_rules import NEVER
 
 BOARD, ALIGHT, RIDE = 1, 2, 4  # what a rider may do at a call
@@ -48,6 +49,11 @@ class Timeline(NamedTuple):
     def departure(self, run: int, position: int) -> int:
         time: int = self.start[run] + self.offsets[self.first_offset[run] + 2 * position + 1]
         return time
+
+    def prefetch_departures(self, stop: int, time: int) -> None:
+        visit = self.first_visit[stop]
+        prefetch(self.slots.words, wait_between(self.slots, time, time).first_row + visit)
+        prefetch(self.visit, visit)
 
     def first_leaving(self, call: int, time: int, low: int, high: int) -> int:
         """The first of a lane's runs from `low` up to `high` that leaves `call` at `time` or later."""

@@ -33,9 +33,11 @@ from numpy.typing import NDArray
 from transit.base.arrays import NONE, Ints
 from transit.compiled.decorators import compiled_methods, inline, subroutine
 from transit.compiled.frontiers import NO_LABEL, Buckets, must_give_up, new_label
+from transit.compiled.instructions import prefetch
 from transit.graph.changes import (
     changes_from,
     plain_seconds,
+    prefetch_changes,
 )
 from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
@@ -188,6 +190,7 @@ def offer_ready(search: EarliestSearch, stop: int, time: int, layer: int) -> Non
         if not _must_be_late(search, READY, stop, time, time + bound.cost, total):
             _lower(search, search.ready, stop, layer, time)
             _push(search, READY, stop, layer, bound, time).time = time
+            search.inputs.timeline.prefetch_departures(stop, time)
 
 
 @inline
@@ -325,6 +328,7 @@ def _offer_run(search: EarliestSearch, kind: int, call: int, run: int, end_run: 
         return False
     label = _push(search, kind, call, layer, bound, arrival)
     label.run, label.end_run = run, end_run
+    prefetch(timeline.next_named, run)
     return True
 
 
@@ -407,6 +411,7 @@ def _alight(search: EarliestSearch, run: int, stop: int, time: int, layer: int) 
             _change(search, stop, time, layer)
         elif may_change:
             _push(search, ALIGHTED, stop, layer, bound, time).time = time
+            prefetch_changes(inputs.changes, stop)
     if inputs.changes.has_rules[stop] and may_change:
         left = new_label(search.frontier.labels, search.frontier.tallies[0])
         label = search.frontier.labels[left]
