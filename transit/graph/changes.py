@@ -94,10 +94,10 @@ def changes_from(changes: Changes, stop: int) -> range:
 
 @inline
 def prefetch_changes(changes: Changes, stop: int) -> None:
-    first = changes.first[stop]
-    prefetch(changes.kind, first)
-    prefetch(changes.to_stop, first)
-    prefetch(changes.metres, first)
+    for change in (changes.first[stop] + 0, changes.first[stop + 1] - 1):
+        prefetch(changes.kind, change)
+        prefetch(changes.to_stop, change)
+        prefetch(changes.metres, change)
 
 
 @inline

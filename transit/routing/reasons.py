@@ -143,8 +143,10 @@ class _Inquiry:
     def _given_on_demand_service(self) -> RawReason | None:
         """The reason where on-demand rides serve an end, so that the timetable alone cannot tell."""
         request = self._request
+        if not request.on_demand_service.exists:
+            return None
         loosest = replace(request, filters=NO_FILTERS, max_transfers=MOST_TRANSFERS, on_demand=True)
-        if not request.on_demand_service.exists or not (rides := on_demand_rides(loosest)):
+        if not (rides := on_demand_rides(loosest)):
             return None
 
         def found(looser: Request) -> list[RawJourney]:
@@ -207,9 +209,15 @@ class _Inquiry:
 
     def _finds(self, filters: Filters) -> bool:
         if filters not in self._found_by_filters:
-            looser = replace(self._request, filters=filters)
-            self._found_by_filters[filters] = bool(self._journeys(looser, self._window, self._behind))
+            self._found_by_filters[filters] = self._has_journey(replace(self._request, filters=filters))
         return self._found_by_filters[filters]
+
+    def _has_journey(self, request: Request) -> bool:
+        if self._window or self._behind:
+            return bool(self._journeys(request, self._window, self._behind))
+        searcher = searcher_around(self._data, request, 0, request.horizon, self._work)
+        time = searcher.search_time(request.time)
+        return searcher.has_journey(time, time + request.horizon)
 
     def _filtered_out(self) -> RawReason | None:
         """Blame one filter if loosening it alone finds a journey, and else all that are in use."""

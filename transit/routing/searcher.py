@@ -129,6 +129,12 @@ class Searcher:
         self._searches.append(_EarliestJourneys(time, deadline, found))
         return list(found)
 
+    def has_journey(self, time: int, deadline: int) -> bool:
+        """Whether `first_journeys` would find one, which takes less work to tell."""
+        self._list(time, [deadline] * self.inputs.width, enough=0)
+        assert self._listing
+        return min(self._listing.for_arrivals.earliest.tolist()) <= deadline
+
     def journeys_found(self) -> list[RawJourney]:
         """All that `first_journeys` has given so far. Some come more than once."""
         return [journey for search in self._searches for journey in search.found]

@@ -8,7 +8,7 @@ class Tuning(NamedTuple):
     transfer_bound: bool = True
     elimination: bool = True
     last_ride: bool = True  # look only for arrivals that some run makes
-    labels_per_turn: int = 200  # The perimeter is widened after each so many labels. With 0 there is none.
+    labels_per_turn: int = 400  # The perimeter is widened after each so many labels. With 0 there is none.
     most_cells: int = 2048  # that bounds are worked out for
     most_stops_in_cell: int = 256  # With more, there is also a table to smaller cells, from nearby only.
     least_calls_for_waits: int = 30_000  # With fewer calls in its lanes, no table of a schedule counts waits.

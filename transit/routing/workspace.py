@@ -37,7 +37,8 @@ def _tally_format(*names: str) -> str:
 
 
 _ALLOWANCES = Struct(_tally_format("allowance") * _SEARCHES)
-_WORK = Struct(_tally_format("expanded", "generated", "allowance", "full"))
+_WORK_FIELDS = "expanded", "generated", "allowance", "full"
+_WORK = Struct(_tally_format(*_WORK_FIELDS) * _SEARCHES)
 
 
 class TooMuchWorkError(QueryError):
@@ -102,7 +103,7 @@ class Arena:
             met=met,
             latest_unmet=np.full(layers, NEVER, np.int32),
             frontier=empty_buckets(np.empty(room, LABEL), layers * BUCKETS_PER_TRANSFER, tally),
-            limits=np.array([(0, NEVER, 0)], LIMITS),
+            limits=np.array([(0, NEVER, 0, False)], LIMITS),
         )
 
     def allow(self, labels: int) -> None:
@@ -116,8 +117,8 @@ class Arena:
 
     def work(self) -> tuple[int, int, int, bool]:
         """The labels expanded and generated, the allowance less any charges, and whether the room ran out."""
-        expanded, generated, allowance, full = zip(*_WORK.iter_unpack(self._tally_bytes), strict=True)
-        return sum(expanded), sum(generated), min(allowance), any(full)
+        counts, step = _WORK.unpack(self._tally_bytes), len(_WORK_FIELDS)
+        return sum(counts[::step]), sum(counts[1::step]), min(counts[2::step]), any(counts[3::step])
 
 
 class Workspace(local):

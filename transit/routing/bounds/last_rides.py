@@ -9,6 +9,7 @@ import numpy as np
 
 from transit.base.arrays import Ints
 from transit.compiled.decorators import inline, kernel, settled_by_reference, subroutine
+from transit.compiled.instructions import prefetch
 from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.routing.bounds.cell_tables import TILE, TILE_BITS
@@ -112,7 +113,11 @@ def _mark_boardings(rides: _LastRides, lane: int, count: int) -> None:
     """Whoever can board the lane in time needs `count` transfers, and whoever changes to it one more."""
     destination, stops, allowed = rides.destination, rides.inputs.timeline.stop, rides.inputs.allowed
     first_ready = rides.inputs.stop_count()
-    for call in range(rides.inputs.timeline.first_call[lane], rides.end_call[lane] - 1):
+    calls = range(rides.inputs.timeline.first_call[lane], rides.end_call[lane] - 1)
+    if count == 0:
+        for call in calls:
+            prefetch(rides.changes_into.to_stop, rides.changes_into.first[stops[call]])
+    for call in calls:
         if allowed[call] & BOARD and _lower(destination, first_ready + stops[call], count) & (count == 0):
             _mark_changes_into(rides, stops[call])
 

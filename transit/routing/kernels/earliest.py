@@ -77,6 +77,7 @@ LIMITS = np.dtype(
         ("last_time", np.int64),  # No label is later.
         # No journey is in time with fewer, so a label whose bound is lower is ordered as if it had this many.
         ("fewest_transfers", np.int64),
+        ("any_will_do", np.int64),  # whether the first arrival ends the search
     ]
 )
 READY, ALIGHTED, WAITING = 0, 1, 2
@@ -426,7 +427,10 @@ def _finish(search: EarliestSearch, arrival: int, transfers: int) -> None:
         search.earliest[transfers] = search.latest[transfers] = arrival
         for fewer in range(transfers if transfers == search.limits[0].fewest_transfers else 0):
             search.latest[fewer] = arrival
-        demand_sooner(search, arrival, transfers + 1)
+        if search.limits[0].any_will_do:
+            search.latest[: search.inputs.width] = -NEVER
+        else:
+            demand_sooner(search, arrival, transfers + 1)
 
 
 @subroutine

@@ -43,7 +43,7 @@ _FIRST_PART = 0.3  # The search against time begins with this share of one turn'
 # time to spare that it has ruled out, but no fewer and no more than these limits.
 _EARNED, _LEAST_EARNED, _MOST_EARNED = 2.5, 0.1, 1.0
 # Bounds that count waits leave less to rule out. It then has a share of all that, and the turns are longer.
-SHARE_WITH_WAITS, TURNS_WITH_WAITS = 0.4, 16
+SHARE_WITH_WAITS, TURNS_WITH_WAITS = 0.4, 8
 
 
 class Perimeter(NamedTuple):

@@ -68,10 +68,12 @@ def list_journeys(
     They are those of `departures`, which rise and lie before `last_time`, or else those from `last_time` on.
     `deadlines` has the latest arrival to look for with each number of transfers, and never rises.
     No journey is in time with fewer than `fewest_transfers`.
+    With `enough` 0, it ends at the first arrival that it finds, which is left in `search.earliest`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
     time, left, found, listed = last_time, len(departures), 0, 0
     _begin(search, departures[0] >> _START_BITS if left else time, deadlines, fewest_transfers)
+    search.limits[0].any_will_do = enough == 0
     for start in range(len(search.inputs.start_stop)):
         _set_off(search, start, time)
     while True:

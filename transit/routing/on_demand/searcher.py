@@ -95,6 +95,9 @@ class OnDemandSearcher(Searcher):
             start = self._add_mixed(found, start, deadline)
         return self._unbeaten(found)
 
+    def has_journey(self, time: int, deadline: int) -> bool:
+        return bool(self.first_journeys(time, deadline))
+
     def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
         return self.journeys_between(first, end, deadline)
 
