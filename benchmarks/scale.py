@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ from benchmarks.towns import Trip, timed
 from benchmarks.workload import MORNING, use_empty_cache
 from transit import Planner
 from transit.store import Store
+
+
+class Answered(NamedTuple):
+    """One departure."""
+
+    milliseconds: float
+    has_journey: bool
+    labels: int
 
 
 def first_start(url: str) -> Figures:
@@ -38,7 +47,7 @@ def restart(url: str, queries: int) -> Figures:
     planner.warm()
     figures = {"Open and warm, s": time.process_time() - began, "Memory when ready, MB": megabytes("VmRSS")}
     first, *others = (answering(planner, trip) for trip in random_trips(planner, queries + 1))
-    figures["First query on a new date, s"] = first / 1000
+    figures["First query on a new date, s"] = first.milliseconds / 1000
     figures |= summary("Between any stops", others)
     return figures | {"Memory after the queries, MB": megabytes("VmRSS"), "Peak, MB": megabytes("VmHWM")}
 
@@ -70,14 +79,20 @@ def random_trips(planner: Planner, count: int) -> list[Trip]:
     ]
 
 
-def answering(planner: Planner, trip: Trip) -> float:
-    """The milliseconds that one departure takes."""
-    return timed(planner.plan, trip.origin, trip.destination, time=trip.time, window=0)[0]
+def answering(planner: Planner, trip: Trip) -> Answered:
+    milliseconds, plan = timed(planner.plan, trip.origin, trip.destination, time=trip.time, window=0)
+    return Answered(milliseconds, bool(plan.journeys), plan.stats.generated)
 
 
-def summary(label: str, milliseconds: Sequence[float]) -> Figures:
-    median, slow = np.percentile(milliseconds, (50, 95))
-    return {f"{label}: median, ms": float(median), f"{label}: p95, ms": float(slow)}
+def summary(label: str, answers: Sequence[Answered]) -> Figures:
+    milliseconds, has_journey, labels = zip(*answers, strict=True)
+    figures = {
+        "median, ms": np.median(milliseconds),
+        "p95, ms": np.percentile(milliseconds, 95),
+        "median labels": np.median(labels),
+        "with a journey, %": 100 * np.mean(has_journey),
+    }
+    return {f"{label}: {name}": float(figure) for name, figure in figures.items()}
 
 
 def measure(file: Path, cities: int, queries: int) -> Figures:

@@ -7,7 +7,14 @@ import numba
 import numpy as np
 import pytest
 
-from transit.compiled.decorators import allocating_kernel, compiled_methods, inline, kernel, settled
+from transit.compiled.decorators import (
+    allocating_kernel,
+    compiled_methods,
+    inline,
+    kernel,
+    settled,
+    settled_by_reference,
+)
 from transit.compiled.heap import heap_pop, heap_push
 from transit.compiled.references import by_reference
 
@@ -62,7 +69,6 @@ class Mixed(NamedTuple):
     scale: float
 
 
-@kernel
 def copy_through_reference(given):
     mixed = by_reference(given)
     for row in range(len(mixed.grid)):
@@ -124,15 +130,25 @@ def test_a_kernel_may_have_an_inner_function():
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_a_reference_finds_fields_of_any_size_and_cells_in_any_layout(order):
+@pytest.mark.parametrize("calling", [lambda compiled: compiled, settled_by_reference])
+def test_a_reference_finds_fields_of_any_size_and_cells_in_any_layout(order, calling):
     grid, counts = np.array([[1, 2, 0], [3, 4, 0]], np.int32, order=order), np.zeros(2, np.int64)
-    copy_through_reference(Mixed(True, grid, np.int16(100), Counter(counts), 10.0))
+    calling(kernel(copy_through_reference))(Mixed(True, grid, np.int16(100), Counter(counts), 10.0))
     assert (grid.tolist(), counts.tolist()) == ([[1, 2, 111], [3, 4, 131]], [113, 135])
 
 
 @pytest.mark.skipif(bool(numba.config.BOUNDSCHECK), reason="the checks refuse this index")
 def test_a_negative_index_does_not_wrap_round_in_a_reference():
     assert before_the_first(Counter(np.array([1, 2, 3, 4])[1:])) == (4, 1)
+
+
+@pytest.mark.skipif(bool(numba.config.BOUNDSCHECK), reason="the checks would compile it for each type")
+@pytest.mark.parametrize("counts", [np.zeros(2, np.int32), [0, 0]])
+def test_a_settled_reference_refuses_a_field_that_has_changed_its_type(counts):
+    copy, grid = settled_by_reference(kernel(copy_through_reference)), np.zeros((2, 3), np.int32)
+    copy(Mixed(True, grid, np.int16(1), Counter(np.zeros(2, np.int64)), 1.0))
+    with pytest.raises(TypeError, match="Mixed has changed its type"):
+        copy(Mixed(True, grid, np.int16(1), Counter(counts), 1.0))
 
 
 def test_only_an_allocating_kernel_may_make_arrays():

@@ -71,6 +71,5 @@ class Till:
         )
 
     def tickets(self, journey, **options):
-        return [
-            (product.id.partition(":")[2], legs) for product, _, legs in self.fare(journey, **options).tickets
-        ]
+        tickets = self.fare(journey, **options).tickets
+        return [(ticket.product.id.partition(":")[2], ticket.legs) for ticket in tickets]

@@ -4,8 +4,6 @@ import random
 from collections import Counter
 from itertools import product
 
-from msgspec import structs
-
 from tests.fares import enumeration
 from tests.fares.riding import Till, fare_feed
 
@@ -35,7 +33,7 @@ def check_likeness(till, rides, seen):
     for shift, longer_waits in product((0, 600, 3000), (0, 900)):
         delays = [shift + longer_waits * at for at in range(len(rides))]
         journey = spelt(
-            structs.replace(ride, departure=ride.departure + delay, arrival=ride.arrival + delay)
+            ride._replace(departure=ride.departure + delay, arrival=ride.arrival + delay)
             for ride, delay in zip(rides, delays, strict=True)
         )
         fare = till.fare(journey)

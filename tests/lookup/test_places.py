@@ -107,7 +107,7 @@ def test_one_stop(town):
 def test_an_id_that_reads_as_a_point_means_its_stop():
     catalog = city("red 1,2 08:00 Zoo 08:10").catalog
     assert catalog.network.stops.id[catalog.resolve("1,2").shown].endswith(":1,2")
-    assert catalog.resolve("1,3")[:2] == (1, 3)
+    assert catalog.resolve("1,3") == catalog.point(1, 3)
 
 
 def test_a_network_with_no_feed_answers_with_nothing():

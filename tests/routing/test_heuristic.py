@@ -203,6 +203,19 @@ def test_a_solve_that_runs_out_of_work_is_exact_up_to_a_lower_cost(monkeypatch, 
     assert caps[0] < caps[-1] == 2 * HOUR
 
 
+@each_seed(10)
+def test_a_search_for_any_journey_finds_one_if_there_is_one(seed):
+    draw, city = random_city(seed)
+    data, catalog, answers = RoutingData(city.network, Tuning(), NO_DISK_CACHE), Catalog(city.network), set()
+    for _ in range(8):
+        searcher = searcher_for(data, catalog, *draw.query())
+        time = searcher.search_time(searcher.request.time)
+        for deadline in (time + 600, time + HOUR, time + searcher.request.horizon):
+            answers.add(has_journey := searcher.has_journey(time, deadline))
+            assert has_journey == bool(searcher.first_journeys(time, deadline))
+    assert answers == {False, True}
+
+
 def least_seconds(city, tuning, origin, destination, **query):
     data, query = RoutingData(city.network, tuning, NO_DISK_CACHE), {"time": at("07:55")} | query
     return searcher_for(data, Catalog(city.network), origin, destination, query).heuristic.least_seconds()

@@ -8,13 +8,10 @@ import numpy as np
 from transit.base.disk_cache import DiskCache
 from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.timeline import ALIGHT, BOARD
-from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
 from transit.models.queries import BestQuery, PlanQuery, ReachQuery, TravelQuery, WaysQuery
 from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.routing.best import cheapest_journey
-from transit.routing.bounds.quickest import quickest_journeys
-from transit.routing.bounds.relaxation import SECONDS
 from transit.routing.copies import without_copies
 from transit.routing.cursors import read_cursor
 from transit.routing.data import RoutingData
@@ -154,19 +151,10 @@ class Router:
         searcher = Searcher(self.data, request, schedule, *self.data.ends(request), Work())
         earliest = Listing(searcher, searcher.journeys_between(0, request.horizon, request.horizon))
         best, bounds = cheapest_journey(earliest, many_searches=True)
-        searcher.heuristic.priced(SECONDS, 1)  # solved
-        searcher.heuristic.least_seconds()
+        searcher.heuristic.warm(every_kernel)
         if every_kernel:
             find_ways(searcher, self._catalog, bounds, best, 2, None)
             warm_changes()
-            quickest_journeys(
-                timeline,
-                allowed,
-                searcher.inputs.changes,
-                np.zeros(len(self.data.no_stops), np.int32),
-                NEVER,
-                0,
-            )
 
 
 def _parted(earliest: Listing) -> tuple[Listing, list[RawJourney]]:

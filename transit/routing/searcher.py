@@ -133,7 +133,7 @@ class Searcher:
         """Whether `first_journeys` would find one, which takes less work to tell."""
         self._list(time, [deadline] * self.inputs.width, enough=0)
         assert self._listing
-        return min(self._listing.for_arrivals.earliest.tolist()) <= deadline
+        return bool(self._listing.for_arrivals.earliest.min() <= deadline)
 
     def journeys_found(self) -> list[RawJourney]:
         """All that `first_journeys` has given so far. Some come more than once."""

@@ -11,6 +11,14 @@ from transit.routing.raw import RawJourney, RawRide
 from transit.routing.searcher import Searcher
 
 
+class _NearCall(Struct):
+    """A lane's call within a walk of the origin or the destination."""
+
+    position: int  # among the lane's calls
+    stop: int
+    walk: int  # seconds
+
+
 class _EndCall(Struct):
     """A call at which a journey can begin or end."""
 
@@ -33,7 +41,7 @@ class Variants:
             for at_start, ends in ((True, searcher.access), (False, searcher.egress))
             if len(ends.cost)
         }
-        self._by_lane: dict[tuple[int, bool], list[tuple[int, int, int]]] = {}
+        self._by_lane: dict[tuple[int, bool], list[_NearCall]] = {}
 
     def easiest(self, journey: RawJourney, is_possible: Callable[[RawJourney], bool]) -> RawJourney:
         """Replace the journey by the variant of least effort that outdoes it, until none does."""
@@ -80,20 +88,21 @@ class Variants:
         timeline, skipped = schedule.timelines[0], schedule.first_position(ride.number)
         start = schedule.epoch + timeline.start.item(ride.number)
         offset = timeline.first_offset.item(ride.number) + at_start
-        for position, stop, walk in self._near_end(self._lane_of(ride.number), at_start):
-            if position + skipped < ride.alight if at_start else position + skipped > ride.board:
-                time = start + timeline.offsets.item(offset + 2 * position)
-                calls.append(_EndCall(position + skipped, stop, time, walk))
+        for near in self._near_end(self._lane_of(ride.number), at_start):
+            position = near.position + skipped
+            if position < ride.alight if at_start else position > ride.board:
+                time = start + timeline.offsets.item(offset + 2 * near.position)
+                calls.append(_EndCall(position, near.stop, time, near.walk))
         return calls
 
-    def _near_end(self, lane: int, at_start: bool) -> list[tuple[int, int, int]]:
-        """The position, stop and walk of each such call of a lane. A page's journeys share few lanes."""
+    def _near_end(self, lane: int, at_start: bool) -> list[_NearCall]:
+        """They are kept, since a page's journeys share few lanes."""
         if (calls := self._by_lane.get((lane, at_start))) is None:
             inputs, timeline = self._searcher.inputs, self._searcher.schedule.timelines[0]
             first, end = timeline.first_call.item(lane), timeline.first_call.item(lane + 1)
             needed, walks = BOARD if at_start != inputs.backward else ALIGHT, self._walks[at_start]
             calls = self._by_lane[lane, at_start] = [
-                (call - first, stop, walks[stop])
+                _NearCall(call - first, stop, walks[stop])
                 for call, stop in enumerate(timeline.stop[first:end].tolist(), first)
                 if stop in walks and inputs.allowed.item(-1 - call if inputs.backward else call) & needed
             ]

@@ -31,10 +31,13 @@ class CellTable(NamedTuple):
     cell_of: Ints  # by stop
     unit_bits: int  # The costs are rounded down to units of two to the power of this.
     cell_count: int
+    row_count: int
     most: int = MOST_UNITS  # No bound is read as higher.
 
 
-NO_TABLE = CellTable(np.empty((0, 0, 0), np.uint8), np.empty((0, 0), np.int32), np.empty(0, np.int32), 0, 0)
+NO_TABLE = CellTable(
+    np.empty((0, 0, 0), np.uint8), np.empty((0, 0), np.int32), np.empty(0, np.int32), 0, 0, 0
+)
 
 
 def whole_table(relaxed: Relaxed, cells: Cells, unit_bits: int) -> CellTable:
@@ -62,13 +65,13 @@ def table_of(
     """Each of `blocks` has a column for each cell, in units of two to the power of `given_bits`."""
     tile_at = np.empty((-(-cells.size // BLOCK), -(-rows // TILE)), np.int32)
     # The memory of tiles that are not kept is never touched.
-    tiles, used = np.empty((min(tile_at.size, most_tiles), BLOCK, TILE), np.uint8), 0
+    tiles, used = np.empty((min(tile_at.size, most_tiles), BLOCK, min(rows, TILE)), np.uint8), 0
     for block, costs in enumerate(blocks):
         if used + tile_at.shape[1] > len(tiles):
             tile_at = tile_at[:block]
             break
         used = _add_tiles(costs, max(unit_bits - given_bits, 0), tiles, used, tile_at[block])
-    return CellTable(tiles[:used], tile_at, cells.of_stop, unit_bits, cells.size)
+    return CellTable(tiles[:used], tile_at, cells.of_stop, unit_bits, cells.size, rows)
 
 
 def _solved_blocks(relaxed: Relaxed, cells: Cells, most: int) -> Iterator[Shorts]:
@@ -89,7 +92,7 @@ def _add_tiles(costs: Shorts, dropped_bits: int, tiles: Bytes, used: int, tile_a
                 least = min(least, rows[row, cell])
         tile_at[stretch] = used if least >> dropped_bits < MOST_UNITS else NONE
         if tile_at[stretch] != NONE:
-            tiles[used] = MOST_UNITS
+            tiles[used] = MOST_UNITS  # where the last block or stretch is not full
             for cell in range(rows.shape[1]):
                 for row in range(len(rows)):
                     tiles[used, cell, row] = min(rows[row, cell] >> dropped_bits, MOST_UNITS)

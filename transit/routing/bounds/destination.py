@@ -18,7 +18,7 @@ from transit.routing.bounds.relaxation import WEIGHT_BITS
 # A cell with some of the destination's stops, and the shortest walk from those. The cell NONE ends a list.
 END_CELL = record(cell=np.int32, walk=np.int32)
 _BY_SECONDS, _BY_WAITS, _BY_TRANSFERS = range(3)  # the rows of `Destination.end_cells`
-ALIGHTED, READY = range(2)  # the items of `Destination.least_transfers`
+WHEN_ALIGHTED, WHEN_READY = range(2)  # the items of `Destination.least_transfers`
 _NEAR_SHARE = 0.75  # A search goes behind its origin too, so that must be well within a table's reach.
 
 
@@ -36,10 +36,10 @@ class Destination(NamedTuple):
     @classmethod
     def of(cls, seconds: CellTable, with_waits: CellTable, transfers: CellTable, ends: int) -> "Destination":
         """It is of use once `list_end_cells` has run."""
-        tiles = transfers.tile_at.shape[1]
+        rows, tiles = transfers.row_count, transfers.tile_at.shape[1]
         return cls(
             seconds, with_waits, transfers, np.empty((_BY_TRANSFERS + 1, ends + 1), END_CELL),
-            np.empty(tiles * TILE, np.uint8), np.zeros(tiles, np.bool_), np.zeros(READY + 1, np.uint8),
+            np.empty(rows, np.uint8), np.zeros(tiles, np.bool_), np.zeros(WHEN_READY + 1, np.uint8),
         )  # fmt: skip
 
 
@@ -109,7 +109,7 @@ def stops_in_end_cells(destination: Destination) -> int:
 @settled_by_reference
 @kernel
 def is_near(table: CellTable, start: int, ends: Ints) -> bool:
-    """Whether a table that keeps only some tiles is of use to a rider who boards at `start`."""
+    """Whether a `nearby_table` is of use to a rider who boards at `start`."""
     row, least = len(table.cell_of) + start, MOST_UNITS
     for stop in ends:
         cell = table.cell_of[stop]
@@ -147,52 +147,55 @@ def least_cost_from(bounds: StopBounds, rows: Ints) -> int:
 
 @subroutine
 def _read_tile(bounds: StopBounds, tile: int) -> None:
-    destination, pricing, first = bounds.destination, bounds.pricing, tile << TILE_BITS
+    destination, pricing, first, end = bounds.destination, bounds.pricing, tile * TILE, (tile + 1) * TILE
     read_transfers(destination, first)
-    cost, clockless, cells = bounds.cost[first:], bounds.clockless[first:], destination.end_cells
+    cost, clockless, cells = bounds.cost[first:end], bounds.clockless[first:end], destination.end_cells
     _read_seconds(destination.seconds, cells[_BY_SECONDS], tile, pricing.last_walk, clockless)
     if destination.with_waits.cell_count:
         _read_seconds(destination.with_waits, cells[_BY_WAITS], tile, pricing.last_walk, cost)
-        for row in range(TILE):
-            cost[row] = max(cost[row], clockless[row])
+        _raise_to(cost, clockless)
     if pricing.by_second != 1 << WEIGHT_BITS or pricing.transfer:
-        by_second, charge, transfers = pricing.by_second, pricing.transfer, destination.transfers[first:]
-        for row in range(TILE):
+        by_second, charge, transfers = pricing.by_second, pricing.transfer, destination.transfers[first:end]
+        for row in range(len(cost)):
             cost[row] = min((cost[row] * by_second >> WEIGHT_BITS) + transfers[row] * charge, NEVER)
-    solved = bounds.solved[first : first + TILE]
-    for row in range(len(solved)):
-        cost[row] = max(cost[row], solved[row])
+    _raise_to(cost, bounds.solved[first:end])
     bounds.is_read[tile] = True
+
+
+@inline
+def _raise_to(costs: Ints, least: Ints) -> None:
+    for row in range(len(least)):
+        costs[row] = max(costs[row], least[row])
 
 
 @subroutine
 def _read_seconds(table: CellTable, cells: Records, tile: int, walk_weight: int, seconds: Ints) -> None:
     # All of it stays in 32 bits, so that eight rows fit one instruction.
-    bits = np.int32(table.unit_bits & 15)
-    for row in range(TILE):
-        seconds[row] = table.most << bits
+    bits, most = np.int32(table.unit_bits & 15), table.most << table.unit_bits
+    for row in range(len(seconds)):
+        seconds[row] = most
     for end in range(_length(cells)):
         cell, walk = cells[end].cell, np.int32(cells[end].walk * walk_weight)
         kept = table.tile_at[cell // BLOCK, tile]
         if kept != NONE:
             units = table.tiles[kept, cell % BLOCK]
-            for row in range(TILE):
+            for row in range(len(seconds)):
                 seconds[row] = min(seconds[row], np.int32((np.int32(units[row]) << bits) + walk))
 
 
 @subroutine
 def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
-    table, cells, first = destination.transfer_table, destination.end_cells[_BY_TRANSFERS], tile << TILE_BITS
-    transfers, stops = destination.transfers[first : first + TILE], len(table.cell_of)
-    for row in range(TILE):
-        transfers[row] = table.most
+    table, cells, first = destination.transfer_table, destination.end_cells[_BY_TRANSFERS], tile * TILE
+    transfers, stops, most = destination.transfers[first : first + TILE], len(table.cell_of), table.most
+    for row in range(len(transfers)):
+        transfers[row] = most
     for end in range(_length(cells)):
         kept = table.tile_at[cells[end].cell // BLOCK, tile]
         if kept != NONE:
             units = table.tiles[kept, cells[end].cell % BLOCK]
-            for row in range(TILE):
+            for row in range(len(transfers)):
                 transfers[row] = min(transfers[row], units[row])
-    for kind in (ALIGHTED, READY):
+    for kind in (WHEN_ALIGHTED, WHEN_READY):
         own = transfers[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
         least = destination.least_transfers[kind]
         for row in range(len(own)):

@@ -15,6 +15,7 @@ from transit.routing.bounds.destination import (
     least_cost_from,
 )
 from transit.routing.bounds.last_rides import set_destination
+from transit.routing.bounds.quickest import quickest_journeys
 from transit.routing.bounds.relaxation import (
     SECONDS,
     TRANSFERS,
@@ -24,7 +25,7 @@ from transit.routing.bounds.relaxation import (
     least_costs,
 )
 from transit.routing.bounds.spreading import Bounds
-from transit.routing.bounds.tables import BoundsKey
+from transit.routing.bounds.tables import BoundsKey, Tables
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 
@@ -45,23 +46,14 @@ class Heuristic:
     def timed(self) -> Bounds:
         """Seconds and transfers."""
         if self._timed is None:
-            inputs, tuning, tables = self._inputs, self._tuning, self._tables.tables(self._key)
-            seconds, transfers, starts = tables.seconds, tables.transfers, inputs.start_stop
-            with_waits = tables.with_waits if self._first_time >= tables.waits_from else NO_TABLE
-            if (
-                tables.nearby.cell_count
-                and len(starts)
-                and is_near(tables.nearby, starts.item(0), inputs.end_stop)
-            ):
-                seconds = tables.nearby
-            if not tuning.time_bound:
-                seconds, with_waits = seconds._replace(most=0), NO_TABLE
-            if not tuning.transfer_bound:
-                transfers = transfers._replace(most=0)
-            destination = Destination.of(seconds, with_waits, transfers, len(inputs.end_stop))
+            inputs, tables = self._inputs, self._tables.tables(self._key)
+            destination = self._destination_in(tables)
             set_destination(destination, inputs, self._changes_into)
-            of_stops, riding = StopBounds.of(destination, BY_THE_CLOCK), SECONDS.riding * tuning.time_bound
-            self._timed = Bounds.of(inputs, of_stops, seconds.unit_bits, tables.hop, riding)
+            of_stops, riding = (
+                StopBounds.of(destination, BY_THE_CLOCK),
+                SECONDS.riding * self._tuning.time_bound,
+            )
+            self._timed = Bounds.of(inputs, of_stops, destination.seconds.unit_bits, tables.hop, riding)
         return self._timed
 
     def priced(self, weights: BoundWeights, exact_up_to: int) -> Bounds:
@@ -89,6 +81,28 @@ class Heuristic:
         """Of any journey whatever the clock, or NEVER."""
         transfers = self._solve(TRANSFERS, np.zeros_like(self._inputs.timeline.stop), NEVER)
         return int(transfers[self._rows_of_starts()].min(initial=NEVER))
+
+    def warm(self, every_kernel: bool) -> None:
+        """Compile the kernels that only some weights and some networks need."""
+        inputs = self._inputs
+        self.priced(SECONDS, 1)
+        is_near(NO_TABLE, 0, inputs.end_stop[:0])
+        if every_kernel:
+            self.least_seconds()
+            one_cell = np.zeros(inputs.stop_count(), np.int32)
+            quickest_journeys(inputs.timeline, inputs.allowed, inputs.changes, one_cell, NEVER, 0)
+
+    def _destination_in(self, tables: Tables) -> Destination:
+        """With those of the tables that suit this trip."""
+        starts, ends, transfers = self._inputs.start_stop, self._inputs.end_stop, tables.transfers
+        is_local = tables.nearby.cell_count and len(starts) and is_near(tables.nearby, starts.item(0), ends)
+        seconds = tables.nearby if is_local else tables.seconds
+        with_waits = tables.with_waits if self._first_time >= tables.waits_from else NO_TABLE
+        if not self._tuning.time_bound:
+            seconds, with_waits = seconds._replace(most=0), NO_TABLE
+        if not self._tuning.transfer_bound:
+            transfers = transfers._replace(most=0)
+        return Destination.of(seconds, with_waits, transfers, len(ends))
 
     def _rows_of_starts(self) -> Ints:
         return self._inputs.start_stop + np.int32(self._inputs.stop_count())

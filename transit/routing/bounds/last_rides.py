@@ -14,8 +14,8 @@ from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD
 from transit.routing.bounds.cell_tables import TILE, TILE_BITS
 from transit.routing.bounds.destination import (
-    ALIGHTED,
-    READY,
+    WHEN_ALIGHTED,
+    WHEN_READY,
     Destination,
     list_end_cells,
     read_transfers,
@@ -50,7 +50,7 @@ def _set_destination(rides: _LastRides) -> None:
     list_end_cells(destination, ends, rides.inputs.end_walk)
     if destination.transfer_table.most == 0 or stops_in_end_cells(destination) <= _COARSE_CELLS * len(ends):
         return
-    destination.least_transfers[ALIGHTED], destination.least_transfers[READY] = 2, 1
+    destination.least_transfers[WHEN_ALIGHTED], destination.least_transfers[WHEN_READY] = 2, 1
     rides.lanes[0] = rides.one_away[0] = 0
     for stop in ends:
         _lower(destination, stop + 0, 0)
@@ -72,7 +72,7 @@ def _lower(destination: Destination, row: int, count: int) -> bool:
 @inline
 def _raise_ready_to_two(destination: Destination) -> None:
     """For the stops with no ride to the end."""
-    destination.least_transfers[READY], stops = 2, len(destination.transfer_table.cell_of)
+    destination.least_transfers[WHEN_READY], stops = 2, len(destination.transfer_table.cell_of)
     for tile in range(stops >> TILE_BITS, (2 * stops - 1 >> TILE_BITS) + 1):
         if destination.has_transfers[tile]:
             ready = destination.transfers[max(tile * TILE, stops) : min((tile + 1) * TILE, 2 * stops)]
