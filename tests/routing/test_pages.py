@@ -97,6 +97,17 @@ def test_a_page_is_given_even_if_the_search_for_a_safer_journey_is_too_much_work
     assert trips(thrifty.plan("Pier", "Zoo", time=at("07:55"), horizon=14_400)) == ["red blue"]
 
 
+@pytest.mark.parametrize(("labels", "cheapest"), [(1000, "blue"), (1, "red")])
+def test_a_page_does_without_a_cheaper_journey_that_takes_too_much_work_to_find(labels, cheapest):
+    """The walk from the gate makes `red` dearer than `blue`, which it beats."""
+    city = City(
+        "red  Pier 08:01  Gate 08:20\nblue  Pier 08:00  Zoo 08:31",
+        stops={"Gate": walk_of(0), "Zoo": walk_of(780)},
+    )
+    planner = Planner(city.network, tuning=Tuning(labels_for_cheapest=labels))
+    assert recommended(planner.plan("Pier", "Zoo", time=at("07:55"), horizon=14_400)) == [cheapest]
+
+
 def test_nothing_that_arrives_too_late_is_recommended():
     planner = City("\n".join(f"red  Pier {hour}:00  Zoo {hour}:30" for hour in range(6, 12))).planner
     query = {"time": at("08:45"), "arrive_by": True, "count": 2}

@@ -94,18 +94,20 @@ def _least_cost_until(searcher: Searcher, weights: SearchWeights, journey: RawJo
 
 
 def cheapest_under(
-    searcher: Searcher, known: Sequence[EarliestArrivals], leads: range, deadline: int, most: float
-) -> RawJourney | None:
+    searcher: Searcher, known: Sequence[EarliestArrivals], leads: range, deadline: int, most: float,
+    most_labels: int | None,
+) -> RawJourney | None:  # fmt: skip
     """The cheapest journey that begins at one of the search times `leads`, if it costs at most `most`.
 
-    `known` may be those of a quicker rider.
+    `known` may be those of a quicker rider. There is none either if finding it takes over `most_labels`.
     """
     request, ceiling, time = searcher.request, ceiling_of(most), leads.start
     weights = search_weights(request.weights, request.arrive_by)
     clock = _clock(searcher, known, weights, time, len(leads) - 1, ceiling) if most >= 0 else None
     if clock is None:
         return None
-    found = searcher.cheapest(time, deadline, weights, _bounds(searcher, weights, 0), clock, ceiling)
+    bounds = _bounds(searcher, weights, 0)
+    found = searcher.cheapest(time, deadline, weights, bounds, clock, ceiling, most_labels=most_labels)
     if found and found.total(request.weights, searcher.moment(time), request.arrive_by) <= most:
         return found
     return None

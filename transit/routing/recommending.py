@@ -48,7 +48,9 @@ class Recommender:
         page = self._page
         ceiling = min(map(self._total, self._in_time(page.journeys))) - _WORTH_LISTING
         page.search_from(self._start)
-        if found := self._cheapest_under(page.searcher, page.end, ceiling):
+        if found := self._cheapest_under(
+            page.searcher, page.end, ceiling, page.searcher.tuning.labels_for_cheapest
+        ):
             page.add(found)
 
     def _add_safe(self, ceiling: float) -> None:
@@ -63,13 +65,14 @@ class Recommender:
             _give_back_slack(found)
             page.add(found)
 
-    def _cheapest_under(self, searcher: Searcher, end: int, ceiling: float) -> RawJourney | None:
+    def _cheapest_under(
+        self, searcher: Searcher, end: int, ceiling: float, most_labels: int | None = None
+    ) -> RawJourney | None:
         """Of the journeys that begin before the search time `end`."""
-        page = self._page
+        page, leads = self._page, range(self._start, end)
         try:
-            return cheapest_under(
-                searcher, page.searcher.earliest_arrivals(), range(self._start, end), page.deadline, ceiling
-            )
+            known = page.searcher.earliest_arrivals()
+            return cheapest_under(searcher, known, leads, page.deadline, ceiling, most_labels)
         except TooMuchWorkError:
             return None  # The unbeaten journeys are a better answer than a refusal.
 
