@@ -151,6 +151,19 @@ def test_a_settled_reference_refuses_a_field_that_has_changed_its_type(counts):
         copy(Mixed(True, grid, np.int16(1), Counter(counts), 1.0))
 
 
+def test_a_settled_kernel_may_also_be_compiled_for_other_types(monkeypatch, tmp_path):
+    """That happens when another kernel passes it by value what Python passes by reference."""
+    monkeypatch.setenv("TRANSIT_CACHE", str(tmp_path))
+    compiled, counts = kernel(copy_through_reference), np.zeros(1, np.int64)
+    mixed = Mixed(True, np.ones((1, 3), np.int32), np.int16(1), Counter(counts), 1.0)
+    compiled(mixed)
+    by_its_address = settled_by_reference(compiled)
+    for _ in range(2):
+        counts[0] = 0
+        by_its_address(mixed)
+        assert counts.tolist() == [4]
+
+
 def test_only_an_allocating_kernel_may_make_arrays():
     assert allocating_kernel(zeros)(3) == 0
     with pytest.raises(Exception, match=r"NRT|returning of array"):

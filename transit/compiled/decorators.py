@@ -75,13 +75,15 @@ def _settled(compiled: Function, type_of: Callable[[Any], Any]) -> Function:
     if numba.config.DISABLE_JIT:
         return compiled
     dispatcher, checking = cast(Any, compiled), numba.config.BOUNDSCHECK
-    entry_points: list[Callable[..., Any]] = []
+    entry_points: list[Callable[..., Any]] = []  # Only its own, since a calling kernel may compile others.
 
     def call(*arguments: Any) -> Any:
         if entry_points and not checking:
             return entry_points[0](*arguments)
-        entry_point = dispatcher.compile(tuple(map(type_of, arguments)))
-        entry_points[:] = [version.entry_point for version in dispatcher.overloads.values()]
+        types = tuple(map(type_of, arguments))
+        entry_point = dispatcher.compile(types)
+        if types in dispatcher.overloads:  # If not, it runs as plain Python for now.
+            entry_points[:] = {*entry_points, dispatcher.overloads[types].entry_point}
         assert len(entry_points) <= 1
         return entry_point(*arguments)
 

@@ -35,7 +35,8 @@ def fingerprint(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> 
 
 def description(kernel: Callable[..., Any], argument_types: tuple[Any, ...]) -> str:
     """Named tuples reach a kernel through its arguments, so their methods are found by `argument_types`."""
-    referred = tuple(getattr(kind, "record", kind) for kind in argument_types)  # Those of references.
+    # The name of a reference does not say what its tuple holds.
+    referred = tuple(getattr(kind, "record", kind) for kind in argument_types)
     facts: list[object] = [_compiler(), numba.config.BOUNDSCHECK, str(argument_types), str(referred)]
     waiting: list[Any] = [kernel, *_records_in(referred)]
     seen: set[int] = set()

@@ -92,9 +92,9 @@ def reach_from_each(
     found: ReachedByEach,
 ) -> int:
     """A search for each source, until one runs out of room. Returns how many are done."""
-    used = 0
+    own, linked, result, used = by_reference(search), by_reference(links), by_reference(reached), 0
     for source in range(len(sources)):
-        count = reach(search, links, reached, sources[source : source + 1], profile, leaving, limit)
+        count = reach(own, linked, result, sources[source : source + 1], profile, leaving, limit)
         if count == OUT_OF_ROOM or used + count > len(found.rows):
             return source
         found.counts[source] = count
