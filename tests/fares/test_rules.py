@@ -51,6 +51,13 @@ def test_v1_needs_exactly_the_contained_zones():
     assert [till.price(f"red 08:00 {stops} 08:10") for stops in passed] == ["2.00", "2.00", None, None]
 
 
+def test_a_v1_ticket_runs_out_whatever_the_same_rides_have_cost_at_other_times():
+    till = till_of(fare_attributes="fare_id,price,currency_type,transfers,transfer_duration\nany,1,EUR,,1800")
+    boardings = ("08:15", "08:30", "08:31", "08:20")
+    prices = [till.price(f"{RIDE}; blue {time} B C 09:00") for time in boardings]
+    assert prices == ["1.00", "1.00", "2.00", "1.00"]
+
+
 @pytest.mark.parametrize("files", [V1, V2])
 def test_staying_seated_is_one_ride_at_the_price_of_the_route_boarded(files):
     till = till_of(**files)

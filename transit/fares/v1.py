@@ -161,12 +161,11 @@ class TariffV1:
         """Fares v1 has none."""
 
     def cheapest(self, rides: Sequence[FareRide], rider: Rider, currency: str) -> Payment:
-        start = rides[0].departure
-        may_expire = rides[-1].departure - start > self.shortest_limit
-        boardings = tuple([ride.departure - start for ride in rides]) if may_expire else (0,) * len(rides)
-        cost, stretches = self._cheapest_stretches(
-            tuple(map(self._kind_of, rides)), boardings, rider, currency
-        )
+        boardings = tuple([ride.departure - rides[0].departure for ride in rides])
+        if max(boardings) - min(boardings) <= self.shortest_limit:
+            boardings = (0,) * len(rides)  # No ticket runs out, so journeys at any times share the result.
+        kinds = tuple(map(self._kind_of, rides))
+        cost, stretches = self._cheapest_stretches(kinds, boardings, rider, currency)
         tickets = [
             RawTicket(product, NONE, [leg for ride in rides[first:end] for leg in ride.legs])
             for first, end, product in stretches

@@ -91,6 +91,9 @@ class PlannedRun(Struct, eq=False):
     route: int
     _dated: DatedRun | None = None
 
+    def __repr__(self) -> str:
+        return f"PlannedRun(day={self.day}, run={self.run}, route={self.route})"
+
     def stops_at(self, first: int, end: int) -> list[int]:
         """Those of its calls from position `first` up to `end`."""
         network = self.network

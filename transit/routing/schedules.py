@@ -54,9 +54,7 @@ class Schedules:
         self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
-        self._latest: Schedule | None = (
-            None  # Of the dates on disk, only this keeps its pages in this process.
-        )
+        self._latest: Schedule | None = None  # Of the dates on disk, only it keeps its pages in this process.
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
         folder = disk_cache.folder and disk_cache.folder / "long"
         self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)

@@ -26,6 +26,7 @@ from transit.routing.kernels.earliest import EarliestSearch
 from transit.routing.kernels.end_costs import ON_FOOT, EndCosts, end_costs
 from transit.routing.kernels.perimeter import Perimeter
 from transit.routing.kernels.range_search import (
+    ANY_ARRIVAL,
     departures_between,
     is_slow,
     list_cheapest,
@@ -131,7 +132,7 @@ class Searcher:
 
     def has_journey(self, time: int, deadline: int) -> bool:
         """Whether `first_journeys` would find one, which takes less work to tell."""
-        self._list(time, [deadline] * self.inputs.width, enough=0)
+        self._list(time, [deadline] * self.inputs.width, enough=ANY_ARRIVAL)
         assert self._listing
         return bool(self._listing.for_arrivals.earliest.min() <= deadline)
 
@@ -258,7 +259,10 @@ class Searcher:
         tuning, back = self.tuning, self._inputs_back
         bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
         # The perimeter's search has one layer. Its end is never noted, so it goes on past it.
-        against_time = SearchInput(*back[:8], 1, 0, back.backward)
+        against_time = SearchInput(
+            back.timeline, back.allowed, back.changes, back.start_stop, back.start_walk, back.end_stop,
+            back.end_walk, back.via, width=1, first_layer=0, backward=back.backward,
+        )  # fmt: skip
         return _ListingSearches(
             arena,
             is_guided,

@@ -26,6 +26,7 @@ from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers, trace
 
 _START_BITS = 32  # the low bits of a departure
+ANY_ARRIVAL = 0  # As `enough`, it ends the search at the first arrival found, which is left in `earliest`.
 WORTH_A_TRANSFER = 3600  # A journey is slow if another gains more seconds than this for each added transfer.
 
 
@@ -68,12 +69,11 @@ def list_journeys(
     They are those of `departures`, which rise and lie before `last_time`, or else those from `last_time` on.
     `deadlines` has the latest arrival to look for with each number of transfers, and never rises.
     No journey is in time with fewer than `fewest_transfers`.
-    With `enough` 0, it ends at the first arrival that it finds, which is left in `search.earliest`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
     time, left, found, listed = last_time, len(departures), 0, 0
     _begin(search, departures[0] >> _START_BITS if left else time, deadlines, fewest_transfers)
-    search.limits[0].any_will_do = enough == 0
+    search.limits[0].any_will_do = enough == ANY_ARRIVAL
     for start in range(len(search.inputs.start_stop)):
         _set_off(search, start, time)
     while True:

@@ -158,7 +158,7 @@ def _copy_from_timeline(inputs: SearchInput, ride: Any) -> None:
 def _walk_of(stops: Ints, walks: Ints, stop: int) -> int:
     """The seconds beside one of `stops`."""
     row = 0
-    while stops[row] != stop:
+    while row < len(stops) - 1 and stops[row] != stop:
         row += 1
     walk: int = walks[row] + 0
     return walk
