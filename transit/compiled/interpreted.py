@@ -35,6 +35,9 @@ class _PlainArray(np.ndarray[Any, Any]):
             return _PlainRecord(item)
         return item.item() if isinstance(item, np.generic) else item
 
+    def __setitem__(self, index: Any, item: Any) -> None:
+        super().__setitem__(index, item._record if isinstance(item, _PlainRecord) else item)
+
 
 class _PlainRecord:
     def __init__(self, record: Any) -> None:

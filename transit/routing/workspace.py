@@ -15,6 +15,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
 from transit.routing.bounds.cell_tables import MOST_UNITS
 from transit.routing.bounds.spreading import Bounds
+from transit.routing.kernels.bags import empty_bags
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, BestByTransfers, Corridor, empty_table
 from transit.routing.kernels.cheapest import COST_LABEL, GOAL
 from transit.routing.kernels.earliest import BUCKETS_PER_TRANSFER, LABEL, LIMITS, EarliestSearch
@@ -24,6 +25,7 @@ from transit.routing.kernels.tracing import JOURNEY_ROW, RIDE_ROW
 
 FIRST_ROOM = 1 << 18  # labels; the memory of those that are not used is never touched
 MOST_ROOM = 1 << 22  # labels held at once
+_GROWTH = 16  # A search that runs out of room starts again, so it should do so only once.
 TOO_MUCH_WORK = (
     "this query needs more work than one query may take: "
     "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
@@ -75,7 +77,8 @@ class Arena:
         self._progress = np.full(1, NEVER, PROGRESS)
         self.heap = Heap(np.empty(room, np.int64), np.empty(room, np.int32), self.tallies[1:2])
         self.cost_labels, self.goals = np.empty(room, COST_LABEL), np.empty(1, GOAL)
-        self.bags, self.end_walk = np.zeros(2 * stops + runs, np.int32), np.full(stops, NEVER, np.int32)
+        self.bags = empty_bags(2 * stops + runs, room, self.heap.tallies)
+        self.end_walk = np.full(stops, NEVER, np.int32)
         self.journeys, self.rides = np.empty(room >> 5, JOURNEY_ROW), np.empty(room >> 3, RIDE_ROW)
         self._tally_bytes = self.tallies.view(np.uint8).data
 
@@ -145,7 +148,7 @@ class Workspace(local):
         if self._room >= MOST_ROOM:
             self.reset()
             raise TooMuchWorkError(TOO_MUCH_WORK)
-        self.reset(min(4 * self._room, MOST_ROOM))
+        self.reset(min(_GROWTH * self._room, MOST_ROOM))
 
     def __enter__(self) -> None:
         """Start a query."""

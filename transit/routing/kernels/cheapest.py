@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from transit.base.arrays import NONE, Ints, Longs
 from transit.compiled.decorators import compiled_methods, inline, subroutine
-from transit.compiled.frontiers import NO_LABEL, Heap, must_give_up, new_label
+from transit.compiled.frontiers import Heap, must_give_up, new_label
 from transit.graph.changes import (
     changes_from,
     general_terms,
@@ -30,6 +30,7 @@ from transit.routing.bounds.spreading import (
     leaving_bound,
     ready_bound,
 )
+from transit.routing.kernels.bags import Bags, Standing
 from transit.routing.kernels.best_by_transfers import BestByTransfers, Corridor
 from transit.routing.kernels.end_costs import EndCosts, surcharge
 from transit.routing.kernels.route_stops import RouteStops, has_route
@@ -45,7 +46,6 @@ COST_LABEL = np.dtype(
         ("time", np.int32),
         ("run", np.int32),
         ("parent", np.int32),
-        ("sibling", np.int32),  # the label before it in the same bag
         ("bag", np.int32),
         ("kind", np.int16),
         ("layer", np.int16),
@@ -61,7 +61,6 @@ GOAL = np.dtype(
 STARTING, READY, ALIGHTED, BOARDING, BOARDING_ALONE, SEATED, SAME_VEHICLE = range(7)
 SECOND = 10**9  # The cost of one second at weight 1. Costs are whole numbers.
 HIGHEST_COST = 1 << 62
-_COMPARISONS_PER_LABEL = 8  # So many count as one label's work, since bags grow long when waiting is free.
 
 
 class SearchWeights(NamedTuple):
@@ -81,7 +80,7 @@ class CheapestSearch(NamedTuple):
     corridor: Corridor
     routes: Ints  # if any: the route to take after each number of transfers
     labels: NDArray[Any]
-    bags: Ints  # The newest label of each Pareto set: by stop when ready, by stop when alighted, then by run.
+    bags: Bags  # by stop when ready, by stop when alighted, then by run.
     end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
     goals: NDArray[Any]
     frontier: Heap
@@ -136,7 +135,7 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
     """The last label of the cheapest journey from `time` that costs less than `ceiling`, or NONE."""
     inputs, goal, tally = search.inputs, search.goals[0], search.frontier.tallies[0]
     goal.cost, goal.label, goal.deadline, goal.transfers = ceiling, NONE, deadline, transfers
-    tally.used = tally.waiting = 0
+    tally.used = tally.waiting = search.bags.used[0] = 0
     for start in range(len(inputs.start_stop)):
         stop, walk = inputs.start_stop[start], inputs.start_walk[start]
         layer = search.inputs.passing(stop, inputs.first_layer)
@@ -150,7 +149,7 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
     inputs.erase_end_walks(search.end_walk)
     for node in range(1, tally.used + 1):
         if search.labels[node].bag != NONE:
-            search.bags[search.labels[node].bag] = NO_LABEL
+            search.bags.empty(search.labels[node].bag + 0)
     last: int = NONE if must_give_up(tally) else goal.label
     return last
 
@@ -227,42 +226,18 @@ def _push(search: CheapestSearch, node: int, bound: Bound) -> None:
 
 
 @inline
-def _serves_as(search: CheapestSearch, layer: int, other: int) -> bool:
-    """Whether a rider in `layer` can do all that one in `other` can."""
-    return layer == other or (
-        len(search.routes) == 0 and 0 < other - layer <= search.inputs.transfers_in(other)
-    )
+def _standing(search: CheapestSearch, position: int, cost: int, layer: int) -> Standing:
+    """Fewer transfers are better, unless `routes` make the rest of the journey depend on their number."""
+    if len(search.routes):
+        return Standing(position, cost, layer, layer, layer)
+    first = layer - search.inputs.transfers_in(layer)
+    return Standing(position, cost, layer, first, first + search.inputs.width - 1)
 
 
 @inline
-def _is_beaten(search: CheapestSearch, bag: int, time: int, cost: int, layer: int) -> bool:
-    """Whether a label in the bag could wait until `time` and cost no more. Dominated labels are dropped."""
-    node, after, compared = search.bags[bag], NO_LABEL, 0
-    while node != NO_LABEL:
-        label = search.labels[node]
-        compared += 1
-        if compared % _COMPARISONS_PER_LABEL == 0:
-            search.frontier.tallies[0].allowance -= 1
-        saving = cost - label.cost - (time - label.time) * search.weights.waiting
-        if label.time <= time and saving >= 0 and _serves_as(search, label.layer, layer):
-            return True
-        if label.time >= time and saving <= 0 and _serves_as(search, layer, label.layer):
-            label.beaten = 1
-            if after == NO_LABEL:
-                search.bags[bag] = label.sibling
-            else:
-                search.labels[after].sibling = label.sibling
-        else:
-            after = node
-        node = label.sibling
-    return False
-
-
-@inline
-def _put_in(search: CheapestSearch, bag: int, node: int) -> None:
-    if search.frontier.tallies[0].full == 0:
-        label = search.labels[node]
-        label.bag, label.sibling, search.bags[bag] = bag, search.bags[bag], node
+def _standing_at_stop(search: CheapestSearch, time: int, cost: int, layer: int) -> Standing:
+    """An earlier rider is as good if waiting until `time` would leave their cost no higher."""
+    return _standing(search, time, cost - time * search.weights.waiting, layer)
 
 
 @inline
@@ -354,14 +329,11 @@ def _wait_for_later(search: CheapestSearch, node: int) -> None:
 def _was_ridden(search: CheapestSearch, node: int) -> bool:
     """Whether the run was boarded here or before, for no more. If not, this boarding is noted."""
     label, bag = search.labels[node], 2 * search.inputs.stop_count() + search.labels[node].run
-    other = search.bags[bag]
-    while other != NO_LABEL:
-        rival = search.labels[other]
-        cheaper = rival.cost + (label.time - rival.time) * search.weights.riding <= label.cost
-        if rival.at <= label.at and cheaper and _serves_as(search, rival.layer, label.layer):
-            return True
-        other = rival.sibling
-    _put_in(search, bag, node)
+    cost = label.cost - label.time * search.weights.riding
+    standing = _standing(search, label.at + 0, cost, label.layer + 0)
+    if search.bags.beats(bag, standing):
+        return True
+    search.bags.add(bag, standing, node, search.labels)
     return False
 
 
@@ -402,7 +374,8 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
     cheapest = total < goal.cost
     bag, may_change = inputs.stop_count() + stop, transfers < goal.transfers
     may_change = may_change and _suits_route_after(search, search.route_stops.changes_to, stop + 0, layer)
-    unbeaten = may_change and not _is_beaten(search, bag, time, cost, layer)
+    standing = _standing_at_stop(search, time, cost, layer)
+    unbeaten = may_change and not search.bags.beats(bag, standing)
     if not (cheapest or unbeaten or (named and may_change)):
         return
     run = search.labels[boarded].run
@@ -410,7 +383,7 @@ def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: in
     if cheapest:
         goal.cost, goal.label = total, node
     if unbeaten:
-        _put_in(search, bag, node)
+        search.bags.add(bag, standing, node, search.labels)
         _push(search, node, bound)
     if named and may_change:
         take_trip_transfers(search, node, run, stop, time)
@@ -443,11 +416,10 @@ def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -
     if time > _latest(search, search.corridor.alighted, stop, layer):
         return
     cost = label.cost + _cost_of_change(search, change, seconds)
-    if _may_be_cheaper(search, label, bound, time, cost, layer) and not _is_beaten(
-        search, stop, time, cost, layer
-    ):
+    standing = _standing_at_stop(search, time, cost, layer)
+    if _may_be_cheaper(search, label, bound, time, cost, layer) and not search.bags.beats(stop + 0, standing):
         node = _new_label(search, READY, stop, time, cost, layer, left, NONE)
-        _put_in(search, stop, node)
+        search.bags.add(stop + 0, standing, node, search.labels)
         _push(search, node, bound)
 
 
