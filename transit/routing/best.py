@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, ClockWeights, EarliestArrivals, clock_bounds
-from transit.routing.bounds.spreading import Bounds
+from transit.routing.bounds.spreading import LayerBounds
 from transit.routing.kernels.cheapest import HIGHEST_COST, SECOND, SearchWeights
 from transit.routing.listing import Listing
 from transit.routing.raw import RawJourney
@@ -25,7 +25,7 @@ class CostBounds(NamedTuple):
     """What guides a search by weighted cost."""
 
     search_weights: SearchWeights
-    bounds: Bounds
+    bounds: LayerBounds
     clock: ClockBounds
 
 
@@ -128,7 +128,7 @@ def _lowest_weight(searcher: Searcher, weights: SearchWeights) -> int:
     return min(weights.riding, weights.waiting, _least_walking(searcher, weights))
 
 
-def _bounds(searcher: Searcher, weights: SearchWeights, exact_up_to: int) -> Bounds:
+def _bounds(searcher: Searcher, weights: SearchWeights, exact_up_to: int) -> LayerBounds:
     weights = weights._replace(walking=_least_walking(searcher, weights))
     return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exact_up_to)
 

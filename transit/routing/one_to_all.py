@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from transit.base.arrays import NONE, Bytes, Ints, first_rows
-from transit.routing.bounds.spreading import NO_BOUNDS
+from transit.routing.bounds.spreading import UNGUIDED
 from transit.routing.data import RoutingData
 from transit.routing.kernels.one_layer import with_one_layer
 from transit.routing.kernels.one_to_all import (
@@ -153,7 +153,7 @@ def _search(
     while True:
         arena = WORKSPACE.arena(inputs)
         arena.allow(_ANY_WORK)
-        search = arena.earliest_search(inputs, NO_BOUNDS, searcher.tuning.elimination, False)
+        search = arena.earliest_search(inputs, UNGUIDED, searcher.tuning.elimination, False)
         search.limits["first_estimate"], search.limits["fewest_transfers"] = first_time, 0
         times.transfers_to_alight.fill(0)
         search = with_one_layer(search, times.transfers_to_alight) if one_layer else search

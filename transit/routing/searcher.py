@@ -13,7 +13,7 @@ from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, EarliestArrivals
 from transit.routing.bounds.heuristic import Heuristic
-from transit.routing.bounds.spreading import NO_BOUNDS, Bounds
+from transit.routing.bounds.spreading import UNGUIDED, LayerBounds
 from transit.routing.data import RoutingData
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, Corridor
 from transit.routing.kernels.cheapest import (
@@ -203,7 +203,7 @@ class Searcher:
         return arrivals
 
     def cheapest(
-        self, time: int, deadline: int, weights: SearchWeights, bounds: Bounds, clock: ClockBounds,
+        self, time: int, deadline: int, weights: SearchWeights, bounds: LayerBounds, clock: ClockBounds,
         ceiling: int = HIGHEST_COST, routes: Ints = _NO_ROUTES, route_stops: RouteStops = NO_ROUTE_STOPS,
         most_labels: int | None = None,
     ) -> RawJourney | None:  # fmt: skip
@@ -257,7 +257,7 @@ class Searcher:
 
     def _searches_in(self, arena: Arena, is_guided: bool) -> _ListingSearches:
         tuning, back = self.tuning, self._inputs_back
-        bounds = self.heuristic.timed() if is_guided else NO_BOUNDS
+        bounds = self.heuristic.timed() if is_guided else UNGUIDED
         # The perimeter's search has one layer. Its end is never noted, so it goes on past it.
         against_time = SearchInput(
             back.timeline, back.allowed, back.changes, back.start_stop, back.start_walk, back.end_stop,
@@ -267,8 +267,8 @@ class Searcher:
             arena,
             is_guided,
             arena.earliest_search(self.inputs, bounds, tuning.elimination, is_guided and tuning.last_ride),
-            arena.perimeter(against_time, bounds, is_guided * tuning.labels_per_turn or NEVER),
-            _cheapest_search(arena, back, _LEAST_WALKING, NO_BOUNDS, NO_CLOCK, arena.corridor, _NO_ROUTES),
+            arena.perimeter(against_time, bounds.to_end, is_guided * tuning.labels_per_turn or NEVER),
+            _cheapest_search(arena, back, _LEAST_WALKING, UNGUIDED, NO_CLOCK, arena.corridor, _NO_ROUTES),
         )
 
     def _with_room(
@@ -303,7 +303,7 @@ def _cheapest_search(
     arena: Arena,
     inputs: SearchInput,
     weights: SearchWeights,
-    bounds: Bounds,
+    bounds: LayerBounds,
     clock: ClockBounds,
     corridor: Corridor,
     routes: Ints,

@@ -14,7 +14,7 @@ from transit.compiled.instructions import VECTOR
 from transit.graph.transfer_rules import NEVER
 from transit.models.errors import QueryError
 from transit.routing.bounds.cell_tables import MOST_UNITS
-from transit.routing.bounds.spreading import Bounds
+from transit.routing.bounds.spreading import Bounds, LayerBounds
 from transit.routing.kernels.bags import empty_bags
 from transit.routing.kernels.best_by_transfers import NO_CORRIDOR, BestByTransfers, Corridor, empty_table
 from transit.routing.kernels.cheapest import COST_LABEL, GOAL
@@ -83,13 +83,14 @@ class Arena:
         self._tally_bytes = self.tallies.view(np.uint8).data
 
     def earliest_search(
-        self, inputs: SearchInput, bounds: Bounds, eliminating: bool, uses_last_ride: bool
+        self, inputs: SearchInput, bounds: LayerBounds, eliminating: bool, uses_last_ride: bool
     ) -> EarliestSearch:
         return EarliestSearch(inputs, bounds, eliminating, uses_last_ride, 1, *self._earliest)
 
     def perimeter(self, inputs: SearchInput, bounds: Bounds, labels_per_turn: int) -> Perimeter:
         """`inputs` are those of its own search, against time, and `bounds` those of the other."""
-        search = EarliestSearch(inputs, bounds.mirrored(), True, False, 0, *self._against_time)
+        mirrored = bounds.mirrored()
+        search = EarliestSearch(inputs, LayerBounds(mirrored, mirrored), True, False, 0, *self._against_time)
         share, turns = (SHARE_WITH_WAITS, TURNS_WITH_WAITS) if bounds.counts_waits else (1.0, 1)
         return Perimeter(search, self._progress, labels_per_turn * turns, share)
 

@@ -34,6 +34,10 @@ class CellTable(NamedTuple):
     row_count: int
     most: int = MOST_UNITS  # No bound is read as higher.
 
+    def followed_by(self, seconds: int) -> "CellTable":
+        """For journeys that go on beyond the cells for at least so long, which raises the highest bound."""
+        return self._replace(most=self.most + (seconds >> self.unit_bits)) if self.cell_count else self
+
 
 NO_TABLE = CellTable(
     np.empty((0, 0, 0), np.uint8), np.empty((0, 0), np.int32), np.empty(0, np.int32), 0, 0, 0

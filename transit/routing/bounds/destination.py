@@ -145,6 +145,16 @@ def least_cost_from(bounds: StopBounds, rows: Ints) -> int:
     return least
 
 
+@settled_by_reference
+@kernel
+def add_transfers(destination: Destination, more: int) -> None:
+    """For a journey that goes on beyond the destination. It reads every tile."""
+    for tile in range(len(destination.has_transfers)):
+        read_transfers(destination, tile * TILE)
+    for row in range(len(destination.transfers)):
+        destination.transfers[row] = min(destination.transfers[row] + more, MOST_UNITS)
+
+
 @subroutine
 def _read_tile(bounds: StopBounds, tile: int) -> None:
     destination, pricing, first, end = bounds.destination, bounds.pricing, tile * TILE, (tile + 1) * TILE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from transit.base.arrays import Ints
+from transit.base.arrays import Ints, Longs
 from transit.graph.changes import Changes
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import NO_TABLE
@@ -11,6 +11,7 @@ from transit.routing.bounds.destination import (
     Destination,
     Pricing,
     StopBounds,
+    add_transfers,
     is_near,
     least_cost_from,
 )
@@ -24,8 +25,9 @@ from transit.routing.bounds.relaxation import (
     Relaxed,
     least_costs,
 )
-from transit.routing.bounds.spreading import Bounds
+from transit.routing.bounds.spreading import Bounds, LayerBounds
 from transit.routing.bounds.tables import BoundsKey, Tables
+from transit.routing.bounds.via import gates_of
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 
@@ -41,22 +43,21 @@ class Heuristic:
         """No search begins before the search time `first_time`."""
         self._tables, self._tuning, self._key = data.bound_tables, data.tuning, key
         self._inputs, self._changes_into, self._first_time = inputs, changes_into, first_time
-        self._timed: Bounds | None = None
+        self._timed: LayerBounds | None = None
 
-    def timed(self) -> Bounds:
+    def timed(self) -> LayerBounds:
         """Seconds and transfers."""
         if self._timed is None:
             inputs, tables = self._inputs, self._tables.tables(self._key)
-            destination = self._destination_in(tables)
-            set_destination(destination, inputs, self._changes_into)
-            of_stops, riding = (
-                StopBounds.of(destination, BY_THE_CLOCK),
-                SECONDS.riding * self._tuning.time_bound,
-            )
-            self._timed = Bounds.of(inputs, of_stops, destination.seconds.unit_bits, tables.hop, riding)
+            to_end = by_via = self._timed_to(inputs, tables, 0)
+            if inputs.first_layer and (gates := gates_of(inputs, self._changes_into, to_end, SECONDS)):
+                to_gates = inputs._replace(end_stop=gates.stop, end_walk=gates.cost)
+                by_via = self._timed_to(to_gates, tables, min(gates.cost.tolist(), default=0))
+                add_transfers(by_via.of_stops.destination, gates.transfers * self._tuning.transfer_bound)
+            self._timed = LayerBounds(to_end, by_via)
         return self._timed
 
-    def priced(self, weights: BoundWeights, exact_up_to: int) -> Bounds:
+    def priced(self, weights: BoundWeights, exact_up_to: int) -> LayerBounds:
         """Cost and transfers.
 
         Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
@@ -68,14 +69,21 @@ class Heuristic:
         else:
             # Each second to come costs at least the lowest weight, and each transfer to come its charge.
             pricing = Pricing(lowest, weights.walking // lowest, weights.transfer)
-        of_stops = StopBounds.of(timed.of_stops.destination, pricing)
+        of_stops, hop = StopBounds.of(timed.to_end.of_stops.destination, pricing), timed.to_end.hop
         if exact_up_to:
-            of_stops = of_stops._replace(solved=self._solve(weights, timed.hop, min(exact_up_to, NEVER)))
-        return Bounds.of(self._inputs, of_stops, 0, timed.hop, weights.riding)
+            of_stops = of_stops._replace(solved=self._solve(weights, hop, min(exact_up_to, NEVER)))
+        to_end = Bounds.of(self._inputs, of_stops, 0, hop, weights.riding)
+        if timed.by_via is timed.to_end:
+            return LayerBounds(to_end, to_end)
+        # What lies beyond a gate is no walk.
+        of_stops = StopBounds.of(timed.by_via.of_stops.destination, pricing._replace(last_walk=1))
+        if not pricing.by_second and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
+            of_stops = of_stops._replace(solved=self._solve_to(gates.stop, gates.cost, weights, hop, NEVER))
+        return LayerBounds(to_end, Bounds.of(self._inputs, of_stops, 0, hop, weights.riding))
 
     def least_seconds(self) -> int:
         """From the first stop to the end, by the tables."""
-        return least_cost_from(self.timed().of_stops, self._rows_of_starts())
+        return least_cost_from(self.timed().to_end.of_stops, self._rows_of_starts())
 
     def fewest_transfers(self) -> int:
         """Of any journey whatever the clock, or NEVER."""
@@ -84,20 +92,31 @@ class Heuristic:
 
     def warm(self, every_kernel: bool) -> None:
         """Compile the kernels that only some weights and some networks need."""
-        inputs = self._inputs
+        inputs, to_end = self._inputs, self.timed().to_end
         self.priced(SECONDS, 1)
         is_near(NO_TABLE, 0, inputs.end_stop[:0])
         if every_kernel:
             self.least_seconds()
+            gates_of(inputs, self._changes_into, to_end, SECONDS)
+            add_transfers(to_end.of_stops.destination, 0)
             one_cell = np.zeros(inputs.stop_count(), np.int32)
             quickest_journeys(inputs.timeline, inputs.allowed, inputs.changes, one_cell, NEVER, 0)
 
-    def _destination_in(self, tables: Tables) -> Destination:
+    def _timed_to(self, inputs: SearchInput, tables: Tables, least_walk: int) -> Bounds:
+        """To the ends of `inputs`, from none of which less than `least_walk` is left."""
+        destination, riding = self._destination_in(tables, inputs, least_walk), SECONDS.riding
+        set_destination(destination, inputs, self._changes_into)
+        of_stops, unit_bits = StopBounds.of(destination, BY_THE_CLOCK), destination.seconds.unit_bits
+        return Bounds.of(inputs, of_stops, unit_bits, tables.hop, riding * self._tuning.time_bound)
+
+    def _destination_in(self, tables: Tables, inputs: SearchInput, least_walk: int) -> Destination:
         """With those of the tables that suit this trip."""
-        starts, ends, transfers = self._inputs.start_stop, self._inputs.end_stop, tables.transfers
+        starts, ends, transfers = inputs.start_stop, inputs.end_stop, tables.transfers
         is_local = tables.nearby.cell_count and len(starts) and is_near(tables.nearby, starts.item(0), ends)
         seconds = tables.nearby if is_local else tables.seconds
         with_waits = tables.with_waits if self._first_time >= tables.waits_from else NO_TABLE
+        if least_walk:
+            seconds, with_waits = seconds.followed_by(least_walk), with_waits.followed_by(least_walk)
         if not self._tuning.time_bound:
             seconds, with_waits = seconds._replace(most=0), NO_TABLE
         if not self._tuning.transfer_bound:
@@ -109,7 +128,11 @@ class Heuristic:
 
     def _solve(self, weights: BoundWeights, hop: Ints, most: int) -> Ints:
         """The relaxed problem, for this very request."""
-        inputs = self._inputs
-        stops, walks = inputs.end_stop, inputs.end_walk.astype(np.int64) * weights.walking >> WEIGHT_BITS
-        relaxed = Relaxed(inputs.timeline, inputs.allowed, self._changes_into, hop, weights)
-        return least_costs(relaxed, stops, np.zeros_like(stops), walks, np.int32, most).ravel()
+        walks = self._inputs.end_walk.astype(np.int64) * weights.walking >> WEIGHT_BITS
+        return self._solve_to(self._inputs.end_stop, walks, weights, hop, most)
+
+    def _solve_to(
+        self, stops: Ints, costs: Ints | Longs, weights: BoundWeights, hop: Ints, most: int
+    ) -> Ints:
+        relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
+        return least_costs(relaxed, stops, np.zeros_like(stops), costs, np.int32, most).ravel()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import Bools, Bytes, Ints
-from transit.compiled.decorators import inline, subroutine
+from transit.compiled.decorators import compiled_methods, inline, subroutine
 from transit.compiled.instructions import rarely
 from transit.graph.timeline import ALIGHT
 from transit.graph.transfer_rules import NEVER
@@ -73,6 +73,17 @@ class Bounds(NamedTuple):
         )  # fmt: skip
 
 
+@compiled_methods
+class LayerBounds(NamedTuple):
+    """With no `via`, the two are the same."""
+
+    to_end: Bounds
+    by_via: Bounds  # for a rider who has still to pass it
+
+    def in_layer(self, inputs: SearchInput, layer: int) -> Bounds:
+        return self.by_via if rarely(inputs.is_before_via(layer)) else self.to_end
+
+
 def _unspread(calls: int, lanes: int) -> tuple[Ints, Bytes, Bools]:
     return np.empty(calls, np.int32), np.empty(calls, np.uint8), np.zeros(lanes, np.bool_)
 
@@ -83,6 +94,7 @@ NO_BOUNDS = Bounds(
     0, 0, 0, _USUAL_UNIT_BITS, 0, _NO_STOPS, _NO_INTS, _NO_INTS, *_unspread(0, 0), _NO_BYTES, _NO_INTS,
     _NO_INTS, _NO_INTS,
 )  # fmt: skip
+UNGUIDED = LayerBounds(NO_BOUNDS, NO_BOUNDS)
 
 
 @inline

@@ -25,6 +25,7 @@ from transit.routing.bounds.clock import ClockBounds
 from transit.routing.bounds.spreading import (
     Bound,
     Bounds,
+    LayerBounds,
     aboard_bound,
     alighted_bound,
     leaving_bound,
@@ -75,7 +76,7 @@ class SearchWeights(NamedTuple):
 class CheapestSearch(NamedTuple):
     inputs: SearchInput
     weights: SearchWeights
-    bounds: Bounds
+    bounds: LayerBounds
     clock: ClockBounds
     corridor: Corridor
     routes: Ints  # if any: the route to take after each number of transfers
@@ -86,6 +87,9 @@ class CheapestSearch(NamedTuple):
     frontier: Heap
     end_costs: EndCosts
     route_stops: RouteStops  # with `routes`: where all but the first are marked
+
+    def bounds_in(self, layer: int) -> Bounds:
+        return self.bounds.in_layer(self.inputs, layer + 0)
 
     def is_obsolete(self, node: int) -> bool:
         beaten: bool = self.labels[node].beaten != 0
@@ -120,7 +124,7 @@ class CheapestSearch(NamedTuple):
         )
         if departure > _latest(self, self.corridor.alighted, stop, layer):
             return False
-        if not _is_promising(self, aboard_bound(self.bounds, call + 1), least, layer):
+        if not _is_promising(self, aboard_bound(self.bounds_in(layer), call + 1), least, layer):
             return False
         # A row about one trip also sets the cost of the walk, so then each run is offered by itself.
         alike = not names_trip_boarded(self.inputs.changes, change)
@@ -141,9 +145,9 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
         layer = search.inputs.passing(stop, inputs.first_layer)
         cost = _cost_of_end(search, walk + 0, surcharge(search.end_costs.start_surcharge, start))
         in_time = time + walk <= _latest(search, search.corridor.alighted, stop, layer)
-        if in_time and _is_promising(search, ready_bound(search.bounds, stop + 0), cost, layer):
+        if in_time and _is_promising(search, ready_bound(search.bounds_in(layer), stop + 0), cost, layer):
             node = _new_label(search, STARTING, stop, time + walk, cost, layer, NONE, NONE)
-            _push(search, node, ready_bound(search.bounds, stop + 0))
+            _push(search, node, ready_bound(search.bounds_in(layer), stop + 0))
     inputs.note_end_walks(search.end_walk)
     best_first(search, search.frontier)
     inputs.erase_end_walks(search.end_walk)
@@ -245,6 +249,7 @@ def _board_all(search: CheapestSearch, node: int) -> None:
     """Expand STARTING or READY: board the first run of each lane at the stop."""
     timeline, label = search.inputs.timeline, search.labels[node]
     by_second = search.weights.first_wait if label.kind == STARTING else search.weights.waiting
+    bounds = search.bounds_in(label.layer)
     wait = wait_between(timeline.slots, label.time + 0, _last_useful_departure(search, label, by_second))
     for visit in range(timeline.first_visit[label.at], timeline.first_visit[label.at + 1]):
         departure, call = wait.soonest(timeline.slots, visit), timeline.visit[visit] + 0
@@ -253,7 +258,7 @@ def _board_all(search: CheapestSearch, node: int) -> None:
         if not _is_next_route(search, call, label.layer + 0):
             continue
         cost = label.cost + (departure - label.time) * by_second
-        if _is_promising(search, leaving_bound(search.bounds, call), cost, label.layer):
+        if _is_promising(search, leaving_bound(bounds, call), cost, label.layer):
             lane = timeline.lane[call]
             end = timeline.first_run[lane + 1]
             run = timeline.first_leaving(call, label.time, timeline.first_run[lane], end)
@@ -281,7 +286,8 @@ def _last_useful_departure(search: CheapestSearch, label: Any, by_second: int) -
     until = _latest(search, search.corridor.alighted, label.at, label.layer)
     if label.kind == STARTING:
         until = min(until, label.time + search.clock.longest_first_wait)
-    to_spend = search.goals[0].cost - label.cost - ready_bound(search.bounds, label.at + 0).cost * SECOND
+    to_come = ready_bound(search.bounds_in(label.layer), label.at + 0).cost
+    to_spend = search.goals[0].cost - label.cost - to_come * SECOND
     return min(until, label.time + to_spend // by_second) if by_second else until
 
 
@@ -304,7 +310,7 @@ def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run
 def _offer_run(
     search: CheapestSearch, kind: int, parent: int, call: int, run: int, time: int, cost: int, layer: int
 ) -> None:
-    bound = aboard_bound(search.bounds, call + 1)
+    bound = aboard_bound(search.bounds_in(layer), call + 1)
     if _is_promising(search, bound, cost, layer):
         _push(search, _new_label(search, kind, call, time, cost, layer, parent, run), bound)
 
@@ -348,7 +354,7 @@ def _ride(search: CheapestSearch, node: int) -> None:
     for call in range(label.at + 1, timeline.first_call[lane + 1]):
         time = timeline.arrival(run, call - timeline.first_call[lane])
         cost = label.cost + (time - label.time) * search.weights.riding
-        bound = aboard_bound(search.bounds, call + 0)
+        bound = aboard_bound(search.bounds_in(layer), call + 0)
         if time > search.goals[0].deadline or not _may_be_cheaper(search, label, bound, time, cost, layer):
             return
         layer = search.inputs.passing(timeline.stop[call], layer)
@@ -361,7 +367,7 @@ def _ride(search: CheapestSearch, node: int) -> None:
 @inline
 def _alight(search: CheapestSearch, boarded: int, call: int, time: int, cost: int, layer: int) -> None:
     inputs, stop, goal = search.inputs, search.inputs.timeline.stop[call], search.goals[0]
-    named, bound = inputs.changes.has_rules[stop], alighted_bound(search.bounds, stop + 0)
+    named, bound = inputs.changes.has_rules[stop], alighted_bound(search.bounds_in(layer), stop + 0)
     if not named and time > _latest(search, search.corridor.ready, stop, layer):
         return
     if not _may_be_cheaper(search, search.labels[boarded], bound, time, cost, layer):
@@ -408,11 +414,8 @@ def _cost_of_change(search: CheapestSearch, change: int, seconds: int) -> int:
 @inline
 def _offer_ready(search: CheapestSearch, left: int, change: int, seconds: int) -> None:
     label, stop = search.labels[left], search.inputs.changes.to_stop[change]
-    time, layer, bound = (
-        label.time + seconds,
-        search.inputs.passing(stop, label.layer + 1),
-        ready_bound(search.bounds, stop + 0),
-    )
+    time, layer = label.time + seconds, search.inputs.passing(stop, label.layer + 1)
+    bound = ready_bound(search.bounds_in(layer), stop + 0)
     if time > _latest(search, search.corridor.alighted, stop, layer):
         return
     cost = label.cost + _cost_of_change(search, change, seconds)

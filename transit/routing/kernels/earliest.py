@@ -45,6 +45,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import (
     Bound,
     Bounds,
+    LayerBounds,
     aboard_bound,
     alighted_bound,
     clockless_seconds,
@@ -97,7 +98,7 @@ _LINKS_AT_ONCE = 1800  # One label follows the links of the runs that arrive wit
 @compiled_methods
 class EarliestSearch(NamedTuple):
     inputs: SearchInput
-    bounds: Bounds
+    bounds: LayerBounds
     eliminating: bool  # whether equivalent transfers are eliminated
     uses_last_ride: bool  # whether `latest` is lowered to a time at which some run really arrives
     per_transfer: int  # what a transfer adds to a layer: 1, or 0 if they are not counted
@@ -113,6 +114,9 @@ class EarliestSearch(NamedTuple):
     latest_unmet: Ints  # by transfers: the latest estimate worth following for a rider who is later than that
     frontier: Buckets
     limits: NDArray[Any]  # one LIMITS
+
+    def bounds_in(self, layer: int) -> Bounds:
+        return self.bounds.in_layer(self.inputs, layer + 0)
 
     def is_obsolete(self, node: int) -> bool:
         label = self.frontier.labels[node]
@@ -184,7 +188,7 @@ def advance(search: EarliestSearch, labels: int) -> bool:
 def offer_ready(search: EarliestSearch, stop: int, time: int, layer: int) -> None:
     """Queue a rider who is free to board at `stop`, unless that is dominated or hopeless."""
     layer = search.inputs.passing(stop, layer)
-    bound = ready_bound(search.bounds, stop + 0)
+    bound = ready_bound(search.bounds_in(layer), stop + 0)
     # Both tests are always made, since two branches that are hard to foresee would cost more.
     if (time < search.ready.least(stop, layer)) & _is_promising(search, bound, time, layer):
         total = search.inputs.transfers_in(layer) + bound.transfers
@@ -219,7 +223,7 @@ def _must_be_late(search: EarliestSearch, kind: int, stop: int, time: int, estim
 
 @inline
 def _latest_by_perimeter(search: EarliestSearch, kind: int, stop: int, total: int) -> int:
-    bounds = search.bounds
+    bounds = search.bounds.to_end
     met = search.met.alighted.least(stop, 0) if kind == READY else search.met.ready.least(stop, 0)
     to_come = clockless_seconds(
         bounds, (bounds.first_ready if kind == READY else bounds.first_alighted) + stop
@@ -230,7 +234,7 @@ def _latest_by_perimeter(search: EarliestSearch, kind: int, stop: int, total: in
 
 @inline
 def _push(search: EarliestSearch, kind: int, at: int, layer: int, bound: Bound, time: int) -> Any:
-    frontier, bits = search.frontier, search.bounds.unit_bits
+    frontier, bits = search.frontier, search.bounds.to_end.unit_bits
     node = new_label(frontier.labels, frontier.tallies[0])
     label = frontier.labels[node]
     label.kind, label.at, label.layer = kind, at, layer
@@ -247,7 +251,7 @@ def least_estimate(search: EarliestSearch) -> int:
     """No queued label of a search that counts no transfers has a lower one, once `advance` has paused."""
     bucket = search.frontier.tallies[0].lowest % BUCKETS_PER_TRANSFER
     units = max(bucket, (bucket - _FINE_BUCKETS) << _WIDER_BITS)
-    estimate: int = search.limits[0].first_estimate + (units << search.bounds.unit_bits)
+    estimate: int = search.limits[0].first_estimate + (units << search.bounds.to_end.unit_bits)
     return estimate
 
 
@@ -266,7 +270,7 @@ def _wait_for_lanes(search: EarliestSearch, label: Any) -> None:
             continue
         call = timeline.visit[visit] + 0
         if search.inputs.allowed[call] & BOARD and not _could_be_ahead(search, call, departure, layer):
-            bound = leaving_bound(search.bounds, call)
+            bound = leaving_bound(search.bounds_in(layer), call)
             if _is_promising(search, bound, departure, layer):
                 waiting = _push(search, WAITING, call, layer, bound, departure)
                 waiting.time, waiting.until = time, until
@@ -323,7 +327,7 @@ def _board(search: EarliestSearch, label: Any) -> None:
 
 @inline
 def _offer_run(search: EarliestSearch, kind: int, call: int, run: int, end_run: int, layer: int) -> bool:
-    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, call + 1)
+    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds_in(layer), call + 1)
     arrival = timeline.arrival(run, call + 1 - timeline.first_call[timeline.lane[call]])
     if not _is_promising(search, bound, arrival, layer):
         return False
@@ -364,7 +368,7 @@ def _ride(search: EarliestSearch, label: Any) -> None:
         arrival = timeline.arrival(run, call - first_call)
         if kind != BOARDING_NAMED and search.covered.least(call, layer) <= run:
             return
-        if not _is_promising(search, aboard_bound(search.bounds, call + 0), arrival, layer):
+        if not _is_promising(search, aboard_bound(search.bounds_in(layer), call + 0), arrival, layer):
             return
         if kind == BOARDING:
             end_run = search.covered.least(call, layer)
@@ -393,7 +397,7 @@ def _wait_for_named(search: EarliestSearch, label: Any, lane: int) -> None:
 @inline
 def _alight(search: EarliestSearch, run: int, stop: int, time: int, layer: int) -> None:
     """Record an arrival at a stop. It may end the journey, or lead to changes."""
-    inputs, bound = search.inputs, alighted_bound(search.bounds, stop + 0)
+    inputs, bound = search.inputs, alighted_bound(search.bounds_in(layer), stop + 0)
     sooner = time < search.alighted.least(stop, layer)
     if not (sooner or inputs.changes.has_rules[stop]) or not _is_promising(search, bound, time, layer):
         return
@@ -482,7 +486,7 @@ def _change(search: EarliestSearch, stop: int, time: int, layer: int) -> None:
 
 @inline
 def _offer_end(search: EarliestSearch, call: int, run: int, end_run: int, layer: int) -> None:
-    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds, call + 0)
+    timeline, bound = search.inputs.timeline, aboard_bound(search.bounds_in(layer), call + 0)
     arrival = timeline.arrival(run, call - timeline.first_call[timeline.lane[call]])
     if _is_promising(search, bound, arrival, layer):
         label = _push(search, AT_END, call, layer, bound, arrival)

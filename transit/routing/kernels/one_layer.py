@@ -21,6 +21,9 @@ _MOST_COUNTED = 20  # transfers; more than any query allows
 class OneLayerInput(SearchInput):
     """It has no `via`."""
 
+    def is_before_via(self, layer: int) -> bool:
+        return False
+
     def transfers_in(self, layer: int) -> int:
         return 0
 

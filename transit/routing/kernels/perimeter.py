@@ -90,7 +90,7 @@ def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
     latest = -NEVER
     if advance(back, labels):
         progress.lost = max(least_estimate(back) + deadline, progress.lost)
-        latest = deadline - progress.lost + (1 << search.bounds.unit_bits)
+        latest = deadline - progress.lost + (1 << search.bounds.to_end.unit_bits)
     for transfers in range(search.inputs.width):
         if search.latest[transfers] <= deadline:
             search.latest_unmet[transfers] = latest
@@ -99,12 +99,12 @@ def _widen(search: EarliestSearch, perimeter: Perimeter) -> None:
 @inline
 def _start_from(search: EarliestSearch, perimeter: Perimeter, deadline: int) -> None:
     inputs, back, progress = search.inputs, perimeter.search, perimeter.progress[0]
-    departure, least = search.limits[0].first_estimate, NEVER
+    bounds, departure, least = search.bounds.to_end, search.limits[0].first_estimate, NEVER
     for start in range(len(inputs.start_stop)):
-        to_come = clockless_seconds(search.bounds, search.bounds.first_ready + inputs.start_stop[start])
+        to_come = clockless_seconds(bounds, bounds.first_ready + inputs.start_stop[start])
         least = min(least, inputs.start_walk[start] + to_come)
     progress.deadline, progress.lost = deadline, 0
-    progress.most_to_spare = deadline - departure - least + (1 << search.bounds.unit_bits)
+    progress.most_to_spare = deadline - departure - least + (1 << bounds.unit_bits)
     progress.labels_forward = search.frontier.tallies[0].generated - perimeter.labels_per_turn
     progress.labels_back = back.frontier.tallies[0].generated
     back.limits[0].first_estimate, back.limits[0].last_time = -deadline, -departure

@@ -37,6 +37,9 @@ class SearchInput(NamedTuple):
         for stop in self.end_stop:
             by_stop[stop] = NEVER
 
+    def is_before_via(self, layer: int) -> bool:
+        return layer >= self.width
+
     def transfers_in(self, layer: int) -> int:
         return layer - self.width if layer >= self.width else layer
 
