@@ -4,8 +4,8 @@ from transit.lookup.catalog import Catalog
 from transit.routing.copies import without_copies
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
+from transit.routing.departures import departures_before, departures_from, without_slow
 from transit.routing.direct import beats_walking, direct_walk
-from transit.routing.listing import departures_before, departures_from
 from transit.routing.on_demand.searcher import searcher_around
 from transit.routing.outdoing import Candidate, Shortlist
 from transit.routing.raw import RawJourney, RawPlan, Work
@@ -45,11 +45,11 @@ class Page:
         self._count, self._catalog, self._losers = count, catalog, 0
         self._shortlist, self._variants = Shortlist(), Variants(searcher)
         self._listed, self._journeys = self._shortlist.listed, list[RawJourney]()
-        # One more than `count` is looked at, since it may outdo the last.
-        self._departures = (
-            departures_before(searcher, time - request.horizon, time, self.deadline, count + 1)
+        self._departures = without_slow(
+            searcher,
+            departures_before(searcher, time - request.horizon, time, self.deadline)
             if behind
-            else departures_from(searcher, time, self.deadline)
+            else departures_from(searcher, time, self.deadline),
         )
         self._look_ahead()
         self._fill()
@@ -70,7 +70,7 @@ class Page:
 
     def search_from(self, time: int) -> None:
         """Have the searcher know the earliest arrivals for a rider who is ready at a search time."""
-        if self.behind or time != self.first:
+        if time != self.first:
             self.searcher.first_journeys(time, self.deadline)
 
     def add(self, journey: RawJourney) -> None:
@@ -124,8 +124,8 @@ class Page:
         self._look_ahead()
 
     def _look_ahead(self) -> None:
-        lead, journeys = next(self._departures, (None, list[RawJourney]()))
-        self._next_lead: int | None = lead
+        departure = next(self._departures, None)
+        self._next_lead, journeys = (departure.lead, departure.journeys) if departure else (None, [])
         self._upcoming = [self._candidate(journey) for journey in journeys if self._beats_walking(journey)]
 
     def _candidate(self, journey: RawJourney) -> Candidate:

@@ -97,7 +97,6 @@ class RawJourney(Struct):
     riding: int  # seconds
     walking: int
     legs: list[RawLeg]
-    slow: bool = False  # another journey arrives sooner by over an hour for each transfer that it adds
     cycling: int = 0  # seconds
     driving: int = 0
     on_demand: bool = False  # its first or last ride is on demand

@@ -26,10 +26,10 @@ class JourneyReader(Struct):
         """The first `count` journeys of `buffers`, whose rows are `JOURNEY_ROW`s and `RIDE_ROW`s."""
         epoch, step, journeys = self.schedule.epoch, -1 if last_ride_first else 1, []
         for row in range(count):
-            departure, arrival, transfers, slow, first_ride, end_ride = _JOURNEY.unpack_from(
+            departure, arrival, transfers, first_ride, end_ride = _JOURNEY.unpack_from(
                 buffers.journeys, row * _JOURNEY.size
             )
-            journey = RawJourney(epoch + departure, epoch + arrival, transfers, 0, 0, [], slow != 0)
+            journey = RawJourney(epoch + departure, epoch + arrival, transfers, 0, 0, [])
             self._add_legs(journey, buffers.rides, range(first_ride, end_ride)[::step])
             journeys.append(journey)
         return journeys

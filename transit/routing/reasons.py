@@ -16,7 +16,8 @@ from transit.models.queries import MOST_TRANSFERS, TravelQuery
 from transit.models.reasons import ReasonCode
 from transit.network.calendar import DAY, clock_of, date_of, day_of, moment_of
 from transit.routing.data import RoutingData
-from transit.routing.listing import departures_before, list_window
+from transit.routing.departures import departures_before, without_slow
+from transit.routing.listing import list_window
 from transit.routing.on_demand.rides import serves_end
 from transit.routing.on_demand.searcher import on_demand_rides, searcher_around
 from transit.routing.raw import RawJourney, RawReason, Work
@@ -193,9 +194,8 @@ class _Inquiry:
             return sorted(listing.found, key=listing.searcher.lead)
         searcher = searcher_around(self._data, request, request.horizon, request.horizon, self._work)
         time = searcher.search_time(request.time)
-        nearest = next(
-            departures_before(searcher, time - request.horizon, time, time + request.horizon, 1), None
-        )
+        earlier = departures_before(searcher, time - request.horizon, time, time + request.horizon)
+        nearest = next(without_slow(searcher, earlier), None)
         return nearest.journeys if nearest else []
 
     def _found_with_more_transfers(self) -> RawReason | None:

@@ -26,9 +26,7 @@ from transit.routing.kernels.earliest import EarliestSearch
 from transit.routing.kernels.end_costs import ON_FOOT, EndCosts, end_costs
 from transit.routing.kernels.perimeter import Perimeter
 from transit.routing.kernels.range_search import (
-    ANY_ARRIVAL,
     departures_between,
-    is_slow,
     list_cheapest,
     list_journeys,
 )
@@ -45,8 +43,8 @@ _NO_ROUTES = np.empty(0, np.int32)
 _NO_DEPARTURES = np.empty(0, np.int64)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
-_ALL = 1 << 30
 _MANY_DEPARTURES = 4
+_TIME = attrgetter("time")
 
 
 class _EarliestJourneys(Struct):
@@ -120,11 +118,13 @@ class Searcher:
         """The search time at which a journey begins."""
         return self.search_time(found.arrival if self.inputs.backward else found.departure)
 
+    def finish(self, found: RawJourney) -> int:
+        return self.search_time(found.departure if self.inputs.backward else found.arrival)
+
     def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
         """The earliest arrival for each number of transfers that improves on fewer."""
-        last = self._searches[-1] if self._searches else None
-        if last and last.time <= time and last.deadline == deadline:
-            found = self._renewed(last.found, time, deadline)
+        if known := [search for search in self._searches if search.deadline == deadline]:
+            found = self._renewed(known, time, deadline)
         else:
             found = self._list(time, [deadline] * self.inputs.width)
         self._searches.append(_EarliestJourneys(time, deadline, found))
@@ -132,7 +132,7 @@ class Searcher:
 
     def has_journey(self, time: int, deadline: int) -> bool:
         """Whether `first_journeys` would find one, which takes less work to tell."""
-        self._list(time, [deadline] * self.inputs.width, enough=ANY_ARRIVAL)
+        self._list(time, [deadline] * self.inputs.width, any_will_do=True)
         assert self._listing
         return bool(self._listing.for_arrivals.earliest.min() <= deadline)
 
@@ -142,59 +142,69 @@ class Searcher:
 
     def earliest_arrivals(self) -> list[EarliestArrivals]:
         """For each time that `first_journeys` has been asked for."""
-        known = []
-        for search in self._searches:
-            arrivals = [search.deadline + 1] * self.inputs.width
-            for journey in search.found:
-                arrivals[journey.transfers :] = [self._finish(journey)] * (len(arrivals) - journey.transfers)
-            known.append(EarliestArrivals(search.time, arrivals))
-        return known
+        return [EarliestArrivals(search.time, self._arrivals_of(search)) for search in self._searches]
 
-    def _renewed(self, earlier: list[RawJourney], time: int, deadline: int) -> list[RawJourney]:
-        """The Pareto set for `time`, given that of an earlier time.
+    def _arrivals_of(self, search: _EarliestJourneys) -> list[int]:
+        arrivals = [search.deadline + 1] * self.inputs.width
+        for journey in search.found:
+            arrivals[journey.transfers :] = [self.finish(journey)] * (len(arrivals) - journey.transfers)
+        return arrivals
+
+    def _renewed(self, known: list[_EarliestJourneys], time: int, deadline: int) -> list[RawJourney]:
+        """The Pareto set for `time`, given those of other times. Only what they leave open is sought."""
+        kept, deadlines, fewest = list[RawJourney](), [deadline] * self.inputs.width, 0
+        if before := max((search for search in known if search.time <= time), key=_TIME, default=None):
+            kept, deadlines, fewest = self._still_best(before.found, time, deadline)
+        if after := min((search for search in known if search.time > time), key=_TIME, default=None):
+            # Its journeys can still be made, so only sooner ones are of use.
+            kept += after.found
+            arrivals = self._arrivals_of(after)
+            deadlines = [min(own, arrivals[transfers] - 1) for transfers, own in enumerate(deadlines)]
+        return self._unbeaten(kept + self._list(time, deadlines, fewest) if deadlines else kept)
+
+    def _still_best(
+        self, earlier: list[RawJourney], time: int, deadline: int
+    ) -> tuple[list[RawJourney], list[int], int]:
+        """What stands of an earlier Pareto set, then the deadlines and fewest transfers of the rest.
 
         Setting off later never arrives sooner. So a journey that has not left yet is still the best for its
-        transfers, and for more up to those of the next journey. Only the others are searched for.
+        transfers, and for more up to those of the next journey.
         """
         kept, deadlines, fewest = list[RawJourney](), list[int](), NONE
         for journey, next_one in zip_longest(earlier, earlier[1:]):
             if self.lead(journey) >= time:
                 kept.append(journey)
-                deadline = self._finish(journey) - 1
+                deadline = self.finish(journey) - 1
             else:
                 fewest = journey.transfers if fewest == NONE else fewest
                 end = next_one.transfers if next_one else self.inputs.width
                 deadlines += [deadline] * (end - len(deadlines))
-        if fewest != NONE:
-            kept += self._list(time, deadlines, fewest)
-        kept.sort(key=attrgetter("transfers"))
-        self._mark_slow(kept)
+        return kept, deadlines, fewest
+
+    def _unbeaten(self, found: list[RawJourney]) -> list[RawJourney]:
+        """By rising transfers. Of equals, a journey that needs no booking is kept."""
+        kept: list[RawJourney] = []
+        for journey in sorted(
+            found, key=lambda each: (each.transfers, self.finish(each), -self.lead(each), each.on_demand)
+        ):
+            if not kept or self.finish(journey) < self.finish(kept[-1]):
+                kept.append(journey)
         return kept
-
-    def _mark_slow(self, journeys: list[RawJourney]) -> None:
-        """They are the earliest for one time, by rising transfers."""
-        finishes = [NEVER] * (journeys[-1].transfers + 1 if journeys else 0)
-        for journey in reversed(journeys):
-            finishes[journey.transfers] = self._finish(journey)
-            journey.slow = is_slow(finishes, journey.transfers)
-
-    def _finish(self, found: RawJourney) -> int:
-        return self.search_time(found.departure if self.inputs.backward else found.arrival)
 
     def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
         """As `journeys_between`, but with no search if so few runs leave that there may be no journey."""
         departures = departures_between(self.inputs, first, end)
         is_busy = len(departures) >= _MANY_DEPARTURES
-        return self._leaving_at(departures, end, deadline, _ALL) if is_busy else []
+        return self._leaving_at(departures, end, deadline) if is_busy else []
 
-    def journeys_between(self, first: int, end: int, deadline: int, enough: int = _ALL) -> list[RawJourney]:
-        """The unbeaten journeys that leave in `[first, end)`, latest first, until `enough` are not slow."""
+    def journeys_between(self, first: int, end: int, deadline: int) -> list[RawJourney]:
+        """The unbeaten journeys that leave in `[first, end)`, latest first."""
         departures = departures_between(self.inputs, first, end)
-        return self._leaving_at(departures, end, deadline, enough) if len(departures) else []
+        return self._leaving_at(departures, end, deadline) if len(departures) else []
 
-    def _leaving_at(self, departures: Longs, end: int, deadline: int, enough: int) -> list[RawJourney]:
+    def _leaving_at(self, departures: Longs, end: int, deadline: int) -> list[RawJourney]:
         departures.sort()
-        return self._list(end, [deadline] * self.inputs.width, 0, departures, enough)
+        return self._list(end, [deadline] * self.inputs.width, 0, departures)
 
     def arrivals(self, time: int, deadline: int) -> Ints:
         """By stop and number of transfers, the earliest time to alight there."""
@@ -239,7 +249,7 @@ class Searcher:
 
     def _list(
         self, last_time: int, deadlines: list[int], fewest_transfers: int = 0,
-        departures: Longs = _NO_DEPARTURES, enough: int = _ALL, arrivals: Ints = _NO_ARRIVALS,
+        departures: Longs = _NO_DEPARTURES, any_will_do: bool = False, arrivals: Ints = _NO_ARRIVALS,
     ) -> list[RawJourney]:  # fmt: skip
         """`list_journeys` describes the arguments."""
         limits, is_guided = np.array(deadlines, np.int32), not len(arrivals)
@@ -250,7 +260,7 @@ class Searcher:
                 own = self._listing = self._searches_in(arena, is_guided)
             return list_journeys(
                 own.for_arrivals, own.perimeter, own.for_legs, buffers, last_time, departures, limits,
-                fewest_transfers, enough, arrivals,
+                fewest_transfers, any_will_do, arrivals,
             )  # fmt: skip
 
         return self._with_room(attempt, self._inputs_back)

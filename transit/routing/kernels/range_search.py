@@ -26,8 +26,6 @@ from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.tracing import JourneyBuffers, trace
 
 _START_BITS = 32  # the low bits of a departure
-ANY_ARRIVAL = 0  # As `enough`, it ends the search at the first arrival found, which is left in `earliest`.
-WORTH_A_TRANSFER = 3600  # A journey is slow if another gains more seconds than this for each added transfer.
 
 
 @allocating_kernel
@@ -61,19 +59,20 @@ def list_journeys(
     departures: Longs,
     deadlines: Ints,
     fewest_transfers: int,
-    enough: int,
+    any_will_do: bool,
     arrivals: Ints,
 ) -> int:
-    """How many journeys were found, or NONE if a search gave up. It stops after `enough` that are not slow.
+    """How many journeys were found, or NONE if a search gave up.
 
     They are those of `departures`, which rise and lie before `last_time`, or else those from `last_time` on.
     `deadlines` has the latest arrival to look for with each number of transfers, and never rises.
     No journey is in time with fewer than `fewest_transfers`.
+    If `any_will_do`, it ends at the first arrival that it finds, and leaves that in `earliest`.
     `arrivals`, unless empty, gets the earliest time to alight by stop and transfers.
     """
-    time, left, found, listed = last_time, len(departures), 0, 0
+    time, left, found = last_time, len(departures), 0
     _begin(search, departures[0] >> _START_BITS if left else time, deadlines, fewest_transfers)
-    search.limits[0].any_will_do = enough == ANY_ARRIVAL
+    search.limits[0].any_will_do = any_will_do
     for start in range(len(search.inputs.start_stop)):
         _set_off(search, start, time)
     while True:
@@ -90,10 +89,8 @@ def list_journeys(
                 last_label = find_cheapest(tracer, -arrival, -time, transfers, (arrival - time + 1) * SECOND)
                 if last_label == NONE or not trace(tracer, last_label, buffers, found):
                     return NONE
-                buffers.journeys[found].slow = is_slow(search.earliest, transfers)
-                listed += 1 - buffers.journeys[found].slow
                 found += 1
-        if left == 0 or listed >= enough:
+        if left == 0:
             break
         time = departures[left - 1] >> _START_BITS
         while left > 0 and departures[left - 1] >> _START_BITS == time:
@@ -136,12 +133,3 @@ def list_cheapest(
     if last_label == NONE:
         return 0
     return 1 if trace(search, last_label, buffers, 0) else NONE
-
-
-@inline
-def is_slow(earliest: Ints | list[int], transfers: int) -> bool:
-    """`earliest` has the earliest arrival for each number of transfers."""
-    slow = False
-    for more in range(transfers + 1, len(earliest)):
-        slow |= earliest[more] < earliest[transfers] - WORTH_A_TRANSFER * (more - transfers)
-    return slow

@@ -40,7 +40,6 @@ JOURNEY_ROW = np.dtype(
         ("departure", np.int32),
         ("arrival", np.int32),
         ("transfers", np.int32),
-        ("slow", np.int32),  # another arrives sooner by more than an hour for each transfer it adds
         ("first_ride", np.int32),
         ("end_ride", np.int32),
     ]
@@ -99,7 +98,7 @@ def trace(search: CheapestSearch, last_label: int, buffers: JourneyBuffers, row:
     finish = last.arrival + _walk_of(inputs.end_stop, inputs.end_walk, last.to_stop)
     journey = buffers.journeys[row]
     journey.departure, journey.arrival = (-finish, -start) if inputs.backward else (start + 0, finish + 0)
-    journey.transfers, journey.slow = search.labels[last_label].layer, 0
+    journey.transfers = search.labels[last_label].layer
     journey.first_ride, journey.end_ride = first, end
     if inputs.backward:
         _turn_round(inputs, rides)

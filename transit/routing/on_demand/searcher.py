@@ -1,6 +1,5 @@
 """A searcher whose unbeaten journeys may have on-demand rides."""
 
-from collections.abc import Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -9,6 +8,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.network.closures import Period
 from transit.routing.bounds.clock import EarliestArrivals
 from transit.routing.data import RoutingData
+from transit.routing.departures import departures_from
 from transit.routing.on_demand.alone import Alone
 from transit.routing.on_demand.booking import booker_of
 from transit.routing.on_demand.connections import Connections, connect, passages_of
@@ -19,8 +19,6 @@ from transit.routing.on_demand.rides import Choice, Rides, find_rides
 from transit.routing.raw import RawJourney, Work
 from transit.routing.request import Request
 from transit.routing.searcher import Searcher
-
-_FIRST_STEP_BACK = 3600  # seconds that are looked through for earlier journeys, and then twice as many
 
 
 def on_demand_rides(request: Request) -> Choice | None:
@@ -82,7 +80,7 @@ class OnDemandSearcher(Searcher):
         alone = self._alone_for(time)
         found = self.timetabled.first_journeys(time, deadline) + alone.single_ride(time, deadline)
         found += alone.pair(time, self._deadline_with_a_transfer(found, deadline))
-        finishes = [*map(self._finish, found), *(goal.finish for goal in self._mixed.goals(time, deadline))]
+        finishes = [*map(self.finish, found), *(goal.finish for goal in self._mixed.goals(time, deadline))]
         return min(finishes) - time if finishes else NEVER
 
     def first_journeys(self, time: int, deadline: int) -> list[RawJourney]:
@@ -101,19 +99,9 @@ class OnDemandSearcher(Searcher):
     def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
         return self.journeys_between(first, end, deadline)
 
-    def journeys_between(self, first: int, end: int, deadline: int, enough: int = NEVER) -> list[RawJourney]:
-        found: list[RawJourney] = []
-        step = _FIRST_STEP_BACK
-        while first < end and sum(not journey.slow for journey in found) < enough:
-            start = max(first, end - step)
-            found += reversed(list(self._leaving_in(start, end, deadline)))
-            end, step = start, 2 * step
-        return found
-
-    def _leaving_in(self, time: int, end: int, deadline: int) -> Iterable[RawJourney]:
-        while (found := self.first_journeys(time, deadline)) and (lead := min(map(self.lead, found))) < end:
-            yield from (journey for journey in found if self.lead(journey) == lead)
-            time = lead + 1
+    def journeys_between(self, first: int, end: int, deadline: int) -> list[RawJourney]:
+        departures = departures_from(self, first, deadline, end)
+        return [journey for departure in departures for journey in departure.journeys][::-1]
 
     def _add_mixed(self, found: list[RawJourney], time: int, deadline: int) -> int | None:
         """Add the mixed journeys from `time` that are worth listing, and give a later time to try, if any.
@@ -123,7 +111,7 @@ class OnDemandSearcher(Searcher):
         retries = []
         deadline = self._deadline_with_a_transfer(found, deadline)
         for goal in sorted(self._mixed.goals(time, deadline)):
-            outcomes = {(self._finish(journey), journey.transfers) for journey in found} - {goal[:2]}
+            outcomes = {(self.finish(journey), journey.transfers) for journey in found} - {goal[:2]}
             if any(finish <= goal.finish and transfers <= goal.transfers for finish, transfers in outcomes):
                 continue
             if self._alone and (beaten_until := self._alone.last_lead_by(goal.finish)) >= time:
@@ -133,18 +121,7 @@ class OnDemandSearcher(Searcher):
         return min(retries, default=None)
 
     def _deadline_with_a_transfer(self, found: list[RawJourney], deadline: int) -> int:
-        return min([deadline, *(self._finish(journey) for journey in found if journey.transfers <= 1)])
-
-    def _unbeaten(self, found: list[RawJourney]) -> list[RawJourney]:
-        """Of equals, a journey that needs no booking is kept."""
-        kept: list[RawJourney] = []
-        for journey in sorted(
-            found, key=lambda each: (each.transfers, self._finish(each), -self.lead(each), each.on_demand)
-        ):
-            if not kept or self._finish(journey) < self._finish(kept[-1]):
-                kept.append(journey)
-        self._mark_slow(kept)
-        return kept
+        return min([deadline, *(self.finish(journey) for journey in found if journey.transfers <= 1)])
 
 
 def _pairs_at_best(access: Connections, last: Rides, whole: Passages, stop_count: int) -> Passages:
