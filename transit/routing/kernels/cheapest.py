@@ -176,7 +176,9 @@ def _latest(search: CheapestSearch, other_way: BestByTransfers, stop: int, layer
     left = goal.transfers - search.inputs.transfers_in(layer)
     latest: int = goal.deadline if left >= 0 else -NEVER
     if left >= 0 and len(other_way.row_of) > 0:
-        latest = -min(other_way.least(stop, left), other_way.least(stop, search.inputs.first_layer + left))
+        # A `via` that this search has still to pass is one that the other must have passed.
+        first = 0 if search.inputs.is_before_via(layer + 0) else search.inputs.first_layer
+        latest = -min(other_way.least(stop, left), other_way.least(stop, first + left))
     return latest
 
 
