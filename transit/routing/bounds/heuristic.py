@@ -31,7 +31,7 @@ from transit.routing.bounds.via import gates_of
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 
-_WIDEST_WEIGHTS = 2  # Where weights differ by more than this factor, the tables of seconds say too little.
+_WIDEST_WEIGHTS = 2  # Where weights differ by a larger factor, the tables of clockless seconds say too little.
 
 
 class Heuristic:
@@ -61,23 +61,21 @@ class Heuristic:
         """Cost and transfers.
 
         Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
-        So it is done only as far as the cost `exact_up_to`, unless the weights are far apart.
+        So it is done only as far as the cost `exact_up_to`, unless the tables say too little.
         """
         lowest, highest, timed = min(weights[:3]), max(weights[:3]), self.timed()
-        if lowest == 0 or highest > _WIDEST_WEIGHTS * lowest:
-            pricing, exact_up_to = Pricing(0, 0, 0), NEVER
-        else:
-            # Each second to come costs at least the lowest weight, and each transfer to come its charge.
-            pricing = Pricing(lowest, weights.walking // lowest, weights.transfer)
+        must_solve = lowest == 0 or (highest > _WIDEST_WEIGHTS * lowest and not timed.to_end.counts_waits)
+        # Each second to come costs at least the lowest weight, and each transfer to come its charge.
+        pricing = Pricing(lowest, weights.walking // lowest if lowest else 0, weights.transfer)
         of_stops, hop = StopBounds.of(timed.to_end.of_stops.destination, pricing), timed.to_end.hop
-        if exact_up_to:
-            of_stops = of_stops._replace(solved=self._solve(weights, hop, min(exact_up_to, NEVER)))
+        if most := NEVER if must_solve else min(exact_up_to, NEVER):
+            of_stops = of_stops._replace(solved=self._solve(weights, hop, most))
         to_end = Bounds.of(self._inputs, of_stops, 0, hop, weights.riding)
         if timed.by_via is timed.to_end:
             return LayerBounds(to_end, to_end)
         # What lies beyond a gate is no walk.
         of_stops = StopBounds.of(timed.by_via.of_stops.destination, pricing._replace(last_walk=1))
-        if not pricing.by_second and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
+        if must_solve and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
             of_stops = of_stops._replace(solved=self._solve_to(gates.stop, gates.cost, weights, hop, NEVER))
         return LayerBounds(to_end, Bounds.of(self._inputs, of_stops, 0, hop, weights.riding))
 
