@@ -84,8 +84,7 @@ class RandomCity:
             "exclude_agencies": self._ids("agency", "agency_id"),
             "wheelchair": [True, True, "strict"],
             "bikes": [True, "strict"],
-            "via": [id for id in self._places() if id.split("_")[0] not in _families(origin, destination)]
-            or [None],
+            "via": self.vias(origin, destination),
         }
         plainness = rng.choice([0, 0.3, 0.5])
         parameters = {
@@ -96,6 +95,11 @@ class RandomCity:
                 parameters[name] = rng.choice(values)
         parameters |= {"time": datetime.fromtimestamp(time, UTC).isoformat(), "arrive_by": arrive_by}
         return origin, destination, parameters
+
+    def vias(self, origin, destination):
+        return [id for id in self._places() if id.split("_")[0] not in _families(origin, destination)] or [
+            None
+        ]
 
     def listing(self):
         """Parameters that say what `plan` lists."""

@@ -123,11 +123,11 @@ def check_bounds(city, tuning, origin, destination, query):
         for found in blind.journeys_between(time, deadline, deadline):
             by_time += points_on(blind, found, PRESETS["fastest"])
             by_price += points_on(blind, found, weights)
-    for point, (seconds, transfers) in with_bounds(by_time, guided.heuristic.timed()):
+    for point, (seconds, transfers) in with_bounds(by_time, guided.heuristic.timed().to_end):
         assert seconds <= point.cost, point
         assert transfers <= point.transfers, point
         met += seconds > 0
-    for point, bound in chain(*(with_bounds(by_price, own) for own in priced)):
+    for point, bound in chain(*(with_bounds(by_price, own.to_end) for own in priced)):
         assert bound.cost <= point.cost + 1e-6, point
     return met
 
@@ -169,7 +169,7 @@ def test_bounds_that_count_waits_never_overestimate(seed):
     met = 0
     for cells in (2048, 5, 2048, 2048):
         origin, destination, query = draw.query()
-        query = counting_waits(query) | {"via": None}  # Bounds ignore it.
+        query = counting_waits(query) | {"via": None}  # These bounds ignore it.
         met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, query)
     assert met
 
@@ -311,15 +311,19 @@ def town_with(town, *lines):
     return City("\n".join([*town, *lines]), frequencies=often)
 
 
+def grid_of(size):
+    """Lines east and north through the stops `S0x0` to `S{size - 1}x{size - 1}`."""
+    return [
+        " ".join([f"{name}{line}", *(f"{stop.format(line, n)} 00:{2 * n:02}" for n in range(size))])
+        for name, stop in (("east", "S{0}x{1}"), ("north", "S{1}x{0}"))
+        for line in range(size)
+    ]
+
+
 def test_the_perimeter_foresees_a_wait_before_the_last_ride_but_one():
     """The shuttle runs often, so only the rare train that leads to it shows that the town holds no hope."""
     shuttles = [f"shuttle{hour} Halt {hour}:10 Zoo {hour}:20" for hour in range(10, 22)]
-    grid = [
-        " ".join([f"{name}{line}", *(f"{stop.format(line, n)} 00:{2 * n:02}" for n in range(10))])
-        for name, stop in (("east", "S{0}x{1}"), ("north", "S{1}x{0}"))
-        for line in range(10)
-    ]
-    city = town_with(grid, "slow S0x0 06:30 Zoo 20:00", "train S9x9 20:00 Halt 21:00", *shuttles)
+    city = town_with(grid_of(10), "slow S0x0 06:30 Zoo 20:00", "train S9x9 20:00 Halt 21:00", *shuttles)
     query = {"time": at("06:00"), "horizon": 16 * HOUR, "window": 0}
     without, guided = (
         Planner(city.network, tuning=Tuning(labels_per_turn=labels)).plan("S0x0", "Zoo", **query)

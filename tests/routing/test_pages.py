@@ -170,3 +170,14 @@ def test_pages_keep_the_rules_and_join_without_gaps_or_repeats(seed, make_city, 
             router.time, router.horizon = abs(earliest), router.horizon + time - earliest
             pages.reverse()
         check_pages(router, pages, exact_journey(city.planner, origin, destination, query))
+
+
+def test_an_earlier_page_does_not_search_from_each_departure_of_a_long_gap():
+    """Buses leave all day, but only the train of each morning reaches the zoo."""
+    often = [{"trip_id": "bus", "start_time": "00:00:00", "end_time": "24:00:00", "headway_secs": 60}]
+    city = City("bus Pier 00:00 Mill 00:10\ntrain Mill 06:00 Zoo 07:00", frequencies=often)
+    query = {"time": at("23:00"), "count": 1}
+    first = city.planner.plan("Pier", "Zoo", **query)
+    earlier = city.planner.plan("Pier", "Zoo", cursor=first.previous, **query)
+    assert [journey.departure.isoformat() for journey in earlier.journeys] == [at("05:48:00")]
+    assert earlier.stats.expanded < 17 * 60  # the buses in between

@@ -125,7 +125,8 @@ class Page:
 
     def _look_ahead(self) -> None:
         departure = next(self._departures, None)
-        self._next_lead, journeys = (departure.lead, departure.journeys) if departure else (None, [])
+        self._next_lead: int | None = departure.lead if departure else None
+        journeys = departure.journeys if departure else []
         self._upcoming = [self._candidate(journey) for journey in journeys if self._beats_walking(journey)]
 
     def _candidate(self, journey: RawJourney) -> Candidate:

@@ -31,7 +31,7 @@ from transit.routing.bounds.via import gates_of
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 
-_WIDEST_WEIGHTS = 2  # Where weights differ by a larger factor, the tables of clockless seconds say too little.
+_WIDEST_WEIGHTS = 2  # Where weights differ by a larger factor, clockless tables of seconds say too little.
 
 
 class Heuristic:
