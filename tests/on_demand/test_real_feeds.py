@@ -142,3 +142,14 @@ def test_cobb_county_has_bus_30_and_then_a_ride_in_zone_2(tmp_path):
     # The rule asks for two hours' notice.
     assert pickups(time="2021-12-02T12:30", now="2021-12-02T12:30") == ["15:00"]
     planner.close()
+
+
+def test_an_earlier_page_has_the_rides_that_a_page_onward_has():
+    planner = Planner(build_network("f", read_feed(shared("flex/brockton-bat.zip"))[0]))
+    query = {"from_": "799346", "to": "807046", "time": "2022-08-31T18:37", "count": 5}
+    earlier = planner.plan(**query, cursor=planner.plan(**query).previous)
+    before = planner.plan(**query, cursor=earlier.previous)
+    onward = planner.plan(**query, cursor=before.next)
+    back, on = ([journey.id for journey in page.journeys] for page in (earlier, onward))
+    assert back[:5] == on[:5]
+    assert any(leg.mode != "walk" and leg.on_demand for each in earlier.journeys for leg in each.legs)
