@@ -23,6 +23,7 @@ from transit.network.runs import NO_LIVE_RUNS
 from transit.planner import Planner
 from transit.routing import best
 from transit.routing.bounds import relaxation, spreading, tables
+from transit.routing.bounds.destination import least_cost_from
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
@@ -237,6 +238,15 @@ def test_bounds_that_count_waits_follow_rides_and_changes_that_take_no_time(orde
     lines = ["in A 08:00 B 08:10", *(hops[at] for at in order), "out E 08:10 F 08:20", "slow A 08:00 F 10:00"]
     timed = [{"from_stop_id": stop, "to_stop_id": stop, "transfer_type": 1} for stop in "BCDE"]
     assert 18 * 60 <= least_seconds(City("\n".join(lines), transfers=timed), WITH_WAITS, "A", "F") <= 20 * 60
+
+
+def test_a_last_walk_that_weighs_a_million_rides_does_not_overflow_a_bound():
+    city = City("red A 08:00 B 08:10", stops={"A": (40.1, -75.0), "B": (40.0, -75.0)})
+    query = {"time": at("07:55"), "max_walk": 2000, "walk_speed": 0.7}
+    data = RoutingData(city.network, WITH_WAITS, NO_DISK_CACHE)
+    heuristic = searcher_for(data, Catalog(city.network), "A", "39.989,-75.0", query).heuristic
+    bounds = heuristic.priced(relaxation.BoundWeights(1, 1, 1000 << relaxation.WEIGHT_BITS, 0), 0).to_end
+    assert least_cost_from(bounds.of_stops, np.arange(bounds.first_ready, dtype=np.int32)) > 0
 
 
 def test_bounds_that_count_waits_are_not_used_for_the_day_before():

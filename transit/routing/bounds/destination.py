@@ -185,7 +185,7 @@ def _read_seconds(table: CellTable, cells: Records, tile: int, walk_weight: int,
     for row in range(len(seconds)):
         seconds[row] = most
     for end in range(_length(cells)):
-        cell, walk = cells[end].cell, np.int32(cells[end].walk * walk_weight)
+        cell, walk = cells[end].cell, np.int32(min(cells[end].walk * walk_weight, most))
         kept = table.tile_at[cell // BLOCK, tile]
         if kept != NONE:
             units = table.tiles[kept, cell % BLOCK]
