@@ -37,7 +37,7 @@ def beats(one, other):
 @each_seed(4)
 def test_bags_hold_the_unbeaten_labels(seed):
     chance, count = random.Random(seed), 600
-    bags, labels = empty_bags(3, 2 * count, np.zeros(1, TALLY)), np.zeros(count, COST_LABEL)
+    bags, labels = empty_bags(3, count, np.zeros(1, TALLY)), np.zeros(count, COST_LABEL)
     added = {}
     for label in range(count):
         bag, position = chance.randrange(3), chance.randrange(60)
@@ -51,8 +51,16 @@ def test_bags_hold_the_unbeaten_labels(seed):
     assert bags.bags["size"].sum() == len(added) - labels["beaten"].sum() > 100
 
 
+def test_there_is_room_for_every_label():
+    count = 65  # one more than a bag's room, which is the worst case
+    bags, labels = empty_bags(1, count, np.zeros(1, TALLY)), np.zeros(count, COST_LABEL)
+    for label in range(count):
+        offer(bags, 0, standing_of(label, -label, 0), label, labels)
+    assert (bags.bags[0]["size"], bags.tallies[0]["full"]) == (count, 0)
+
+
 def test_a_bag_with_no_room_to_grow_ends_the_search():
-    bags, labels = empty_bags(1, 2, np.zeros(1, TALLY)), np.zeros(3, COST_LABEL)
+    bags, labels = empty_bags(1, 1, np.zeros(1, TALLY)), np.zeros(3, COST_LABEL)
     for label in range(3):
         assert not bags.tallies["full"]
         offer(bags, 0, standing_of(label, -label, 0), label, labels)

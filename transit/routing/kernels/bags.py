@@ -15,6 +15,7 @@ from transit.compiled.instructions import rarely
 BAG = record(first=np.int32, size=np.int32, room=np.int32)
 MEMBER = record(cost=np.int64, position=np.int32, layer=np.int32, label=np.int32)
 _FIRST_ROOM = 2
+_ROWS_PER_LABEL = 4  # A bag may be half empty, and has left as many rows behind as it now has.
 _COMPARISONS_PER_LABEL = 32  # So many count as one label's work.
 
 
@@ -85,4 +86,5 @@ def _enlarge(bags: Bags, bag: int) -> bool:
 
 
 def empty_bags(count: int, labels: int, tallies: Records) -> Bags:
-    return Bags(np.zeros(count, BAG), np.empty(_FIRST_ROOM * labels, MEMBER), np.zeros(1, np.int64), tallies)
+    members = np.empty(_ROWS_PER_LABEL * labels, MEMBER)
+    return Bags(np.zeros(count, BAG), members, np.zeros(1, np.int64), tallies)
