@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import zip_longest
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -51,6 +52,14 @@ class _EarliestJourneys(Struct):
     time: int
     deadline: int
     found: list[RawJourney]
+
+
+class _Renewal(NamedTuple):
+    """What is known of a Pareto set, and what is still to be sought."""
+
+    kept: list[RawJourney]
+    deadlines: list[int]  # by transfers; empty if nothing is to be sought
+    fewest_transfers: int
 
 
 class _ListingSearches(Struct):
@@ -162,10 +171,8 @@ class Searcher:
             deadlines = [min(own, arrivals[transfers] - 1) for transfers, own in enumerate(deadlines)]
         return self._unbeaten(kept + self._list(time, deadlines, fewest) if deadlines else kept)
 
-    def _still_best(
-        self, earlier: list[RawJourney], time: int, deadline: int
-    ) -> tuple[list[RawJourney], list[int], int]:
-        """What stands of an earlier Pareto set, then the deadlines and fewest transfers of the rest.
+    def _still_best(self, earlier: list[RawJourney], time: int, deadline: int) -> _Renewal:
+        """What stands of an earlier Pareto set.
 
         Setting off later never arrives sooner. So a journey that has not left yet is still the best for its
         transfers, and for more up to those of the next journey.
@@ -179,7 +186,7 @@ class Searcher:
                 fewest = journey.transfers if fewest == NONE else fewest
                 end = next_one.transfers if next_one else self.inputs.width
                 deadlines += [deadline] * (end - len(deadlines))
-        return kept, deadlines, fewest
+        return _Renewal(kept, deadlines, fewest)
 
     def _unbeaten(self, found: list[RawJourney]) -> list[RawJourney]:
         """By rising transfers. Of equals, a journey that needs no booking is kept."""

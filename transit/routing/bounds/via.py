@@ -51,6 +51,7 @@ def gates_of(
 @settled_by_reference
 @kernel
 def _find_gates(search: _GateSearch) -> bool:
+    """False if some way through the `via` has no gate."""
     timeline = search.inputs.timeline
     for stop in search.via_stops:
         can_board = False
@@ -65,7 +66,7 @@ def _find_gates(search: _GateSearch) -> bool:
 
 @inline
 def _note_passing_aboard(search: _GateSearch, call: int) -> bool:
-    """The gate is the first call from this one on where the rider could alight."""
+    """The gate is the first call from here on that lets riders off. False if they go on with none."""
     timeline, lane = search.inputs.timeline, search.inputs.timeline.lane[call]
     is_first = call == timeline.first_call[lane]
     is_fed = timeline.first_feeder[lane] < timeline.first_feeder[lane + 1]
