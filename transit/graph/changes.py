@@ -80,15 +80,10 @@ class Terms(NamedTuple):
 def changes_from(changes: Changes, stop: int) -> range:
     """The stop's changes, without the walks on the street that are too long for the rider."""
     first, end = changes.first[stop] + 0, changes.first[stop + 1] + 0
-    is_cut = changes.longest_walk > street_limit(changes.settings.max_transfer_walk)
-    if is_cut and first < end and _is_too_long(changes, end - 1):
-        low = first
-        while low < end:
-            middle = (low + end) >> 1
-            if _is_too_long(changes, middle):
-                end = middle
-            else:
-                low = middle + 1
+    if changes.longest_walk > street_limit(changes.settings.max_transfer_walk):
+        last, end = end, first
+        while end < last and not _is_too_long(changes, end):
+            end += 1
     return range(first, end)
 
 
