@@ -61,6 +61,24 @@ def test_a_rider_boards_at_the_near_stop_if_there_is_time(time, first_leg):
     assert not following.journeys
 
 
+@pytest.mark.parametrize("link", ["next", "previous"])
+def test_a_loop_that_passes_both_ends_twice_is_on_one_page_only(link):
+    """Whoever walks to its second pass does better to take the first."""
+    planner = City(
+        """
+        loop  Pier 08:00  Zoo 08:05  Quay 08:08  Gate 08:13
+        red   Pier 08:01  Zoo 08:06
+        """,
+        stops={"Pier": walk_of(0), "Quay": walk_of(390), "Zoo": (50, 10), "Gate": (50.001, 10)},
+    ).planner
+    query = {"time": at("07:55"), "count": 1, "prefer": "least_walking"}
+    pages = [planner.plan("Pier", "Zoo", **query)]
+    for _ in range(4):
+        pages.append(planner.plan("Pier", "Zoo", cursor=getattr(pages[-1], link), **query))
+    departures = [journey.departure for own in pages for journey in own.journeys]
+    assert len(set(departures)) == len(departures) >= len(pages)
+
+
 TIGHT = """
     red   Pier 08:00  Mill 08:10
     blue  Mill 08:12:30  Zoo 08:30
@@ -170,6 +188,10 @@ def test_pages_keep_the_rules_and_join_without_gaps_or_repeats(seed, make_city, 
             router.time, router.horizon = abs(earliest), router.horizon + time - earliest
             pages.reverse()
         check_pages(router, pages, exact_journey(city.planner, origin, destination, query))
+
+
+def test_variants_with_the_same_times_are_in_order_of_transfers():
+    test_pages_keep_the_rules_and_join_without_gaps_or_repeats(124, random_mapped_city, behind=False)
 
 
 def test_an_earlier_page_does_not_search_from_each_departure_of_a_long_gap():

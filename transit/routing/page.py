@@ -44,7 +44,7 @@ class Page:
         self.direct = direct_walk(data, request)
         self._count, self._catalog, self._losers = count, catalog, 0
         self._shortlist, self._variants = Shortlist(), Variants(searcher)
-        self._listed, self._journeys = self._shortlist.listed, list[RawJourney]()
+        self._listed, self._listed_from, self._journeys = self._shortlist.listed, time, list[RawJourney]()
         self._departures = without_slow(
             searcher,
             departures_before(searcher, time - request.horizon, time, self.deadline)
@@ -56,11 +56,11 @@ class Page:
 
     @property
     def journeys(self) -> list[RawJourney]:
-        if (listed := self._shortlist.listed) is not self._listed:
-            self._listed, self._journeys = (
-                listed,
-                without_copies(self._catalog, [own.journey for own in listed]),
-            )
+        listed = self._shortlist.listed
+        if listed is not self._listed or self.first != self._listed_from:
+            own = [each.journey for each in listed if not self._belongs_earlier(each.journey)]
+            self._listed, self._listed_from = listed, self.first
+            self._journeys = without_copies(self._catalog, own)
         return self._journeys
 
     @property
@@ -96,6 +96,10 @@ class Page:
         back = Cursor(arrive_by, True, searcher.moment(self.first)) if covers or not self.behind else None
         plan.later, plan.earlier = (back, onward) if arrive_by else (onward, back)
         return plan
+
+    def _belongs_earlier(self, journey: RawJourney) -> bool:
+        """A variant can, if its run is a loop and it takes an earlier pass between the two ends."""
+        return self.searcher.lead(journey) < self.first and self._variants.latest_lead(journey) < self.first
 
     def _fill(self) -> None:
         while self._next_lead is not None and self._losers < _LOSERS_PER_JOURNEY * self._count:

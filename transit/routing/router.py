@@ -32,7 +32,7 @@ from transit.routing.tuning import Tuning
 from transit.routing.ways import find_ways, warm_changes
 from transit.streets.map.mapped_stops import MappedStops
 
-_BY_TIMES = attrgetter("departure", "arrival")
+_BY_TIMES = attrgetter("departure", "arrival", "transfers")
 # With any other reason an empty first page has no cursor, since the page behind it would be as empty.
 _REASONS_OF_THE_HOUR = ("nothing_in_horizon", "walking_is_faster")
 
