@@ -73,20 +73,23 @@ def paths_to_platforms(walks: Walks, spot: Spot, limit: float, leaving: bool) ->
     if not spot.anchors:
         doors, metres = walks.outdoors.near((spot.lat, spot.lon), limit, leaving)
         return stations.to_platforms[leaving].after(Footpaths.level(np.full_like(doors, NONE), doors, metres))
-    tables = []
-    for anchor in spot.anchors:
-        tables.append(stations.indoors[leaving].leaving(anchor))
-        ways_out = stations.to_doors[leaving].leaving(anchor)
-        for door in np.unique(ways_out.to_stop):
-            doors, metres = walks.outdoors.near(walks.position(door), limit, leaving)
-            doors, metres = np.append(doors, door), np.append(metres, 0.0)
-            street = Footpaths.level(doors, np.full_like(doors, door), metres)
-            for row in np.flatnonzero(ways_out.to_stop == door):
-                from_anchor = street.extended(ways_out.flipped().rows(np.full(len(doors), row))).flipped()
-                paths = stations.to_platforms[leaving].after(from_anchor)
-                ends = (paths.from_stop, paths.to_stop) if leaving else (paths.to_stop, paths.from_stop)
-                tables.append(paths.rows(~stations.bars_street(*ends)))
-    return Footpaths.stacked(tables)
+    anchors = np.array(spot.anchors, np.int32)
+    indoors, ways_out = (
+        table[leaving].leaving_each(anchors)[0] for table in (stations.indoors, stations.to_doors)
+    )
+    paths = stations.to_platforms[leaving].after(_on_to_doors(walks, ways_out, limit, leaving))
+    ends = (paths.from_stop, paths.to_stop) if leaving else (paths.to_stop, paths.from_stop)
+    return Footpaths.stacked((indoors, paths.rows(~stations.bars_street(*ends))))
+
+
+def _on_to_doors(walks: Walks, ways_out: Footpaths, limit: float, leaving: bool) -> Footpaths:
+    """Each way out, carried on over the street to each door within `limit`. Its own door takes no street."""
+    own = ways_out.to_stop
+    near = {door: walks.outdoors.near(walks.position(door), limit, leaving) for door in set(own.tolist())}
+    each, rows = [near[door] for door in own.tolist()], np.arange(len(own))
+    way = np.concatenate((rows.repeat([len(doors) for doors, _ in each]), rows))
+    doors, metres = map(np.concatenate, zip(*each, (own, np.zeros(len(own))), strict=True))
+    return Footpaths.level(doors, own[way], metres).extended(ways_out.flipped().rows(way)).flipped()
 
 
 @settled

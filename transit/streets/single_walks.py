@@ -73,11 +73,10 @@ def _walks_between(
                         anchor, stop, seconds, metres, distance, not stations.on_pathways[anchor]
                     )
     for out, into in product(ways_out(walks, start, True), ways_out(walks, end, False)):
-        if _street_is_barred(walks, out.anchor, into.anchor):
-            continue
         same_door = out.door == into.door != NONE
         room = min(limit, longest - out.distance - into.distance)
-        if way := StreetWay(0, None) if same_door else walks.outdoors.way(out.position, into.position, room):
+        way = StreetWay(0, None) if same_door else walks.outdoors.way(out.position, into.position, room)
+        if way and not _street_is_barred(walks, out.anchor, into.anchor):
             yield SingleWalk(
                 out.anchor,
                 into.anchor,

@@ -47,7 +47,7 @@ class Stations:
         along_pathways = paths.rows(platform[paths.from_stop] & platform[paths.to_stop])
         halls = _straight(stops, *platforms_of_one_station(stops, inside & ~self.on_pathways))
         indoors = Footpaths.stacked((along_pathways, halls))
-        self._indoor_keys = np.unique(indoors.keys)
+        self._indoor_keys = np.unique(np.append(indoors.keys, count << 32))  # The last is above any pair's.
         self.indoors = tuple(FootpathsByStop.of(table, count) for table in (indoors.flipped(), indoors))
         """Between platforms."""
 
@@ -82,7 +82,8 @@ class Stations:
         sealed = (
             self.on_pathways[start] & self.on_pathways[end] & (self._doorless[start] | self._doorless[end])
         )
-        barred[barred] = together & sealed | np.isin(pair_keys(start, end), self._indoor_keys)
+        keys = pair_keys(start, end)
+        barred[barred] = together & sealed | (self._indoor_keys[self._indoor_keys.searchsorted(keys)] == keys)
         return barred
 
 
