@@ -12,7 +12,7 @@ from transit.base.arrays import Bools, Longs
 from transit.base.days import DAY as DAY
 from transit.base.days import date_of as date_of
 from transit.base.days import day_of as day_of
-from transit.base.days import runs_weekly
+from transit.base.days import runs_weekly, weekday_of
 from transit.compiled.decorators import inline
 from transit.network.tables import Network
 
@@ -71,6 +71,29 @@ def services_on(network: Network, day: int) -> Bools:
     first, end = np.searchsorted(exceptions.day, np.array([day, day + 1], np.int32))
     running[exceptions.service[first:end]] = exceptions.runs[first:end]
     return running
+
+
+def trips_by_day(network: Network, trips: Longs, days: range) -> Longs:
+    """How many trips run on each of `days`, given how many each service has."""
+    services, exceptions = network.services, network.service_exceptions
+    weekly = np.flatnonzero((trips > 0) & (services.first_day <= services.last_day))
+    by_weekday = (services.weekdays[weekly, None] >> np.arange(7) & 1) * trips[weekly, None]
+    changes = np.zeros((len(days) + 1, 7), np.int64)
+    for day, change in (
+        (services.first_day[weekly], by_weekday),
+        (services.last_day[weekly] + 1, -by_weekday),
+    ):
+        np.add.at(changes, np.minimum(np.maximum(day - days.start, 0), len(days)), change)
+    rows = np.arange(len(days))
+    counts: Longs = changes.cumsum(axis=0)[rows, weekday_of(rows + days.start)]
+
+    own = (days.start <= exceptions.day) & (exceptions.day < days.stop) & (trips[exceptions.service] > 0)
+    service, day = exceptions.service[own], exceptions.day[own]
+    usually = runs_weekly(
+        services.weekdays[service], services.first_day[service], services.last_day[service], day
+    )
+    np.add.at(counts, day - days.start, (exceptions.runs[own].astype(np.int64) - usually) * trips[service])
+    return counts
 
 
 def days_around(network: Network, service: int, first: int, last: int) -> list[int]:

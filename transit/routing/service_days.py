@@ -3,7 +3,7 @@
 import numpy as np
 
 from transit.base.arrays import Ints, Longs
-from transit.network.calendar import services_on
+from transit.network.calendar import trips_by_day
 from transit.network.tables import Network
 
 _MOST_DAYS = 3660  # At most so many days are looked at, nearest first.
@@ -15,19 +15,20 @@ def likely_days(network: Network, starts: Ints, ends: Ints, days: range, asked: 
     Of the days with service at both ends, they are the nearest with the same weekday, the nearest with over
     half the most service there, and the busiest in the whole network, for the sake of the rides in between.
     """
-    at_start, at_end = _trips_by_service(network, starts), _trips_by_service(network, ends)
-    anywhere = np.bincount(network.trips.service, minlength=len(at_start))
-    trips_at_ends, trips_anywhere = {}, {}
-    for day in (days if asked < days[0] else days[::-1])[:_MOST_DAYS]:
-        running = services_on(network, day)
-        if count := min(at_start[running].sum(), at_end[running].sum()):
-            trips_at_ends[day], trips_anywhere[day] = count, anywhere[running].sum()
-    if not trips_at_ends:
+    step = 1 if asked < days[0] else -1
+    days = days[:_MOST_DAYS] if step > 0 else days[-_MOST_DAYS:]
+    all_trips = np.bincount(network.trips.service, minlength=len(network.services.weekdays))
+    at_start, at_end, anywhere = (
+        trips_by_day(network, trips, days)
+        for trips in (_trips_by_service(network, starts), _trips_by_service(network, ends), all_trips)
+    )
+    at_ends = np.minimum(at_start, at_end)
+    served = np.flatnonzero(at_ends)[::step]  # nearest first
+    if not len(served):
         return []
-    most, busiest = max(trips_at_ends.values()), max(trips_anywhere, key=trips_anywhere.__getitem__)
-    same_weekday = next((day for day in trips_at_ends if (day - asked) % 7 == 0), busiest)
-    busy = next(day for day, count in trips_at_ends.items() if 2 * count > most)
-    return list(dict.fromkeys((same_weekday, busy, busiest)))
+    busy, busiest = served[2 * at_ends[served] > at_ends.max()][0], served[anywhere[served].argmax()]
+    same_weekday = next(iter(served[(served + days.start - asked) % 7 == 0]), busiest)
+    return list(dict.fromkeys(days[day] for day in (same_weekday, busy, busiest)))
 
 
 def _trips_by_service(network: Network, stops: Ints) -> Longs:
