@@ -369,7 +369,7 @@ class Planner:
 def _contents_of(loaded: Loaded, tuning: Tuning) -> Contents:
     stamp = f"{loaded.digest} {source_digest(Router.__module__)} {np.__version__}"
     stop_events = sum(feed.stop_events for feed in loaded.feeds)
-    disk_cache = disk_cache_for(stop_events, cache_folder() / "derived", stamp)
+    disk_cache = disk_cache_for(stop_events, len(loaded.network.stops.lat), cache_folder() / "derived", stamp)
     return Contents(loaded.network, loaded.feeds, tuning, disk_cache, loaded.streets, loaded.maps)
 
 

@@ -19,10 +19,10 @@ def planner_on_disk(folder):
 
 def test_only_the_last_few_are_kept_and_apart_from_the_usual_ones(tmp_path):
     planner = planner_on_disk(tmp_path)
-    for days in (3, 4, 5, 6, 7, 3):
+    for days in (*range(3, 14), 3):
         plan = planner.plan("Pier", "Mill", time="2026-10-14T07:00", window=0, horizon=days * 86_400)
         assert lines(plan) == ["red Pier 08:00 > Mill 08:10"]
-    assert len(list((tmp_path / "long").iterdir())) == 3
+    assert len(list((tmp_path / "long").iterdir())) == 8
 
 
 def test_none_is_made_for_places_that_nothing_links(tmp_path):

@@ -20,7 +20,8 @@ from transit.base.memory import give_back
 Value = TypeVar("Value")
 
 _log = logging.getLogger(__name__)
-_LEAST_STOP_EVENTS = 100_000  # A smaller network's tables are quicker to make than to write.
+# With fewer of both, a month of a network's schedules and tables fits in memory.
+_LEAST_STOP_EVENTS, _LEAST_STOPS = 100_000, 500
 _USUAL_BYTES, _BYTES_PER_STOP_EVENT = 768 << 20, 32  # Even a country then has room for two dates.
 _LONGEST_WAIT = 900  # seconds, after which the process that is making a value is taken to be stuck
 _ABANDONED_SECONDS = 3600  # A draft or lock of this age was left by a process that died.
@@ -80,9 +81,9 @@ class DiskCache(NamedTuple):
 NO_DISK_CACHE = DiskCache(None)
 
 
-def disk_cache_for(stop_events: int, folder: Path, stamp: str) -> DiskCache:
+def disk_cache_for(stop_events: int, stops: int, folder: Path, stamp: str) -> DiskCache:
     """The cache for what is derived from a network of this size."""
-    if stop_events < _LEAST_STOP_EVENTS:
+    if stop_events < _LEAST_STOP_EVENTS and stops < _LEAST_STOPS:
         return NO_DISK_CACHE
     return DiskCache(folder, stamp, most_bytes=max(_USUAL_BYTES, _BYTES_PER_STOP_EVENT * stop_events))
 

@@ -75,6 +75,8 @@ class RoutingData:
             # Bounds that ignore `via`, routes and stops are still bounds, and more queries share them.
             modes = () if self._modes <= set(filters.modes) else self._modes_among(filters.modes)
             filters = filters._replace(modes=modes, via=(), barred_routes=(), barred_stops=())
+            if schedule.spans_weeks:  # A table for each filter would rarely be used twice.
+                filters = Filters(wheelchair=filters.wheelchair)
         wheelchair = filters.wheelchair != "false"
         if closed_parts := self.walks(wheelchair).closed_parts:
             filters = filters._replace(barred_stops=closed_parts)  # Such bounds need their own key.

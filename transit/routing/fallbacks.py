@@ -26,10 +26,27 @@ def way_on(
         horizon=horizon,
         filters=request.filters._replace(via=()),
     )
-    options = list_window(data, stranded, 0, work).found[-1:]
+    options = _earliest_journeys(data, stranded, request.time, work)[-1:]
     if not needs_waiting_vehicle(stranded):
         options += filter(None, [direct_walk(data, stranded)])
     return min(options, key=attrgetter("arrival"), default=None)
+
+
+def _earliest_journeys(data: RoutingData, stranded: Request, asked: int, work: Work) -> list[RawJourney]:
+    """The change may be days from the moment `asked`, and the tables of its date can take seconds to make.
+
+    So the schedule of the query's own date is searched first, as far as it reaches.
+    """
+    first, last = data.schedules.span_around(asked, 0, 0)
+    if first <= stranded.time < last:
+        horizon, schedule = (
+            min(stranded.horizon, last - stranded.time),
+            data.schedule(asked, 0, 0, stranded.live),
+        )
+        found = list_window(data, replace(stranded, horizon=horizon, schedule=schedule), 0, work).found
+        if found or horizon == stranded.horizon:
+            return found
+    return list_window(data, stranded, 0, work).found
 
 
 def add_fallbacks(

@@ -110,10 +110,7 @@ class Recommender:
         if self._next_run_will_do(journey, ride):
             return True
         page, latest = self._page, journey.arrival + _BEARABLE_DELAY
-        # The change may be days away, and the tables of that date would take seconds to make.
-        is_covered = self._request.arrive_by or page.searcher.search_time(latest) <= page.deadline
-        request = replace(self._request, schedule=page.searcher.schedule if is_covered else None)
-        found = way_on(page.data, self._catalog, request, ride, latest - ride.departure - 1, page.work)
+        found = way_on(page.data, self._catalog, self._request, ride, latest - ride.departure - 1, page.work)
         return found is not None and found.arrival <= latest
 
     def _next_run_will_do(self, journey: RawJourney, ride: RawRide) -> bool:

@@ -17,9 +17,11 @@ from transit.network.runs import NO_LIVE_RUNS, LiveRuns
 from transit.network.tables import Network
 from transit.routing.bounds.tables import BoundTables
 
-_DAYS_IN_MEMORY = 24
+_LEAST_DAYS_IN_MEMORY, _BYTES_IN_MEMORY = 24, 128_000_000  # A small network keeps more days.
+_DAY_BYTES, _DAY_BYTES_PER_CALL, _DAY_BYTES_PER_RUN = 50_000, 120, 60  # about what a day adds to a schedule
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
-_LONG_ON_DISK = 3
+_LONG_ON_DISK = 8
+_WEEK = 7 * DAY
 _USUAL_WINDOW = 7200
 _MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the schedules' spans as they are.
 
@@ -27,9 +29,9 @@ _MARGIN_STEP = 3 * 3600  # A small change to the longest trip then leaves the sc
 class _Dates:
     """The schedules in memory that were made with one set of live runs, and the moments that those span."""
 
-    def __init__(self, live: LiveRuns) -> None:
-        self.schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
-        self.long_schedules: Memo[Schedule] = Memo(_DAYS_IN_MEMORY)
+    def __init__(self, live: LiveRuns, most_days: int) -> None:
+        self.schedules: Memo[Schedule] = Memo(most_days)
+        self.long_schedules: Memo[Schedule] = Memo(most_days)
         runs = live.columns
         self.first, self.last = (int(runs.earliest.min()), int(runs.latest.max())) if runs.runs else (0, 0)
         if live.closures and live.closures.span:
@@ -51,13 +53,15 @@ class Schedules:
         feeds = network.feeds
         self._timetabled = list(zip(feeds.first_day.tolist(), feeds.last_day.tolist(), strict=True))
         self._dates: WeakKeyDictionary[LiveRuns, _Dates] = WeakKeyDictionary()
-        self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS)
+        self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS, _days_in_memory(network))
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
+        self._empty: Memo[Schedule] = Memo(_DATES_ON_DISK)  # of spans that lie outside the timetable
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
         self._latest: Schedule | None = None  # Of the dates on disk, only it keeps its pages in this process.
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
         folder = disk_cache.folder and disk_cache.folder / "long"
         self._long_cache = disk_cache._replace(folder=folder, most_files=_LONG_ON_DISK)
+        self._mapped_long: Memo[Schedule] = Memo(_LONG_ON_DISK)
         self._latest_long: Schedule | None = None  # It keeps its pages only until the next usual search.
 
     def around(self, time: int, before: int, after: int, live: LiveRuns) -> Schedule:
@@ -66,8 +70,7 @@ class Schedules:
         Its span follows from the date and the arguments alone, so a query always meets the same lanes. Most
         queries of a date, in both directions, share one.
         """
-        today = time - (time - self._midnight) % DAY
-        first, last = today - self._margin(before), today + DAY + self._margin(after)
+        first, last = self.span_around(time, before, after)
         dates = self._dates_with(live)
         if live is NO_LIVE_RUNS or dates.last < first or last < dates.first:
             return self._timetable_between(first, last)
@@ -78,6 +81,12 @@ class Schedules:
             lambda: self._scheduler.with_live(self._timetable_between(first, last), last, live),
         )
 
+    def span_around(self, time: int, before: int, after: int) -> tuple[int, int]:
+        """The first and the last moment of that schedule. The dates of a week share one that spans weeks."""
+        step = _WEEK if max(before, after) > self._usual_margin + _WEEK else DAY
+        start = time - (time - self._midnight) % step
+        return start - self._margin(before), start + step + self._margin(after)
+
     def _timetable_between(self, first: int, last: int) -> Schedule:
         latest, is_usual = self._latest, self._extra_span(first, last) == 0
         if (long := self._latest_long) and (is_usual or long.epoch != first):
@@ -85,23 +94,35 @@ class Schedules:
             release_pages(long.timelines[0].start)
         if is_usual and latest and latest.epoch == first:
             return latest
-        make, has_timetable = partial(self._scheduler.between, first, last), self._has_timetable(first, last)
-        is_mapped = has_timetable and self._tables.are_mapped
-        if is_usual and has_timetable:
-            make = partial(self._from_disk, first, last, make)
-            if is_mapped:
-                return self._made_resident(self._mapped.get(first, make, self._mapped_weight))
-        elif is_mapped:
-            make = partial(self._long_cache.get, self._scheduler.key(first, last), make)
-        schedule = self._kept(self._planned, first, last, make)
-        if is_mapped:
-            self._latest_long = schedule
-        return self._made_resident(schedule) if is_usual and has_timetable else schedule
+        make = partial(self._scheduler.between, first, last)
+        if not self._has_timetable(first, last):
+            return self._empty.get((first, last), make)
+        if is_usual:
+            return self._made_resident(self._usual(first, last, partial(self._from_disk, first, last, make)))
+        return self._long(first, last, make)
+
+    def _usual(self, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
+        if self._tables.are_mapped:
+            return self._mapped.get(first, make, self._mapped_weight)
+        return self._kept(self._planned, first, last, make)
+
+    def _long(self, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
+        if not self._tables.are_mapped:
+            return self._kept(self._planned, first, last, make)
+
+        def from_disk() -> Schedule:
+            read = partial(self._long_cache.get, self._scheduler.key(first, last), make)
+            return self._kept(self._planned, first, last, read)  # which makes large ones one at a time
+
+        schedule = self._latest_long = self._mapped_long.get((first, last), from_disk, self._mapped_weight)
+        return schedule
 
     def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         # A long horizon is rare, and must not push out the schedules that most riders use.
         kept = dates.long_schedules if self._extra_span(first, last) > DAY else dates.schedules
-        return kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
+        schedule = kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
+        schedule.spans_weeks = self._extra_span(first, last) > _WEEK
+        return schedule
 
     def _extra_span(self, first: int, last: int) -> int:
         return last - first - DAY - 2 * self._usual_margin
@@ -151,5 +172,11 @@ class Schedules:
             return self._planned
         with self._lock:
             if live not in self._dates:
-                self._dates[live] = _Dates(live)
+                self._dates[live] = _Dates(live, _days_in_memory(self._network))
             return self._dates[live]
+
+
+def _days_in_memory(network: Network) -> int:
+    calls, runs = len(network.calls.stop), len(network.runs.trip)
+    day_bytes = _DAY_BYTES + _DAY_BYTES_PER_CALL * calls + _DAY_BYTES_PER_RUN * runs
+    return max(_LEAST_DAYS_IN_MEMORY, _BYTES_IN_MEMORY // day_bytes)
