@@ -186,7 +186,7 @@ def main() -> None:
         for name in filter(SOURCES.__contains__, chosen.only):
             town = Town(name, folder, chosen.queries, chosen.seed, chosen.days_later)
             with closing(town.planner):
-                if "riders" in chosen.parts and name == "nyc":
+                if "riders" in chosen.parts and not town.is_flat:
                     report_riders(town, chosen.seed + 1)
                 if "race" in chosen.parts:
                     races += race_pynigiri(town)

@@ -10,9 +10,7 @@ from tests.timetables import network_of, planner_of, timetable, write_feed
 from transit import Planner
 from transit.base.disk_cache import DiskCache
 from transit.graph.scheduler import Scheduler
-from transit.routing.bounds import cell_choice, tables
 from transit.routing.bounds.tables import BoundTables
-from transit.routing.tuning import Tuning
 
 TRIPS = """
     red   Pier 08:00  Mill 08:10
@@ -97,34 +95,13 @@ def test_a_fallback_needs_a_later_dates_schedule_only_if_it_ends_beyond_the_quer
     assert len(schedules) == dates
 
 
-def network_of_all_modes():
+def test_riders_with_any_modes_share_one_table(bound_tables):
     trips = "\n".join(f"{mode} Pier 08:00 Zoo 08:{10 + kind}" for mode, kind in MODES.items())
     routes = [
         {"route_id": mode, "route_short_name": mode, "route_type": kind} for mode, kind in MODES.items()
     ]
-    stops = {f"halt{row}": (-40, row / 50) for row in range(2000)}
-    return network_of(timetable(trips, routes=routes, stops=stops))
-
-
-def test_the_tables_of_all_sets_of_modes_fit_in_memory_together(monkeypatch, bound_tables):
-    # A fiftieth of the real limits, since this network has a twenty-fifth of a region's stops.
-    monkeypatch.setattr(tables, "_BYTES_KEPT", tables._BYTES_KEPT // 50)
-    monkeypatch.setattr(cell_choice, "_COARSEST_BYTES", cell_choice._COARSEST_BYTES // 50)
-    planner = Planner(network_of_all_modes(), tuning=Tuning(most_cells=192))
-    choices = [modes for count in range(1, 5) for modes in combinations(MODES, count)]
-    for modes in choices * 2:
-        plan = planner.plan("Pier", "Zoo", time=MONTH[0], window=0, modes=modes)
+    planner = planner_of(timetable(trips, routes=routes))
+    for modes in (modes for count in range(1, 6) for modes in combinations(MODES, count)):
+        plan = planner.plan("Pier", "Zoo", time=MONTH[0], window=0, modes=modes, bikes=len(modes) > 2)
         assert lines(plan) == [f"{modes[0]} Pier 08:00 > Zoo 08:{10 + MODES[modes[0]]}"]
-    assert len(bound_tables) == len(choices)
-    assert (
-        sum(own.seconds.tiles.nbytes + own.transfers.tiles.nbytes for own in bound_tables)
-        < tables._BYTES_KEPT
-    )
-
-
-def test_a_schedule_that_spans_weeks_has_one_table_for_all_modes(bound_tables):
-    planner = Planner(network_of_all_modes())
-    for mode, kind in MODES.items():
-        plan = planner.plan("Pier", "Zoo", time=MONTH[0], window=0, horizon=14 * 86_400, modes=[mode])
-        assert lines(plan) == [f"{mode} Pier 08:00 > Zoo 08:{10 + kind}"]
     assert len(bound_tables) == 1

@@ -71,15 +71,11 @@ class RoutingData:
     def bounds_key(
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters
     ) -> BoundsKey:
-        if filters != NO_FILTERS:
-            # Bounds that ignore `via`, routes and stops are still bounds, and more queries share them.
-            modes = () if self._modes <= set(filters.modes) else self._modes_among(filters.modes)
-            filters = filters._replace(modes=modes, via=(), barred_routes=(), barred_stops=())
-            if schedule.spans_weeks:  # A table for each filter would rarely be used twice.
-                filters = Filters(wheelchair=filters.wheelchair)
+        """Bounds that ignore a filter still hold. Riders share tables, since only `wheelchair` is heeded."""
         wheelchair = filters.wheelchair != "false"
-        if closed_parts := self.walks(wheelchair).closed_parts:
-            filters = filters._replace(barred_stops=closed_parts)  # Such bounds need their own key.
+        closed = self.walks(wheelchair).closed_parts  # Such bounds need their own key.
+        is_plain = not (wheelchair or closed)
+        filters = NO_FILTERS if is_plain else Filters(wheelchair=filters.wheelchair, barred_stops=closed)
         changes = self.changes(rider_class(settings), wheelchair)
         allowed = self.allowed(schedule, filters)[backward]
         return BoundsKey(schedule, backward, filters, allowed, changes[backward], changes[not backward])

@@ -120,9 +120,7 @@ class Schedules:
     def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         # A long horizon is rare, and must not push out the schedules that most riders use.
         kept = dates.long_schedules if self._extra_span(first, last) > DAY else dates.schedules
-        schedule = kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
-        schedule.spans_weeks = self._extra_span(first, last) > _WEEK
-        return schedule
+        return kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
 
     def _extra_span(self, first: int, last: int) -> int:
         return last - first - DAY - 2 * self._usual_margin

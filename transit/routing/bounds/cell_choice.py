@@ -20,9 +20,7 @@ _TRANSFERS_BYTES = 4_000_000  # A query counts the last transfers itself, so the
 _TABLE_WORK = 560_000_000  # cells times calls and changes
 _FEWEST_BLOCKS = 3  # of cells, whatever those limits say
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
-_COARSER = 8  # Live data, filters and quick riders need many tables, so theirs merge this many cells.
-# Riders choose among dozens of sets of modes. All their tables must fit in memory together.
-_COARSEST_BYTES, _FEWEST_CELLS = 4_000_000, 16
+_COARSER = 8  # Live data, wheelchairs and quick riders need many tables, so theirs merge this many cells.
 _NEARBY_CELL, _MOST_NEARBY_BLOCKS = 96, 64  # Each such block takes up to a third of a second.
 # A table of real journeys takes a pass over all events, with a row of cells for each change and a few more.
 _PASS_WORK, _ROWS_PER_CALL = 12_000_000_000, 4  # That is two or three seconds.
@@ -32,11 +30,6 @@ _MOST_MERGED, _LARGEST_CELL = 2, 32  # With larger cells, or more stops in each,
 class TableCells(NamedTuple):
     for_seconds: Cells
     for_transfers: Cells
-    table_bytes: int  # of both
-
-    @classmethod
-    def of(cls, for_seconds: Cells, for_transfers: Cells, rows: int) -> "TableCells":
-        return cls(for_seconds, for_transfers, rows * (for_seconds.size + for_transfers.size))
 
 
 class CellChoice:
@@ -46,13 +39,9 @@ class CellChoice:
         blocks = max(_FEWEST_BLOCKS, round(min(_SECONDS_BYTES / rows, _TABLE_WORK / edges) / BLOCK))
         self.finest = finest = Cells.of(network.stops, min(blocks * BLOCK, tuning.most_cells))
         for_transfers = max(_FEWEST_BLOCKS * BLOCK, _TRANSFERS_BYTES // rows)
-        self.usual = TableCells.of(finest, finest.merged(-(-finest.size // for_transfers)), rows)
+        self.usual = TableCells(finest, finest.merged(-(-finest.size // for_transfers)))
         coarse = finest.merged(min(_COARSER, -(-finest.size // BLOCK)))
-        self.coarse = TableCells.of(coarse, coarse, rows)
-        merged = min(-(-self.coarse.table_bytes // _COARSEST_BYTES), max(coarse.size // _FEWEST_CELLS, 1))
-        coarsest = coarse.merged(merged)
-        self.coarsest = TableCells.of(coarsest, coarsest, rows)
-        """For filters on modes or agencies."""
+        self.coarse, self.coarse_bytes = TableCells(coarse, coarse), 2 * rows * coarse.size
         self.nearby: Cells | None = None
         """Smaller cells for a second table of seconds, where even the finest hold many stops."""
         if len(finest.platforms) > tuning.most_stops_in_cell * finest.size:

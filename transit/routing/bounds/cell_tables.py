@@ -69,8 +69,7 @@ def table_of(
     """Each of `blocks` has a column for each cell, in units of two to the power of `given_bits`."""
     tile_at = np.empty((-(-cells.size // BLOCK), -(-rows // TILE)), np.int32)
     # The memory of tiles that are not kept is never touched.
-    shape = min(tile_at.size, most_tiles), min(cells.size, BLOCK), min(rows, TILE)
-    tiles, used = np.empty(shape, np.uint8), 0
+    tiles, used = np.empty((min(tile_at.size, most_tiles), BLOCK, min(rows, TILE)), np.uint8), 0
     for block, costs in enumerate(blocks):
         if used + tile_at.shape[1] > len(tiles):
             tile_at = tile_at[:block]

@@ -15,7 +15,7 @@ from transit.graph.schedule import Schedule
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.network.tables import Network
-from transit.routing.bounds.cell_choice import CellChoice, TableCells
+from transit.routing.bounds.cell_choice import CellChoice
 from transit.routing.bounds.cell_tables import (
     BLOCK,
     MOST_UNITS,
@@ -91,6 +91,7 @@ class BoundTables:
         self.are_mapped = is_mapped(changes.to_stop)
         """False for a small network, and where the disk cache cannot be written."""
         self._cells = CellChoice(network, len(changes.to_stop), tuning)
+        self._weight = min(max(self._cells.coarse_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
         self._tables: Memo[Tables] = Memo(_BYTES_KEPT)
         self._units: Memo[int] = Memo(_TABLES_KEPT)
 
@@ -106,15 +107,7 @@ class BoundTables:
             )
 
         return self._tables.get(
-            (ref(schedule), name), fetch, _MAPPED_TABLE_WEIGHT if on_disk else self._weight_in_memory(key)
-        )
-
-    def _weight_in_memory(self, key: BoundsKey) -> int:
-        return min(max(self._coarse_cells(key).table_bytes, _BYTES_KEPT // _TABLES_KEPT), _BYTES_KEPT // 4)
-
-    def _coarse_cells(self, key: BoundsKey) -> TableCells:
-        return (
-            self._cells.coarsest if key.filters.modes or key.filters.barred_agencies else self._cells.coarse
+            (ref(schedule), name), fetch, _MAPPED_TABLE_WEIGHT if on_disk else self._weight
         )
 
     def release(self, schedule: Schedule) -> None:
@@ -130,7 +123,7 @@ class BoundTables:
         if is_usual and schedule.date:
             for_waits, nearby = choice.for_waits(timeline, key.changes, _start_of_date(key)), choice.nearby
         # Beside a table of real journeys, finer cells in the others would tell no more.
-        cells = choice.usual if is_usual and not for_waits else self._coarse_cells(key)
+        cells = choice.usual if is_usual and not for_waits else choice.coarse
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
         # Any unit is valid, and finding the best takes a pass that each live message can do without.
         name = schedule.epoch, key.backward, settings, key.filters
