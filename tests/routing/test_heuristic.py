@@ -205,15 +205,16 @@ def test_a_solve_that_runs_out_of_work_is_exact_up_to_a_lower_cost(monkeypatch, 
 
 
 @each_seed(10)
-def test_a_search_for_any_journey_finds_one_if_there_is_one(seed):
+def test_a_search_that_ends_at_its_first_arrival_finds_the_fewest_transfers(seed):
     draw, city = random_city(seed)
     data, catalog, answers = RoutingData(city.network, Tuning(), NO_DISK_CACHE), Catalog(city.network), set()
     for _ in range(8):
         searcher = searcher_for(data, catalog, *draw.query())
         time = searcher.search_time(searcher.request.time)
         for deadline in (time + 600, time + HOUR, time + searcher.request.horizon):
-            answers.add(has_journey := searcher.has_journey(time, deadline))
-            assert has_journey == bool(searcher.first_journeys(time, deadline))
+            fewest, found = searcher.fewest_transfers(time, deadline), searcher.first_journeys(time, deadline)
+            assert fewest == min((journey.transfers for journey in found), default=NEVER)
+            answers.add(bool(found))
     assert answers == {False, True}
 
 

@@ -129,15 +129,16 @@ class _Inquiry:
             if can_start and (len(ends) or serves_end(self._request, leaving=False)):
                 return RawReason("not_connected")
             return RawReason("no_stops_near_destination" if can_start else "no_stops_near_origin")
-        if reason := self._found_with_more_transfers():
+        if self._request.max_transfers < MOST_TRANSFERS and (reason := self._found_with_more_transfers()):
             return reason
         # Counting the fewest transfers takes a pass over the network. A journey shows that they are enough.
-        is_filtered, most = self._request.filters != NO_FILTERS, self._request.max_transfers
-        if not is_filtered and self._seems_connected and self._next_journey:
-            return self._nothing_then()
-        if not (is_filtered and self._finds(NO_FILTERS)) and self._fewest_transfers(NO_FILTERS) == NEVER:
-            return RawReason("not_connected")
-        if most < self._fewest_transfers(self._request.filters) < NEVER:
+        filters = self._request.filters
+        if filters == NO_FILTERS or not self._finds(NO_FILTERS):
+            if self._seems_connected and self._next_journey:
+                return self._nothing_then()
+            if self._fewest_transfers(NO_FILTERS) == NEVER:
+                return RawReason("not_connected")
+        if self._request.max_transfers < self._fewest_transfers(filters) < NEVER:
             return RawReason("too_many_transfers")
         return self._filtered_out() or self._nothing_then()
 
@@ -149,22 +150,15 @@ class _Inquiry:
         loosest = replace(request, filters=NO_FILTERS, max_transfers=MOST_TRANSFERS, on_demand=True)
         if not (rides := on_demand_rides(loosest)):
             return None
-
-        def found(looser: Request) -> list[RawJourney]:
-            return self._journeys(looser, self._window, self._behind)
-
         if not request.on_demand:
-            is_to_blame = found(replace(request, on_demand=True))
+            is_to_blame = self._transfers_needed(replace(request, on_demand=True)) < NEVER
             return (
                 RawReason("filtered_out", filters=("on_demand",), retry={"on_demand": None})
                 if is_to_blame
                 else None
             )
-        if found(loosest):
-            if journeys := found(replace(request, max_transfers=MOST_TRANSFERS)):
-                needed = min(journey.transfers for journey in journeys)
-                return RawReason("too_many_transfers", retry={"max_transfers": str(needed)})
-            return self._filtered_out()
+        if self._transfers_needed(loosest) < NEVER:
+            return self._found_with_more_transfers() or self._filtered_out()
         reason = self._nothing_then()
         return reason if reason.next_journey or len(rides.whole.board) else None
 
@@ -199,25 +193,26 @@ class _Inquiry:
         return nearest.journeys if nearest else []
 
     def _found_with_more_transfers(self) -> RawReason | None:
-        looser = replace(self._request, max_transfers=MOST_TRANSFERS)
-        if self._request.max_transfers < MOST_TRANSFERS and (
-            found := self._journeys(looser, self._window, self._behind)
-        ):
-            needed = min(journey.transfers for journey in found)
-            return RawReason("too_many_transfers", retry={"max_transfers": str(needed)})
-        return None
+        needed = self._transfers_needed(replace(self._request, max_transfers=MOST_TRANSFERS))
+        return (
+            RawReason("too_many_transfers", retry={"max_transfers": str(needed)}) if needed < NEVER else None
+        )
 
     def _finds(self, filters: Filters) -> bool:
         if filters not in self._found_by_filters:
-            self._found_by_filters[filters] = self._has_journey(replace(self._request, filters=filters))
+            self._found_by_filters[filters] = (
+                self._transfers_needed(replace(self._request, filters=filters)) < NEVER
+            )
         return self._found_by_filters[filters]
 
-    def _has_journey(self, request: Request) -> bool:
+    def _transfers_needed(self, request: Request) -> int:
+        """The fewest of any journey that the request finds, or NEVER."""
         if self._window or self._behind:
-            return bool(self._journeys(request, self._window, self._behind))
+            found = self._journeys(request, self._window, self._behind)
+            return min((journey.transfers for journey in found), default=NEVER)
         searcher = searcher_around(self._data, request, 0, request.horizon, self._work)
         time = searcher.search_time(request.time)
-        return searcher.has_journey(time, time + request.horizon)
+        return searcher.fewest_transfers(time, time + request.horizon)
 
     def _filtered_out(self) -> RawReason | None:
         """Blame one filter if loosening it alone finds a journey, and else all that are in use."""

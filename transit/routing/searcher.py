@@ -139,11 +139,12 @@ class Searcher:
         self._searches.append(_EarliestJourneys(time, deadline, found))
         return list(found)
 
-    def has_journey(self, time: int, deadline: int) -> bool:
-        """Whether `first_journeys` would find one, which takes less work to tell."""
+    def fewest_transfers(self, time: int, deadline: int) -> int:
+        """Those of `first_journeys`, or NEVER. It is less work, as the first arrival found has them."""
         self._list(time, [deadline] * self.inputs.width, any_will_do=True)
         assert self._listing
-        return bool(self._listing.for_arrivals.earliest.min() <= deadline)
+        arrivals = self._listing.for_arrivals.earliest.tolist()
+        return next((transfers for transfers, arrival in enumerate(arrivals) if arrival <= deadline), NEVER)
 
     def journeys_found(self) -> list[RawJourney]:
         """All that `first_journeys` has given so far. Some come more than once."""

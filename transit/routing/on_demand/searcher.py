@@ -93,8 +93,8 @@ class OnDemandSearcher(Searcher):
             start = self._add_mixed(found, start, deadline)
         return self._unbeaten(found)
 
-    def has_journey(self, time: int, deadline: int) -> bool:
-        return bool(self.first_journeys(time, deadline))
+    def fewest_transfers(self, time: int, deadline: int) -> int:
+        return min((journey.transfers for journey in self.first_journeys(time, deadline)), default=NEVER)
 
     def busy_window(self, first: int, end: int, deadline: int) -> list[RawJourney]:
         return self.journeys_between(first, end, deadline)
