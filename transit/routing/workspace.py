@@ -27,8 +27,8 @@ FIRST_ROOM = 1 << 18  # labels; the memory of those that are not used is never t
 MOST_ROOM = 1 << 22  # labels held at once
 _GROWTH = 16  # A search that runs out of room starts again, so it should do so only once.
 TOO_MUCH_WORK = (
-    "this query needs more work than one query may take: "
-    "shorten `window`, `horizon` or the walks, lower `count` or `max_transfers`, or give waiting some weight"
+    "this query needs more work than one query may take: shorten `window`, `horizon` or the walks, "
+    "lower `count` or `max_transfers`, or bring the weight of waiting closer to that of riding"
 )
 _SEARCHES = 3  # for arrivals, by cost, and of the perimeter
 
