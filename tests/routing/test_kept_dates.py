@@ -95,13 +95,24 @@ def test_a_fallback_needs_a_later_dates_schedule_only_if_it_ends_beyond_the_quer
     assert len(schedules) == dates
 
 
-def test_riders_with_any_modes_share_one_table(bound_tables):
+@pytest.mark.parametrize(("days", "tables"), [(1, 4), (14, 1)])
+def test_riders_share_a_table_unless_they_differ_over_rail_or_subway(bound_tables, days, tables):
     trips = "\n".join(f"{mode} Pier 08:00 Zoo 08:{10 + kind}" for mode, kind in MODES.items())
     routes = [
         {"route_id": mode, "route_short_name": mode, "route_type": kind} for mode, kind in MODES.items()
     ]
     planner = planner_of(timetable(trips, routes=routes))
     for modes in (modes for count in range(1, 6) for modes in combinations(MODES, count)):
-        plan = planner.plan("Pier", "Zoo", time=MONTH[0], window=0, modes=modes, bikes=len(modes) > 2)
+        query = {"window": 0, "horizon": timedelta(days), "modes": modes, "bikes": len(modes) > 2}
+        plan = planner.plan("Pier", "Zoo", time=MONTH[0], **query)
         assert lines(plan) == [f"{modes[0]} Pier 08:00 > Zoo 08:{10 + MODES[modes[0]]}"]
-    assert len(bound_tables) == 1
+    assert len(bound_tables) == tables
+
+
+def test_only_the_long_schedule_in_use_keeps_its_pages(tmp_path, monkeypatch):
+    released = []
+    monkeypatch.setattr("transit.routing.schedules.release_pages", released.append)
+    planner = Planner(network_of(timetable(TRIPS)), disk_cache=DiskCache(tmp_path))
+    for days, releases in ((3, 0), (3, 0), (4, 1), (3, 2)):
+        planner.plan("Pier", "Zoo", time=MONTH[0], window=0, horizon=days * 86_400)
+        assert len(released) == releases

@@ -29,3 +29,9 @@ def test_none_is_made_for_places_that_nothing_links(tmp_path):
     plan = planner_on_disk(tmp_path).plan("Pier", "Farm", time="2026-10-14T07:00", window=0)
     assert plan.reason.code == "not_connected"
     assert not (tmp_path / "long").exists()
+
+
+def test_none_is_made_for_a_rider_whose_filters_link_nothing(tmp_path):
+    query = {"time": "2026-10-14T07:00", "window": 0, "horizon": 600, "modes": ["tram"]}
+    assert planner_on_disk(tmp_path).plan("Pier", "Mill", **query).reason.code == "filtered_out"
+    assert not (tmp_path / "long").exists()

@@ -48,6 +48,8 @@ class Schedule:
         """Its name in the disk cache, or None if it is not kept there."""
         self.date = range(0)
         """If it is the usual schedule of a date, the seconds of that date."""
+        self.spans_weeks = False
+        """Whether it is over a week longer than the usual one, which few queries need."""
         self._live_runs, self._closures = table.live.runs, live.closures if live else None
         whole_runs, portions = len(rows.run), cut_portions(table, rows, links)
         if len(portions.run):

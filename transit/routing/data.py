@@ -13,6 +13,7 @@ from transit.graph.building_changes import DEFAULT_SETTINGS, build_changes
 from transit.graph.changes import Changes, ChangeSettings
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import TransferRules
+from transit.models.modes import MODES
 from transit.models.queries import BestQuery
 from transit.network.booked_calls import BookedCalls
 from transit.network.runs import LiveRuns
@@ -32,6 +33,7 @@ from transit.streets.walks import Walks, WalksByProfile
 
 _SETTINGS_KEPT = 16
 _FILTERS_KEPT = 32
+_FAST_MODES = {MODES.index("rail"), MODES.index("subway")}  # Without these, journeys take far longer.
 _USUAL_WALK = 500  # metres; the table for a walk twice as long is four times as big
 
 
@@ -71,11 +73,12 @@ class RoutingData:
     def bounds_key(
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters
     ) -> BoundsKey:
-        """Bounds that ignore a filter still hold. Riders share tables, since only `wheelchair` is heeded."""
+        """Bounds that ignore a filter still hold. Few filters are heeded, so that riders share tables."""
         wheelchair = filters.wheelchair != "false"
         closed = self.walks(wheelchair).closed_parts  # Such bounds need their own key.
-        is_plain = not (wheelchair or closed)
-        filters = NO_FILTERS if is_plain else Filters(wheelchair=filters.wheelchair, barred_stops=closed)
+        if closed or filters != NO_FILTERS:
+            modes = () if schedule.spans_weeks else self._modes_for_bounds(filters.modes)
+            filters = Filters(modes, wheelchair=filters.wheelchair, barred_stops=closed)
         changes = self.changes(rider_class(settings), wheelchair)
         allowed = self.allowed(schedule, filters)[backward]
         return BoundsKey(schedule, backward, filters, allowed, changes[backward], changes[not backward])
@@ -99,6 +102,11 @@ class RoutingData:
         )
         key = ref(schedule), request.filters, periods.missed_by(booker)
         return self._allowed.get(key, lambda: periods.left_for(booker, allowed[0]))
+
+    def _modes_for_bounds(self, modes: tuple[int, ...]) -> tuple[int, ...]:
+        """All that the network has but the fast ones that are not among `modes`. Empty for all."""
+        barred = (self._modes & _FAST_MODES).difference(modes) if modes else None
+        return tuple(sorted(self._modes - barred)) if barred else ()
 
     def _modes_among(self, modes: tuple[int, ...]) -> tuple[int, ...]:
         """Those that the network has, so that filters with the same effect are equal."""

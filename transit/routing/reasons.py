@@ -164,12 +164,13 @@ class _Inquiry:
 
     @cached_property
     def _seems_connected(self) -> bool:
-        """False is certain. True is not, since a rider may be unable to change at the hub."""
+        """For this rider. False is certain. True is not, since they may be unable to change at the hub."""
         request = self._request
         walks_as_usual = request.settings.max_transfer_walk >= DEFAULT_SETTINGS.max_transfer_walk
-        if walks_as_usual and self._data.hub.joins(*(side.stop for side in self._data.ends(request))):
+        is_usual = walks_as_usual and request.filters == NO_FILTERS
+        if is_usual and self._data.hub.joins(*(side.stop for side in self._data.ends(request))):
             return True
-        return self._fewest_transfers(NO_FILTERS) < NEVER
+        return self._fewest_transfers(request.filters) <= request.max_transfers
 
     def _on_any_date(self, filters: Filters) -> Searcher:
         data, request = self._data, replace(self._request, filters=filters)

@@ -20,6 +20,7 @@ from transit.routing.bounds.tables import BoundTables
 _LEAST_DAYS_IN_MEMORY, _BYTES_IN_MEMORY = 24, 128_000_000  # A small network keeps more days.
 _DAY_BYTES, _DAY_BYTES_PER_CALL, _DAY_BYTES_PER_RUN = 50_000, 120, 60  # about what a day adds to a schedule
 _DATES_ON_DISK, _RUNS_PER_WEIGHT = 40, 1_000_000  # A network with more runs keeps fewer dates.
+_STOPS_PER_WEIGHT = 10_000  # A schedule with no run still has tables, of about a megabyte for so many.
 _LONG_ON_DISK = 8
 _WEEK = 7 * DAY
 _USUAL_WINDOW = 7200
@@ -56,6 +57,7 @@ class Schedules:
         self._lock, self._planned = Lock(), _Dates(NO_LIVE_RUNS, _days_in_memory(network))
         self._mapped: Memo[Schedule] = Memo(_DATES_ON_DISK)
         self._empty: Memo[Schedule] = Memo(_DATES_ON_DISK)  # of spans that lie outside the timetable
+        self._empty_weight = 1 + len(network.stops.lat) // _STOPS_PER_WEIGHT
         self._mapped_weight = self._scheduler.day_weight + len(network.runs.trip) // _RUNS_PER_WEIGHT
         self._latest: Schedule | None = None  # Of the dates on disk, only it keeps its pages in this process.
         # Longer spans are rare and large, and must not push the usual ones out of the disk cache.
@@ -89,14 +91,13 @@ class Schedules:
 
     def _timetable_between(self, first: int, last: int) -> Schedule:
         latest, is_usual = self._latest, self._extra_span(first, last) == 0
-        if (long := self._latest_long) and (is_usual or long.epoch != first):
-            self._latest_long = None
-            release_pages(long.timelines[0].start)
+        if is_usual and self._latest_long:
+            self._made_resident_long(None)
         if is_usual and latest and latest.epoch == first:
             return latest
         make = partial(self._scheduler.between, first, last)
         if not self._has_timetable(first, last):
-            return self._empty.get((first, last), make)
+            return self._empty.get((first, last), make, self._empty_weight)
         if is_usual:
             return self._made_resident(self._usual(first, last, partial(self._from_disk, first, last, make)))
         return self._long(first, last, make)
@@ -114,13 +115,16 @@ class Schedules:
             read = partial(self._long_cache.get, self._scheduler.key(first, last), make)
             return self._kept(self._planned, first, last, read)  # which makes large ones one at a time
 
-        schedule = self._latest_long = self._mapped_long.get((first, last), from_disk, self._mapped_weight)
+        schedule = self._mapped_long.get((first, last), from_disk, self._mapped_weight)
+        self._made_resident_long(schedule)
         return schedule
 
     def _kept(self, dates: _Dates, first: int, last: int, make: Callable[[], Schedule]) -> Schedule:
         # A long horizon is rare, and must not push out the schedules that most riders use.
         kept = dates.long_schedules if self._extra_span(first, last) > DAY else dates.schedules
-        return kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
+        schedule = kept.get((first, last), make, (last - first) // DAY * self._scheduler.day_weight)
+        schedule.spans_weeks = self._extra_span(first, last) > _WEEK
+        return schedule
 
     def _extra_span(self, first: int, last: int) -> int:
         return last - first - DAY - 2 * self._usual_margin
@@ -159,6 +163,12 @@ class Schedules:
             self._tables.release(latest)
             release_pages(latest.timelines[0].start)
         return schedule
+
+    def _made_resident_long(self, schedule: Schedule | None) -> None:
+        with self._lock:
+            latest, self._latest_long = self._latest_long, schedule
+        if latest and latest is not schedule:
+            release_pages(latest.timelines[0].start)
 
     def _margin(self, span: int) -> int:
         """The usual seconds on one side of a date, and as many whole days more as `span` needs."""
