@@ -8,7 +8,9 @@ dates, and what each idea in the search buys. With `--keep`, databases in that f
 """
 
 import argparse
+import gc
 import random
+import statistics
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -134,15 +136,18 @@ def report_riders(town: Town, seed: int) -> None:
         "Own speed, change time, limit and modes": own_settings,
         f"{_DATES} dates in turn": lambda turn, trip: {"time": trip.time - timedelta(turn % _DATES - 10)},
     }
+
+    def mean_time(trips: Sequence[Trip], keywords: Callable[[int, Trip], dict[str, Any]]) -> float:
+        gc.collect()  # A full collection that fell within one pass would add a fifth to its mean.
+        return statistics.mean(
+            timed(town.planner.plan, trip.origin, trip.destination, window=0, **keywords(turn, trip))[0]
+            for turn, trip in enumerate(trips)
+        )
+
+    return_trips = [Trip(trip.destination, trip.origin, trip.time) for trip in town.trips]
     rows, usual = [], 0.0
     for name, keywords in riders.items():
-        first, second = (
-            np.mean([
-                timed(town.planner.plan, trip.origin, trip.destination, window=0, **keywords(turn, trip))[0]
-                for turn, trip in enumerate(trips)
-            ])
-            for trips in ([Trip(trip.destination, trip.origin, trip.time) for trip in town.trips], town.trips)
-        )  # fmt: skip
+        first, second = mean_time(return_trips, keywords), mean_time(town.trips, keywords)
         usual = usual or second
         rows.append(
             [name, f"{first:.1f}", f"{second:.2f}", f"{second / usual:.1f}×", f"{megabytes('VmRSS'):.0f}"]
