@@ -18,6 +18,7 @@ PLATFORMS = {
     "Hall": MILL | {"location_type": 1},
     "Mill": MILL | {"parent_station": "Hall", "platform_code": "1"},
     "Mill2": MILL | {"parent_station": "Hall", "platform_code": "2"},
+    "Arena": {"stop_lat": 51.1, "stop_lon": 10, "stop_name": "Arena"},
 }
 
 
@@ -96,6 +97,25 @@ def test_an_added_run_is_ridden(given):
     [leg] = plan("Pier", "Zoo").journeys[0].legs
     assert (leg.trip_id, leg.route.id, leg.headsign, clock(leg.arrival)) == ("t:x", "t:blue", "Zoo", "08:09")
     assert leg.realtime and leg.geometry
+
+
+@pytest.mark.parametrize(
+    ("destination", "planned_reason"), [("Arena", "no_stops_near_destination"), ("Pier", "not_connected")]
+)
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ({"horizon": 600}, "nothing_in_horizon"),
+        ({"max_transfers": 0}, "too_many_transfers"),
+        ({"modes": ["ferry"]}, "filtered_out"),
+        ({"time": "12:00"}, "nothing_in_horizon"),
+    ],
+)
+def test_a_reason_counts_an_added_run_as_service(given, destination, planned_reason, query, reason):
+    plan = given(update("x", at("Mill", "09:00"), at(destination, "11:00"), kind="NEW", route_id="blue"))
+    assert plan("Farm", destination).journeys
+    assert plan("Farm", destination, **query).reason.code == reason
+    assert plan("Farm", destination, **query, realtime=False).reason.code == planned_reason
 
 
 def test_an_alert_is_on_the_legs_that_it_affects(given):

@@ -3,18 +3,21 @@
 from dataclasses import replace
 from datetime import datetime
 from datetime import time as time_of_day
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
 
 from transit.base.arrays import Ints
 from transit.graph.building_changes import DEFAULT_SETTINGS
+from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Place
 from transit.models.queries import MOST_TRANSFERS, TravelQuery
 from transit.models.reasons import ReasonCode
 from transit.network.calendar import DAY, clock_of, date_of, day_of, moment_of
+from transit.network.runs import NO_LIVE_RUNS
 from transit.routing.data import RoutingData
 from transit.routing.departures import departures_before, without_slow
 from transit.routing.listing import list_window
@@ -80,9 +83,9 @@ def explain_no_ride(data: RoutingData, request: Request, starts: Ints) -> RawRea
     return _outside_timetable(data, request, starts, starts) or RawReason(code)
 
 
-def _served(searcher: Searcher, stops: Ints) -> Ints:
-    first_visit = searcher.inputs.timeline.first_visit
-    return stops[first_visit[stops] < first_visit[stops + 1]]
+def _served(schedules: list[Schedule], stops: Ints) -> Ints:
+    first_visits = [schedule.timelines[0].first_visit for schedule in schedules]
+    return stops[reduce(or_, (first[stops] < first[stops + 1] for first in first_visits))]
 
 
 def _outside_timetable(data: RoutingData, request: Request, starts: Ints, ends: Ints) -> RawReason | None:
@@ -115,8 +118,8 @@ class _Inquiry:
         self._found_by_filters: dict[Filters, bool] = {}
 
     def reason(self, walkable: bool) -> RawReason:
-        anyhow = self._on_any_date(NO_FILTERS)
-        starts, ends = (_served(anyhow, side.stop) for side in (anyhow.access, anyhow.egress))
+        unfiltered = replace(self._request, filters=NO_FILTERS)
+        starts, ends = (_served(self._all_service, side.stop) for side in self._data.ends(unfiltered))
         outside = _outside_timetable(self._data, self._request, starts, ends)
         if outside and not self._last_day_runs_on(outside):
             return self._with_a_valid_date(outside, starts, ends) if len(starts) and len(ends) else outside
@@ -172,14 +175,23 @@ class _Inquiry:
             return True
         return self._fewest_transfers(request.filters) <= request.max_transfers
 
-    def _on_any_date(self, filters: Filters) -> Searcher:
-        data, request = self._data, replace(self._request, filters=filters)
-        return Searcher(data, request, data.one_run_per_pattern, *data.ends(request), self._work)
+    @cached_property
+    def _all_service(self) -> list[Schedule]:
+        """The timetable's patterns, and the live runs, which may call where no pattern does."""
+        data, time, live = self._data, self._request.time, self._request.live
+        if live is NO_LIVE_RUNS:
+            return [data.one_run_per_pattern]
+        return [data.one_run_per_pattern, data.schedule(time, 0, 0, live)]
 
     def _fewest_transfers(self, filters: Filters) -> int:
-        """Of any journey whatever the clock, or NEVER."""
+        """Of any journey whatever the clock, or NEVER. Live runs count only past `max_transfers`."""
         if filters not in self._transfers_by_filters:
-            self._transfers_by_filters[filters] = self._on_any_date(filters).heuristic.fewest_transfers()
+            data, request, fewest = self._data, replace(self._request, filters=filters), NEVER
+            for schedule in self._all_service:
+                if fewest > request.max_transfers:
+                    searcher = Searcher(data, request, schedule, *data.ends(request), self._work)
+                    fewest = min(fewest, searcher.heuristic.fewest_transfers())
+            self._transfers_by_filters[filters] = fewest
         return self._transfers_by_filters[filters]
 
     def _journeys(self, request: Request, window: int, behind: bool) -> list[RawJourney]:
