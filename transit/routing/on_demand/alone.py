@@ -78,7 +78,7 @@ class Alone:
         first_run = self._runs(self._rides.first)[access.ride]
         by_stop, found = np.argsort(last.from_stop, kind="stable"), []
         for run in np.unique(first_run):  # one at a time, to save memory
-            own = np.flatnonzero(first_run == run)
+            own = access.shortest_first(first_run == run)
             open_rows = by_stop[onward.closes[by_stop] >= access.passages.opens[own].min()]
             start, end = (
                 last.from_stop[open_rows].searchsorted(access.stop[own], side) for side in ("left", "right")

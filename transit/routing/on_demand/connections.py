@@ -15,13 +15,18 @@ from transit.routing.on_demand.rides import Rides
 
 
 class Connections(NamedTuple):
-    """First rides lead from the origin to `stop`, and last rides from it. Shortest first."""
+    """First rides lead from the origin to `stop`, and last rides from it."""
 
     stop: Ints
     passages: Passages  # in moments, with the walk at the journey's end and the change
     ride: Ints  # a row of the rides
     walk: Ints  # the seconds of the change that are spent on foot
     metres: Ints
+
+    def shortest_first(self, wanted: Bools) -> Longs:
+        """The `wanted` rows, in the order that breaks ties between journeys."""
+        rows = np.flatnonzero(wanted)
+        return rows[np.lexsort((self.ride[rows], self.passages.seconds[rows]))]
 
 
 def passages_of(rides: Rides) -> Passages:
@@ -43,9 +48,7 @@ def connect(
     ride, stop, seconds, walk, metres = _changes_at(changes, ends, len(service.network.stops.lat))
     opens, closes, riding = passages_of(rides).rows(ride)
     lead = 0 if are_first else seconds
-    passages = Passages(opens - lead, closes - lead, riding + seconds)
-    rows = np.argsort(pair_keys(passages.seconds, ride), kind="stable")
-    return Connections(stop[rows], passages.rows(rows), ride[rows], walk[rows], metres[rows])
+    return Connections(stop, Passages(opens - lead, closes - lead, riding + seconds), ride, walk, metres)
 
 
 class _RideEnds(NamedTuple):

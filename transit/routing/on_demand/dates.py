@@ -21,10 +21,14 @@ def on_dates(
     if not len(rides.board):
         return rides
     network, trips = service.network, service.network.on_demand_trips
-    trip, parts = network.on_demand_calls.trip[rides.board], []
+    trip, parts = network.on_demand_calls.trip[rides.board], [rides.rows(np.arange(0))]
+    earliest, latest = rides.earliest.min(), rides.latest.max()
     for day in service_days(span.start, span.end, service.latest_time):
+        starts = day_starts(network, day)[trips.route]
+        if starts.max() + latest < span.start or starts.min() + earliest > span.end:
+            continue
         running = services_on(network, day)[trips.service] & ~cancelled_trips(network, live, day)
-        start = day_starts(network, day)[trips.route][trip]
+        start = starts[trip]
         touches = (start + rides.latest >= span.start) & (start + rides.earliest <= span.end)
         kept = np.flatnonzero(running[trip] & touches)
         own, start = rides.rows(kept), start[kept]

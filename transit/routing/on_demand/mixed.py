@@ -20,7 +20,7 @@ from transit.network.on_demand import OnDemandService
 from transit.routing.data import RoutingData
 from transit.routing.on_demand.connections import Connections
 from transit.routing.on_demand.legs import arrival_of, change_walk, journey_of, ride_legs
-from transit.routing.on_demand.passages import FOREVER, Passages, earliest_finishes, seconds_to_stops
+from transit.routing.on_demand.passages import Passages, earliest_finishes, seconds_to_stops
 from transit.routing.on_demand.rides import Choice
 from transit.routing.raw import RawJourney, RawLeg, RawRide, Work
 from transit.routing.searcher import Searcher
@@ -135,10 +135,11 @@ class Mixed:
     def _before(self, ride: RawRide) -> list[RawLeg]:
         """The on-demand ride that leaves last for a timetabled one."""
         access, rides = self._access, self._rides.first
-        begin = np.where(access.stop == ride.from_stop, access.passages.begin(ride.departure), -FOREVER)
-        connection = int(begin.argmax())
+        at_stop = access.shortest_first(access.stop == ride.from_stop)
+        begin = access.passages.rows(at_stop).begin(ride.departure)
+        connection = at_stop.item(begin.argmax())
         row = access.ride.item(connection)
-        pickup = begin.item(connection) + rides.walk_before.item(row)
+        pickup = int(begin.max()) + rides.walk_before.item(row)
         legs = ride_legs(self._service, self._request, rides, row, pickup, True, False)
         stops = rides.to_stop.item(row), ride.from_stop
         return [*legs, *change_walk(access, connection, *stops, arrival_of(legs[-1]))]
@@ -146,10 +147,11 @@ class Mixed:
     def _after(self, ride: RawRide) -> list[RawLeg]:
         """The on-demand ride that arrives first after a timetabled one."""
         egress, rides = self._egress, self._rides.last
-        finish = np.where(egress.stop == ride.to_stop, egress.passages.finish(ride.arrival), FOREVER)
-        connection = int(finish.argmin())
+        at_stop = egress.shortest_first(egress.stop == ride.to_stop)
+        finish = egress.passages.rows(at_stop).finish(ride.arrival)
+        connection = at_stop.item(finish.argmin())
         row = egress.ride.item(connection)
-        pickup = finish.item(connection) - rides.walk_after.item(row) - rides.seconds.item(row)
+        pickup = int(finish.min()) - rides.walk_after.item(row) - rides.seconds.item(row)
         walk = change_walk(egress, connection, ride.to_stop, rides.from_stop.item(row), ride.arrival)
         return [*walk, *ride_legs(self._service, self._request, rides, row, pickup, False, True)]
 

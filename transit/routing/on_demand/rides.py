@@ -173,7 +173,8 @@ class _Finder:
         keeps_timetable = (after != NONE) & (after <= end.call)
         times = np.empty((3, len(after)))
         for rows, find in ((keeps_timetable, self._by_timetable), (~keeps_timetable, self._by_windows)):
-            times[:, rows] = find(start.rows(rows), end.rows(rows))
+            if rows.any():
+                times[:, rows] = find(start.rows(rows), end.rows(rows))
         fits = (times[0] <= times[1]) & (times[2] >= 0)  # false for NaN
         start, end, (earliest, latest, seconds) = (
             start.rows(fits),
