@@ -1,7 +1,6 @@
 """What searches on one network share: schedules, walks, changes and bound tables."""
 
 from copy import copy
-from functools import cached_property
 from weakref import ref
 
 import numpy as np
@@ -33,6 +32,7 @@ from transit.streets.walks import Walks, WalksByProfile
 
 _SETTINGS_KEPT = 16
 _FILTERS_KEPT = 32
+_HUBS_KEPT, _HUB_WALK_STEP = 64, 250
 _FAST_MODES = {MODES.index("rail"), MODES.index("subway")}  # Without these, journeys take far longer.
 _USUAL_WALK = 500  # metres; the table for a walk twice as long is four times as big
 
@@ -49,6 +49,7 @@ class RoutingData:
         self._allowed: Memo[tuple[Bytes, Bytes]] = Memo(_FILTERS_KEPT)
         self._booked_calls = BookedCalls(network)
         self._booking_periods: Memo[BookingPeriods] = Memo(_FILTERS_KEPT)
+        self._hubs: Memo[Hub] = Memo(_HUBS_KEPT)
         self._modes = set(network.routes.mode.tolist())
         self._final_walks: Memo[Footpaths] = Memo(_SETTINGS_KEPT)
         self.bound_tables = BoundTables(network, self.changes(DEFAULT_SETTINGS, False)[0], tuning, disk_cache)
@@ -116,10 +117,14 @@ class RoutingData:
     def one_run_per_pattern(self) -> Schedule:
         return self.schedules.one_run_per_pattern
 
-    @cached_property
-    def hub(self) -> Hub:
-        """For a rider with the default settings."""
-        return Hub(self.one_run_per_pattern, self.changes(DEFAULT_SETTINGS, False))
+    def hub(self, modes: tuple[int, ...], max_transfer_walk: float) -> Hub:
+        """For a rider with no other filter. The walk is rounded down, so that riders share hubs."""
+        walk = min(max_transfer_walk // _HUB_WALK_STEP * _HUB_WALK_STEP, _USUAL_WALK)
+        schedule, filters = self.one_run_per_pattern, Filters(self._modes_among(modes))
+        changes = self.changes(DEFAULT_SETTINGS._replace(max_transfer_walk=float(walk)), False)
+        return self._hubs.get(
+            (filters, walk), lambda: Hub(schedule, allowed_calls(self.network, schedule, filters), changes)
+        )
 
     def changes(self, settings: ChangeSettings, wheelchair: bool) -> tuple[Changes, Changes]:
         """A rider's changes, forward and backward."""

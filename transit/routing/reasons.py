@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from transit.base.arrays import Ints
-from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Place
@@ -169,10 +168,10 @@ class _Inquiry:
     def _seems_connected(self) -> bool:
         """For this rider. False is certain. True is not, since they may be unable to change at the hub."""
         request = self._request
-        walks_as_usual = request.settings.max_transfer_walk >= DEFAULT_SETTINGS.max_transfer_walk
-        is_usual = walks_as_usual and request.filters == NO_FILTERS
-        if is_usual and self._data.hub.joins(*(side.stop for side in self._data.ends(request))):
-            return True
+        if request.filters._replace(modes=()) == NO_FILTERS:
+            hub = self._data.hub(request.filters.modes, request.settings.max_transfer_walk)
+            if hub.joins(*(side.stop for side in self._data.ends(request))):
+                return True
         return self._fewest_transfers(request.filters) <= request.max_transfers
 
     @cached_property
