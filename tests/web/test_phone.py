@@ -13,6 +13,11 @@ def fits(tab):
     return tab.page.evaluate("document.documentElement.scrollWidth") == tab.page.viewport_size["width"]
 
 
+def tap_map(tab, x, y):
+    tab.page.wait_for_timeout(400)  # Sooner after another tap, it would be a double tap, which zooms.
+    tab.page.locator("#map").tap(position={"x": x, "y": y})
+
+
 def test_a_search_brings_its_results_onto_the_screen(visit, demo_server):
     phone = visit(demo_server, SHORT).open(from_="Lighthouse Point", time=TIME)
     phone.field("To").fill("Science Park")
@@ -31,13 +36,13 @@ def test_the_map_shows_all_that_it_offers_and_can_fill_the_screen(visit, demo_se
     phone = visit(demo_server, SHORT).open(view="departures", stop="Central Station", time=TIME)
     the_map = phone.page.locator("#map")
     for height in (30, 100, 170):
-        the_map.tap(position={"x": 180, "y": height})
+        tap_map(phone, 180, height)
         outer, card = the_map.bounding_box(), phone.page.locator(".offers").bounding_box()
         assert outer["y"] <= card["y"] and card["y"] + card["height"] <= outer["y"] + outer["height"]
         phone.press("Close")
     phone.press("Enlarge the map")
     assert the_map.bounding_box()["height"] > 590
-    the_map.tap(position={"x": 100, "y": 300})
+    tap_map(phone, 100, 300)
     phone.page.locator(".offers").get_by_role("link", name="Reach").tap()
     expect(phone.page.locator(".band").first).to_be_in_viewport()
 
