@@ -120,11 +120,8 @@ class RoutingData:
     def hub(self, modes: tuple[int, ...], max_transfer_walk: float) -> Hub:
         """For a rider with no other filter. The walk is rounded down, so that riders share hubs."""
         walk = min(max_transfer_walk // _HUB_WALK_STEP * _HUB_WALK_STEP, _USUAL_WALK)
-        schedule, filters = self.one_run_per_pattern, Filters(self._modes_among(modes))
-        changes = self.changes(DEFAULT_SETTINGS._replace(max_transfer_walk=float(walk)), False)
-        return self._hubs.get(
-            (filters, walk), lambda: Hub(schedule, allowed_calls(self.network, schedule, filters), changes)
-        )
+        filters = Filters(self._modes_among(modes))
+        return self._hubs.get((filters, walk), lambda: self._make_hub(filters, walk))
 
     def changes(self, settings: ChangeSettings, wheelchair: bool) -> tuple[Changes, Changes]:
         """A rider's changes, forward and backward."""
@@ -150,6 +147,11 @@ class RoutingData:
     def ends(self, request: Request) -> tuple[Ends, Ends]:
         """The access and the egress of a request's journeys."""
         return request.ends(leaving=True), request.ends(leaving=False)
+
+    def _make_hub(self, filters: Filters, walk: float) -> Hub:
+        schedule = self.one_run_per_pattern
+        settings = DEFAULT_SETTINGS._replace(max_transfer_walk=float(walk))
+        return Hub(schedule, self.allowed(schedule, filters), self.changes(settings, False))
 
     def _make_changes(self, limit: float, walks: Walks) -> tuple[Changes, Changes]:
         return (NO_DISK_CACHE if walks.closed_parts else self._disk_cache).get(

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from datetime import time as time_of_day
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -84,7 +83,7 @@ def explain_no_ride(data: RoutingData, request: Request, starts: Ints) -> RawRea
 
 def _served(schedules: list[Schedule], stops: Ints) -> Ints:
     first_visits = [schedule.timelines[0].first_visit for schedule in schedules]
-    return stops[reduce(or_, (first[stops] < first[stops + 1] for first in first_visits))]
+    return stops[np.any([first[stops] < first[stops + 1] for first in first_visits], axis=0)]
 
 
 def _outside_timetable(data: RoutingData, request: Request, starts: Ints, ends: Ints) -> RawReason | None:
