@@ -10,7 +10,6 @@ dates, and what each idea in the search buys. With `--keep`, databases in that f
 import argparse
 import gc
 import random
-import statistics
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -33,6 +32,8 @@ from transit.routing.tuning import Tuning
 
 _WINDOWS = {"one departure": 0, "one hour": 3600}
 _TRIPS_FOR_KINDS, _DATES = 150, 30
+_TRIPS_PER_TURN = 100  # so many that a rider finds little of the last one's trips in the processor's caches
+_Riders = dict[str, Callable[[int, Trip], dict[str, Any]]]  # by name: the keywords for a trip of some number
 _UNGUIDED = {"time_bound": False, "transfer_bound": False, "last_ride": False, "labels_per_turn": 0}
 _IDEAS = {
     "No heuristic, no elimination": Tuning(**_UNGUIDED, elimination=False),
@@ -119,10 +120,14 @@ def kinds_of_query(town: Town) -> dict[str, str]:
 
 
 def report_riders(town: Town, seed: int) -> None:
-    """The first pass makes the tables. The second has other trips and newly drawn settings."""
+    """The first pass makes the tables. The second has other trips and newly drawn settings.
+
+    Default and own settings take turns of some trips each. Other dates come last, since they would push the
+    default's tables out of memory.
+    """
     chance = random.Random(seed)
 
-    def own_settings(turn: int, trip: Trip) -> dict[str, Any]:
+    def own_settings(number: int, trip: Trip) -> dict[str, Any]:
         return {
             "time": trip.time,
             "walk_speed": chance.uniform(0.8, 2),
@@ -131,32 +136,38 @@ def report_riders(town: Town, seed: int) -> None:
             "modes": chance.sample(["bus", "subway", "rail", "tram", "ferry"], chance.randint(3, 5)),
         }
 
-    riders: dict[str, Callable[[int, Trip], dict[str, Any]]] = {
-        "Default settings": lambda turn, trip: {"time": trip.time},
+    on_one_date: _Riders = {
+        "Default settings": lambda number, trip: {"time": trip.time},
         "Own speed, change time, limit and modes": own_settings,
-        f"{_DATES} dates in turn": lambda turn, trip: {"time": trip.time - timedelta(turn % _DATES - 10)},
     }
-
-    def mean_time(trips: Sequence[Trip], keywords: Callable[[int, Trip], dict[str, Any]]) -> float:
-        gc.collect()  # A full collection that fell within one pass would add a fifth to its mean.
-        return statistics.mean(
-            timed(town.planner.plan, trip.origin, trip.destination, window=0, **keywords(turn, trip))[0]
-            for turn, trip in enumerate(trips)
-        )
-
+    on_many_dates: _Riders = {
+        f"{_DATES} dates in turn": lambda number, trip: {"time": trip.time - timedelta(number % _DATES - 10)}
+    }
     return_trips = [Trip(trip.destination, trip.origin, trip.time) for trip in town.trips]
     rows, usual = [], 0.0
-    for name, keywords in riders.items():
-        first, second = mean_time(return_trips, keywords), mean_time(town.trips, keywords)
-        usual = usual or second
-        rows.append(
-            [name, f"{first:.1f}", f"{second:.2f}", f"{second / usual:.1f}×", f"{megabytes('VmRSS'):.0f}"]
-        )
+    for riders in (on_one_date, on_many_dates):
+        passes = [_mean_times(town.planner, trips, riders) for trips in (return_trips, town.trips)]
+        for name, first, second in zip(riders, *passes, strict=True):
+            usual = usual or second
+            rows.append(
+                [name, f"{first:.1f}", f"{second:.2f}", f"{second / usual:.2f}×", f"{megabytes('VmRSS'):.0f}"]
+            )
     print_markdown(
         f"Riders on {town.name}, one departure. Mean milliseconds.",
         ["Riders", "Making tables", "Then", "Ratio", "MB in this process"],
         rows,
     )
+
+
+def _mean_times(planner: Planner, trips: Sequence[Trip], riders: _Riders) -> list[float]:
+    gc.collect()  # A full collection that fell within one pass would add a fifth to its mean.
+    totals = dict.fromkeys(riders, 0.0)
+    for first in range(0, len(trips), _TRIPS_PER_TURN):
+        for name, keywords in riders.items():
+            for number, trip in enumerate(trips[first : first + _TRIPS_PER_TURN], first):
+                ends = trip.origin, trip.destination
+                totals[name] += timed(planner.plan, *ends, window=0, **keywords(number, trip))[0]
+    return [total / len(trips) for total in totals.values()]
 
 
 def report_ideas(town: Town) -> None:

@@ -31,7 +31,7 @@ from transit.streets.map.mapped_stops import MappedStops
 from transit.streets.walks import Walks, WalksByProfile
 
 _SETTINGS_KEPT = 16
-_FILTERS_KEPT = 32
+_FILTERS_KEPT = 64
 _HUBS_KEPT, _HUB_WALK_STEP = 64, 250
 _FAST_MODES = {MODES.index("rail"), MODES.index("subway")}  # Without these, journeys take far longer.
 _USUAL_WALK = 500  # metres; the table for a walk twice as long is four times as big

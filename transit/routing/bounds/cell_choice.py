@@ -20,7 +20,7 @@ _TRANSFERS_BYTES = 4_000_000  # A query counts the last transfers itself, so the
 _TABLE_WORK = 560_000_000  # cells times calls and changes
 _FEWEST_BLOCKS = 3  # of cells, whatever those limits say
 _CALLS_PER_CHANGE = 6  # Changes weigh more: where most stops are a walk apart, finer cells tell little.
-_COARSER = 8  # Live data, filters and quick riders need many tables, so theirs merge this many cells.
+_COARSER = 8  # Live data and filters need many tables, so theirs merge this many cells.
 _NEARBY_CELL, _MOST_NEARBY_BLOCKS = 96, 64  # Each such block takes up to a third of a second.
 # A table of real journeys takes a pass over all events, with a row of cells for each change and a few more.
 _PASS_WORK, _ROWS_PER_CALL = 12_000_000_000, 4  # That is two or three seconds.

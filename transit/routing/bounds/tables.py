@@ -118,10 +118,11 @@ class BoundTables:
     def _make(self, key: BoundsKey) -> Tables:
         schedule, settings, choice = key.schedule, key.changes_into.settings, self._cells
         timeline = schedule.timelines[key.backward]
-        is_usual = bool(schedule.key) and key.filters == NO_FILTERS and settings.min_transfer > 0
+        is_usual = bool(schedule.key) and key.filters == NO_FILTERS
         for_waits = nearby = None
         if is_usual and schedule.date:
-            for_waits, nearby = choice.for_waits(timeline, key.changes, _start_of_date(key)), choice.nearby
+            for_waits = choice.for_waits(timeline, key.changes, _start_of_date(key))
+            nearby = choice.nearby if settings.min_transfer else None  # too large to make for every class
         # Beside a table of real journeys, finer cells in the others would tell no more.
         cells = choice.usual if is_usual and not for_waits else choice.coarse
         timed = Relaxed(timeline, key.allowed, key.changes_into, least_hops(timeline), SECONDS)
