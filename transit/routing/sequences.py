@@ -7,8 +7,16 @@ import numpy as np
 from transit.base.arrays import NONE
 from transit.compiled.frontiers import TALLY, Heap
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import Bounds
-from transit.routing.kernels.sequence_records import LABEL, PROGRESS, SEQUENCE, STEP, StopLabels, Surplus
+from transit.routing.bounds.spreading import LayerBounds
+from transit.routing.kernels.sequence_records import (
+    ABOARD,
+    LABEL,
+    PROGRESS,
+    SEQUENCE,
+    STEP,
+    StopLabels,
+    Surplus,
+)
 from transit.routing.kernels.sequences import WORK_PER_LABEL, WORK_PER_STEP, SequenceSearch, next_sequence
 from transit.routing.raw import RawRide
 from transit.routing.searcher import Searcher
@@ -21,14 +29,15 @@ _USUAL_WAYS = 5  # The work before the first way is worth so many, and those aft
 # The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
 _GREEDS = np.array([1, 1.08, 1.15, 1.22, 1.3, 1.38, 1.5, 1.7])
 _LONGER_RIDES_PER_WAY = 3  # Longer forms of a way are many and seldom of use.
-_MOST_SEATED_RUNS = 64
+_MOST_STAYING_ABOARD = 64
 _SPARE_STEPS = 8
 
 
 class Sequences:
-    def __init__(self, searcher: Searcher, bounds: Bounds, route_count: int, ways: int) -> None:
+    def __init__(self, searcher: Searcher, bounds: LayerBounds, route_count: int, ways: int) -> None:
         """`bounds` are on the cost still to come. The work grows with the `ways` that are wanted."""
-        request, stop_count = searcher.request, searcher.inputs.stop_count()
+        request, sides_of_via = searcher.request, 2 if searcher.request.filters.via else 1
+        stop_count = sides_of_via * searcher.inputs.stop_count()
         lanes, time = len(searcher.inputs.timeline.route), searcher.search_time(request.time)
         slowness = sqrt(max(1, len(searcher.inputs.allowed) / _CALLS_IN_CACHE))
         work = int(_WORK_PER_WAY * (_USUAL_WAYS + ways**2 / _USUAL_WAYS) / slowness)
@@ -55,7 +64,7 @@ class Sequences:
             last_taken=np.full(2 * stop_count, NONE, np.int32),
             ready=StopLabels.empty(stop_count),
             alighted=StopLabels.empty(stop_count),
-            seated=np.empty(_MOST_SEATED_RUNS, LABEL),
+            aboard=np.empty(sides_of_via * _MOST_STAYING_ABOARD, ABOARD),
             first_boarding=np.full(lanes, NONE, np.int32),
             lanes=np.empty(lanes + 1, np.int32),
             by_route=np.full(route_count, np.inf),

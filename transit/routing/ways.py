@@ -109,7 +109,7 @@ class _WaySearch:
     ) -> None:  # fmt: skip
         self._searcher, self._catalog, self._guide, self._direct = searcher, catalog, guide, direct
         self._request, self._count, self._place = searcher.request, count, catalog.network.stops.place
-        self._sequences = Sequences(searcher, guide.bounds.to_end, len(catalog.network.routes.id), count)
+        self._sequences = Sequences(searcher, guide.bounds, len(catalog.network.routes.id), count)
         self._journeys_left, self._longer_left = _JOURNEYS_PER_WAY * count, _LONGER_FORMS_PER_WAY * count
         self._order, self._least = numbers(), self._total(best)
         self._waiting: list[_Node] = []

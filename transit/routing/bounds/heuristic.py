@@ -75,8 +75,8 @@ class Heuristic:
             return LayerBounds(to_end, to_end)
         # What lies beyond a gate is no walk.
         of_stops = StopBounds.of(timed.by_via.of_stops.destination, pricing._replace(last_walk=1))
-        if must_solve and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
-            of_stops = of_stops._replace(solved=self._solve_to(gates.stop, gates.cost, weights, hop, NEVER))
+        if most and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
+            of_stops = of_stops._replace(solved=self._solve_to(gates.stop, gates.cost, weights, hop, most))
         return LayerBounds(to_end, Bounds.of(self._inputs, of_stops, 0, hop, weights.riding))
 
     def least_seconds(self) -> int:

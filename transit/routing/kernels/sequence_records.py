@@ -10,12 +10,21 @@ from transit.graph.transfer_rules import NEVER
 
 LABEL = np.dtype(
     [
-        ("stop", np.int32),
+        ("at", np.int32),  # a stop, plus the number of stops for a rider who is yet to pass the `via`
         ("time", np.int32),
         ("surplus", np.float64),
         ("to_come", np.float64),  # a bound on the rest of the journey's cost
         ("sequence", np.int32),
         ("rival", np.int32),  # the label that was taken at the same stop before
+    ]
+)
+# A rider who goes on without boarding: seated onto another run, or past the `via`.
+ABOARD = np.dtype(
+    [
+        ("call", np.int32),
+        ("run", np.int32),
+        ("surplus", np.float64),
+        ("offset", np.int64),  # what the rider's labels add to a stop
     ]
 )
 SEQUENCE = np.dtype(
@@ -67,7 +76,7 @@ class Surplus(NamedTuple):
 
 @compiled_methods
 class StopLabels(NamedTuple):
-    """At most one label for each stop. It is empty between steps."""
+    """At most one label for each stop, numbered as in `LABEL.at`. It is empty between steps."""
 
     time: Ints  # by stop; NEVER if it has no label
     surplus: Floats
@@ -94,7 +103,7 @@ class StopLabels(NamedTuple):
 @inline
 def swap_labels(one: Any, other: Any) -> None:
     """They are of one sequence, and neither has a rival yet."""
-    one.stop, other.stop = other.stop, one.stop
+    one.at, other.at = other.at, one.at
     one.time, other.time = other.time, one.time
     one.surplus, other.surplus = other.surplus, one.surplus
     one.to_come, other.to_come = other.to_come, one.to_come

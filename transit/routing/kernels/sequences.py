@@ -17,6 +17,8 @@ Greed
 Dominance
     A label is dropped if its stop was reached as soon and as cheaply by the same sequence, or by a shorter
     one that begins alike. Whatever followed would be a longer form of a cheaper way.
+Via
+    Each stop counts as two: for riders who have passed the `via`, and for those who are yet to.
 """
 
 from typing import Any, NamedTuple
@@ -31,7 +33,14 @@ from transit.graph.changes import changes_from, general_terms, least_seconds
 from transit.graph.departure_slots import wait_between
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, alighted_bound, ready_bound
+from transit.routing.bounds.spreading import (
+    Bound,
+    Bounds,
+    LayerBounds,
+    aboard_bound,
+    alighted_bound,
+    ready_bound,
+)
 from transit.routing.kernels.end_costs import EndCosts, surcharge
 from transit.routing.kernels.search_input import SearchInput
 from transit.routing.kernels.sequence_records import StopLabels, Surplus, swap_labels
@@ -56,7 +65,7 @@ class _Bound(NamedTuple):
 @compiled_methods
 class SequenceSearch(NamedTuple):
     inputs: SearchInput
-    bounds: Bounds
+    bounds: LayerBounds
     weights: Surplus
     end_costs: EndCosts
     end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
@@ -72,7 +81,7 @@ class SequenceSearch(NamedTuple):
     last_taken: Ints  # a label or NONE: by stop when alighted, then by stop when ready
     ready: StopLabels
     alighted: StopLabels
-    seated: NDArray[Any]  # of LABEL, with a run in place of the stop: those that a rider stays seated onto
+    aboard: NDArray[Any]  # of ABOARD
     first_boarding: Ints  # by lane: the first call where a rider is ready; NONE between steps
     lanes: Ints  # those that have one
     by_route: Floats  # the least estimate for taking each route next; infinite between steps
@@ -136,8 +145,32 @@ def _start(search: SequenceSearch) -> None:
     for start in range(len(inputs.start_stop)):
         walk = inputs.start_walk[start]
         cost = walk * search.weights.walking + surcharge(search.end_costs.start_surcharge, start)
-        search.ready.offer(inputs.start_stop[start], search.time + walk, cost)
+        at = _arriving(search, inputs.start_stop[start], _first_offset(search))
+        search.ready.offer(at, search.time + walk, cost)
     _queue_labels(search, _CHOOSE, _EMPTY)
+
+
+@inline
+def _first_offset(search: SequenceSearch) -> int:
+    return search.inputs.stop_count() if search.inputs.first_layer else 0
+
+
+@inline
+def _stop_and_offset(search: SequenceSearch, at: int) -> tuple[int, int]:
+    """The two parts of `LABEL.at`."""
+    offset = search.inputs.stop_count() if at >= search.inputs.stop_count() else 0
+    return at - offset, offset
+
+
+@inline
+def _arriving(search: SequenceSearch, stop: int, offset: int) -> int:
+    """The `LABEL.at` of a rider who comes to a stop."""
+    return stop + offset if offset and not search.inputs.via[stop] else stop
+
+
+@inline
+def _bounds_for(search: SequenceSearch, offset: int) -> Bounds:
+    return search.bounds.by_via if offset else search.bounds.to_end
 
 
 @inline
@@ -226,9 +259,11 @@ def _queue_labels(search: SequenceSearch, kind: int, sequence: int) -> None:
     by_stop, transfers = (search.alighted, rides - 1) if kind == _CHANGE else (search.ready, rides)
     first = end = progress.labels
     for slot in range(by_stop.used[0] if rides == 0 or not _is_spent(search) else 0):
-        stop, label = by_stop.stops[slot], search.labels[end]
-        bound = alighted_bound(search.bounds, stop) if kind == _CHANGE else ready_bound(search.bounds, stop)
-        label.stop, label.time, label.surplus = stop, by_stop.time[stop], by_stop.surplus[stop]
+        at, label = by_stop.stops[slot], search.labels[end]
+        stop, offset = _stop_and_offset(search, at)
+        bounds = _bounds_for(search, offset)
+        bound = alighted_bound(bounds, stop) if kind == _CHANGE else ready_bound(bounds, stop)
+        label.at, label.time, label.surplus = at, by_stop.time[at], by_stop.surplus[at]
         label.to_come, label.sequence = bound.cost, sequence
         end += _can_end(search, label.time, transfers, bound)
     progress.labels = end
@@ -251,7 +286,7 @@ def _take_band(search: SequenceSearch, step: Any) -> int:
             swap_labels(labels[row], labels[rest])
             rest += 1
     for row in range(step.first_label, rest):
-        list_row = labels[row].stop + (len(search.ready.time) if step.kind == _CHOOSE else 0)
+        list_row = labels[row].at + (len(search.ready.time) if step.kind == _CHOOSE else 0)
         if not _is_beaten(search, labels[row], search.last_taken[list_row]):
             swap_labels(labels[row], labels[band_end])
             labels[band_end].rival, search.last_taken[list_row] = search.last_taken[list_row], band_end
@@ -263,15 +298,14 @@ def _take_band(search: SequenceSearch, step: Any) -> int:
 @inline
 def _is_beaten(search: SequenceSearch, label: Any, row: int) -> bool:
     """`row` is the last label that was taken at its stop."""
-    own, has_via = search.sequences[label.sequence], search.inputs.first_layer > 0
+    own = search.sequences[label.sequence]
     while row != NONE:
         rival = search.labels[row]
         search.progress[0].work_left -= 1
         if rival.time <= label.time and rival.surplus <= label.surplus:
             other = search.sequences[rival.sequence]
             begins_alike = rival.sequence == _EMPTY or other.first_route == own.first_route
-            # The way to a `via` may be a detour.
-            if rival.sequence == label.sequence or (begins_alike and other.rides < own.rides and not has_via):
+            if rival.sequence == label.sequence or (begins_alike and other.rides < own.rides):
                 return True
         row = rival.rival + 0
     return False
@@ -298,17 +332,18 @@ def _followed_by(search: SequenceSearch, parent: int, route: int) -> int:
 @inline
 def _ride(search: SequenceSearch, step: Any) -> None:
     """Expand RIDE: fill `alighted` with where the route takes a rider, who may end there or change."""
-    timeline, seated = search.inputs.timeline, 0
+    timeline, aboard = search.inputs.timeline, 0
     search.progress[0].longer_left -= _leads_to_longer_form(search, search.sequences[step.sequence])
     sequence = _followed_by(search, step.sequence, step.route)
     for lane in search.lanes[: _find_boardings(search, step)]:
         call, search.first_boarding[lane] = search.first_boarding[lane], NONE
-        seated = _ride_lane(search, call, timeline.first_run[lane + 1], np.inf, seated)
+        for offset in range(0, len(search.ready.time), search.inputs.stop_count()):
+            aboard = _ride_lane(search, call, timeline.first_run[lane + 1], np.inf, offset, aboard)
     search.ready.remove_all()
     followed = 0
-    while followed < seated:
-        run, surplus = search.seated[followed].stop, search.seated[followed].surplus
-        seated = _ride_lane(search, timeline.first_call[timeline.run_lane[run]], run, surplus, seated)
+    while followed < aboard:
+        rider = search.aboard[followed]
+        aboard = _ride_lane(search, rider.call, rider.run, rider.surplus, rider.offset, aboard)
         followed += 1
     _queue(search, _END, sequence, step.end_label, step.end_label, _Bound(_least_ending(search), 0.0))
     if search.sequences[sequence].rides < search.inputs.width:
@@ -321,8 +356,9 @@ def _find_boardings(search: SequenceSearch, step: Any) -> int:
     """Fill `ready` with the step's labels, and `lanes` with those of its route there. Returns how many."""
     timeline, count = search.inputs.timeline, 0
     for label in search.labels[step.first_label : step.end_label]:
-        search.ready.offer(label.stop, label.time, label.surplus)
-        first, end = timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]
+        search.ready.offer(label.at, label.time, label.surplus)
+        stop, _ = _stop_and_offset(search, label.at)
+        first, end = timeline.first_visit[stop], timeline.first_visit[stop + 1]
         search.progress[0].work_left -= end - first
         for call in timeline.visit[first:end]:
             lane = timeline.lane[call]
@@ -334,10 +370,12 @@ def _find_boardings(search: SequenceSearch, step: Any) -> int:
 
 
 @subroutine
-def _ride_lane(search: SequenceSearch, from_call: int, run: int, surplus: float, seated: int) -> int:
+def _ride_lane(
+    search: SequenceSearch, from_call: int, run: int, surplus: float, offset: int, aboard: int
+) -> int:
     """Ride from a call on `run`, which is past its lane's last for a rider who has yet to board.
 
-    `seated` counts the rows of `search.seated`, and is returned with those that this lane adds.
+    `aboard` counts the rows of `search.aboard`, and is returned with those that this lane adds.
     """
     inputs, timeline, ready = search.inputs, search.inputs.timeline, search.ready
     lane = timeline.lane[from_call]
@@ -345,38 +383,41 @@ def _ride_lane(search: SequenceSearch, from_call: int, run: int, surplus: float,
     first_run, end_run = timeline.first_run[lane], timeline.first_run[lane + 1]
     search.progress[0].work_left -= end_call - from_call
     for call in range(from_call, end_call):
-        stop, position = timeline.stop[call], call - first_call
+        at, position = timeline.stop[call] + offset, call - first_call
+        if offset and inputs.via[at - offset] and run < end_run:
+            aboard = _stay_aboard(search, call, run, surplus, 0, aboard)
+            run, surplus = end_run, np.inf
         if run < end_run and position > 0:
             arrival = timeline.arrival(run, position)
             surplus += (arrival - timeline.departure(run, position - 1)) * search.weights.riding
             if inputs.allowed[call] & ALIGHT and arrival <= search.deadline:
-                search.alighted.offer(stop, arrival, surplus)
-        if inputs.allowed[call] & BOARD and ready.time[stop] < NEVER:
-            time = ready.time[stop]
+                search.alighted.offer(at, arrival, surplus)
+        if inputs.allowed[call] & BOARD and ready.time[at] < NEVER:
+            time = ready.time[at]
             if run == end_run or (run > first_run and timeline.departure(run - 1, position) >= time):
                 run = timeline.first_leaving(call, time, first_run, run)
-            if ready.surplus[stop] < surplus and timeline.departure(end_run - 1, position) >= time:
-                surplus = ready.surplus[stop]
+            if ready.surplus[at] < surplus and timeline.departure(end_run - 1, position) >= time:
+                surplus = ready.surplus[at]
     for link in range(timeline.first_link[run], timeline.first_link[min(run + _RUNS_FOLLOWED, end_run)]):
+        onward = timeline.link_run[link]
         if timeline.link_seated[link]:
-            seated = _stay_seated(search, timeline.link_run[link], surplus, seated)
-    return seated
+            call = timeline.first_call[timeline.run_lane[onward]]
+            aboard = _stay_aboard(search, call, onward, surplus, offset, aboard)
+    return aboard
 
 
 @inline
-def _stay_seated(search: SequenceSearch, run: int, surplus: float, seated: int) -> int:
-    timeline = search.inputs.timeline
-    is_new = (
-        seated < len(search.seated)
-        and search.inputs.allowed[timeline.first_call[timeline.run_lane[run]]] & RIDE != 0
-    )
-    for row in range(seated):
-        other = search.seated[row]
-        if timeline.run_lane[other.stop] == timeline.run_lane[run] and other.stop <= run:
+def _stay_aboard(
+    search: SequenceSearch, call: int, run: int, surplus: float, offset: int, aboard: int
+) -> int:
+    is_new = aboard < len(search.aboard) and search.inputs.allowed[call] & RIDE != 0
+    for other in search.aboard[:aboard]:
+        if other.call == call and other.offset == offset and other.run <= run:
             other.surplus, is_new = min(other.surplus, surplus), False
     if is_new:
-        search.seated[seated].stop, search.seated[seated].surplus = run, surplus
-    return seated + is_new
+        rider = search.aboard[aboard]
+        rider.call, rider.run, rider.surplus, rider.offset = call, run, surplus, offset
+    return aboard + is_new
 
 
 @inline
@@ -396,14 +437,16 @@ def _change(search: SequenceSearch, step: Any) -> None:
     """Expand CHANGE: make each change, in the least time that any two runs need for it."""
     changes, weights = search.inputs.changes, search.weights
     for label in search.labels[step.first_label : _take_band(search, step)]:
-        for change in changes_from(changes, label.stop):
+        stop, offset = _stop_and_offset(search, label.at)
+        for change in changes_from(changes, stop):
             search.progress[0].work_left -= _WORK_PER_CHANGE
             terms = general_terms(changes, change)
             seconds = least_seconds(changes, change, terms)
             if seconds < NEVER:
                 walk = min(terms.walk, seconds)
                 cost = weights.transfer + walk * weights.walking + (seconds - walk) * weights.waiting
-                search.ready.offer(changes.to_stop[change], label.time + seconds, label.surplus + cost)
+                at = _arriving(search, changes.to_stop[change], offset)
+                search.ready.offer(at, label.time + seconds, label.surplus + cost)
     _queue_labels(search, _CHOOSE, step.sequence)
 
 
@@ -414,12 +457,14 @@ def _choose(search: SequenceSearch, step: Any) -> None:
     transfers = search.sequences[step.sequence].rides + 0
     for label in search.labels[step.first_label : band_end]:
         wait = wait_between(timeline.slots, label.time, search.deadline)
-        for visit in range(timeline.first_visit[label.stop], timeline.first_visit[label.stop + 1]):
+        stop, offset = _stop_and_offset(search, label.at)
+        bounds = _bounds_for(search, offset)
+        for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
             search.progress[0].work_left -= _WORK_PER_VISIT
             call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
             if soonest == NEVER or not search.inputs.allowed[call] & BOARD:
                 continue
-            route, to_come = timeline.route[timeline.lane[call]], aboard_bound(search.bounds, call + 1)
+            route, to_come = timeline.route[timeline.lane[call]], aboard_bound(bounds, call + 1)
             if _estimate_aboard(search, label, soonest, transfers, to_come) >= search.by_route[route]:
                 continue
             estimate = _estimate_aboard(search, label, _next_arrival(search, label, call), transfers, to_come)
