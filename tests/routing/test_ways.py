@@ -159,6 +159,44 @@ def test_a_way_with_no_change_is_listed_if_it_costs_a_quarter_more_at_most(minut
     assert names(ways(text, count=3)) == ["a1 a2", "b1 b2", last]
 
 
+@pytest.mark.parametrize("query", [{}, {"time": "10:30", "arrive_by": True}])
+def test_cheaper_routes_that_miss_the_via_do_not_use_up_the_work(query):
+    decoys = "".join(
+        f"to{line}  Pier 08:0{line}  Ash 08:{10 + line}\nfrom{line}  Ash 08:{20 + line}  Zoo 08:{30 + line}\n"
+        for line in range(8)
+    )
+    text = """
+        quick   Pier 08:00  Mill 08:20  Zoo 09:00
+        passes  Pier 07:58  Mill 08:25  Birch 08:40
+        on      Birch 08:45  Zoo 09:10
+    """
+    assert names(ways(decoys + text, via="Mill", count=2, horizon=14_400, **query)) == ["quick", "passes on"]
+
+
+@pytest.mark.parametrize("arrive_by", [False, True])
+def test_with_a_via_the_lines_that_pass_it_are_interchangeable(arrive_by):
+    text = (
+        runs("two", 360, 720, 12, Pier=0, Mill=10, Fork=20)
+        + runs("three", 366, 720, 12, Pier=0, Mill=10, Fork=20)
+        + runs("express", 363, 720, 6, Pier=0, Fork=19)
+        + runs("red", 360, 720, 4, Fork=0, Zoo=10)
+        + runs("blue", 362, 720, 4, Fork=0, Zoo=10)
+    )
+    answer = ways(text, via="Mill", arrive_by=arrive_by)
+    assert names(answer) == ["three/two blue/red"]
+    assert answer.ways[0].headway == 360
+
+
+@pytest.mark.parametrize("arrive_by", [False, True])
+def test_a_ride_round_a_loop_to_pass_the_via_counts_only_such_rides(arrive_by):
+    loops = "".join(
+        f"loop  Pier {hour}:00  Zoo {hour}:05  Mill {hour}:10  Pier {hour}:15  Zoo {hour}:20\n"
+        for hour in range(6, 12)
+    )
+    [way] = ways(loops, via="Mill", arrive_by=arrive_by, max_transfers=0).ways
+    assert (way.headway, way.duration) == (3600, 1200)
+
+
 class Town:
     """Lines with regular runs between stops that are too far apart to walk, and every journey on them."""
 
@@ -180,7 +218,7 @@ class Town:
                     (f"L{line}", {stop: 60 * (start + at) for stop, at in zip(path, minutes, strict=True)})
                 )
 
-    def cheapest_by_sequence(self, time):
+    def cheapest_by_sequence(self, time, via="Zoo"):
         """{routes: (total, duration)} of the journeys with up to three rides that pass no stop twice."""
         found = {}
 
@@ -195,7 +233,7 @@ class Town:
                     if stop in path:
                         break
                     path.append(stop)
-                    if stop == "Zoo":
+                    if stop == "Zoo" and via in path:
                         total = (start - time) / 2 + calls[stop] - start + 300 * len(routes)
                         found[own] = min(found.get(own, (total + 1,)), (total, calls[stop] - start))
                     elif len(own) < 3:
@@ -231,15 +269,32 @@ def is_within(lines, routes):
     return all(any(route in own for route in rest) for own in lines)
 
 
+def lines_of(way):
+    return [{route.short_name for route in own} for own in way.alternatives]
+
+
 @each_seed(25)
 def test_a_plain_enumeration_finds_no_cheaper_way_that_is_missing(seed):
     town = Town(seed)
     found = town.cheapest_by_sequence(7 * 3600 + 1800)
     listed = ways(town.text, "07:30", max_transfers=2, horizon=20_000).ways
-    lines = [[{route.short_name for route in own} for own in way.alternatives] for way in listed]
-    for way, own in zip(listed, lines, strict=True):
+    for way in listed:
         assert way.journey.cost.total == found[tuple(route.short_name for route in way.routes)][0]
-        assert way.headway == pytest.approx(max(map(town.usual_gap, rides(way.journey), own)), rel=0.35)
+        gaps = map(town.usual_gap, rides(way.journey), lines_of(way))
+        assert way.headway == pytest.approx(max(gaps), rel=0.35)
+    check_that_none_is_missing(listed, found)
+
+
+@each_seed(25)
+@pytest.mark.parametrize("via", ["Ash", "Birch"])
+def test_a_plain_enumeration_finds_no_cheaper_way_by_a_via_that_is_missing(seed, via):
+    town = Town(seed)
+    listed = ways(town.text, "07:30", max_transfers=2, horizon=20_000, via=via).ways
+    check_that_none_is_missing(listed, town.cheapest_by_sequence(7 * 3600 + 1800, via))
+
+
+def check_that_none_is_missing(listed, found):
+    lines = list(map(lines_of, listed))
     dearest = listed[-1].journey.cost.total if len(listed) == 5 else float("inf")
     for routes, (total, _) in found.items():
         if total < dearest and not any(len(own) == len(routes) and is_within(own, routes) for own in lines):

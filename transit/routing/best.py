@@ -49,6 +49,8 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
         if cheapest := searcher.cheapest(time, time + request.horizon, *guide, ceiling, most_labels=labels):
             return cheapest, guide
         assert labels
+        if not exact_up_to and (exact_up_to := _cost_to_solve_for(searcher, earliest.found, time)):
+            bounds = _bounds(searcher, weights, exact_up_to)
         lower = list(islice(ceilings, spans))
         ceiling, attempts_left = min([ceiling, *lower]), attempts_left - 1 if len(lower) == spans else 0
         spans *= 2

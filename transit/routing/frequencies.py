@@ -41,6 +41,14 @@ class _Service(NamedTuple):
     usual_gap: int  # 0 if no other ride follows
 
 
+class _Role(NamedTuple):
+    """What the rest of a journey asks of a ride."""
+
+    stays_on: bool  # The rider is aboard before it,
+    stays_after: bool  # and after it.
+    passes_via: bool  # It is the first that does.
+
+
 def stops_in_sight(catalog: Catalog, stop: int) -> Ints:
     """The stops among which a rider who waits at `stop` can take whatever comes first."""
     stops = catalog.network.stops
@@ -60,13 +68,20 @@ class WayCounter:
 
     def __init__(self, searcher: Searcher, catalog: Catalog) -> None:
         self._searcher, self._catalog = searcher, catalog
-        self._services: dict[tuple[int, ...], _Service] = {}
+        self._services: dict[tuple[int, int, int, _Role], _Service] = {}
 
     def count(self, journey: RawJourney) -> RawWay:
         """The way that a journey takes, with its headway, duration and end counted from the timetable."""
         rides, searcher = journey.rides, self._searcher
-        stays = [*(ride.stay_seated or ride.same_vehicle for ride in rides), False]
-        services = list(map(self._service_for, rides, stays, stays[1:]))
+        stays, via = (
+            [*(ride.stay_seated or ride.same_vehicle for ride in rides), False],
+            searcher.request.filters.via,
+        )
+        by_via = next(ride for ride in rides if ride.calls_at_any(via)) if via else None
+        services = [
+            self._service_for(ride, _Role(stays[at], stays[at + 1], ride is by_via))
+            for at, ride in enumerate(rides)
+        ]
         chances = _chances(rides, services)
         count, near = keep_until_long_gap(chances)
         access = rides[0].departure - journey.departure
@@ -81,21 +96,18 @@ class WayCounter:
             until=until if count == 1 or until < searcher.request.time + _ALL_DAY else None,
         )
 
-    def _service_for(self, ride: RawRide, stays_on: bool, stays_after: bool) -> _Service:
-        key = ride.number, ride.board, ride.alight, stays_on, stays_after
+    def _service_for(self, ride: RawRide, role: _Role) -> _Service:
+        key = ride.number, ride.board, ride.alight, role
         if key not in self._services:
-            self._services[key] = _service(self._searcher, self._catalog, ride, stays_on, stays_after)
+            self._services[key] = _service(self._searcher, self._catalog, ride, role)
         return self._services[key]
 
 
-def _service(
-    searcher: Searcher, catalog: Catalog, ride: RawRide, stays_on: bool, stays_after: bool
-) -> _Service:
-    """`stays_on` and `stays_after` say that the rider is aboard before the ride, and after it."""
+def _service(searcher: Searcher, catalog: Catalog, ride: RawRide, role: _Role) -> _Service:
     time = ride.departure - searcher.schedule.epoch
-    table = _rides_like(searcher, catalog, ride, time, stays_on, stays_after)
+    table = _rides_like(searcher, catalog, ride, time, role)
     request, routes = searcher.request, np.empty(len(table), np.int64)
-    with_others = not (stays_on or stays_after or request.filters.via)
+    with_others = not (role.stays_on or role.stays_after)
     count, route_count, time = keep_interchangeable(
         table, ride.number, time, with_others, request.arrive_by, routes
     )
@@ -118,17 +130,16 @@ def _mark_copies(searcher: Searcher, catalog: Catalog, table: Longs) -> None:
             table[row + 1, RUN] = NONE
 
 
-def _rides_like(
-    searcher: Searcher, catalog: Catalog, ride: RawRide, time: int, stays_on: bool, stays_after: bool
-) -> Longs:
+def _rides_like(searcher: Searcher, catalog: Catalog, ride: RawRide, time: int, role: _Role) -> Longs:
     """The rides from the same stop to the same place, by departure, as the forward timeline has them."""
     inputs, place = searcher.inputs, catalog.network.stops.place
     starts, ends = stops_in_sight(catalog, ride.from_stop), catalog.members[place.item(ride.to_stop)]
     first, last = time - 2 * LONGEST_GAP, time + _ALL_DAY + 2 * LONGEST_GAP + ride.arrival - ride.departure
+    stays_on, stays_after, by_via = role
     if inputs.backward:
         starts, ends, stays_on, stays_after, first, last = ends, starts, stays_after, stays_on, -last, -first
     to_board, to_alight = RIDE if stays_on else BOARD, RIDE if stays_after else ALIGHT
-    return rides_between(inputs, starts, ends, to_board, to_alight, first, last)
+    return rides_between(inputs, starts, ends, to_board, to_alight, by_via, first, last)
 
 
 def _chances(rides: list[RawRide], services: list[_Service]) -> Longs:

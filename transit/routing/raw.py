@@ -1,6 +1,6 @@
 """What routing hands back: plain records of rows and moments, which `transit.answers` puts into words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,6 +63,10 @@ class RawRide(Struct):
     def run_id(self) -> tuple[str, int, int]:
         run = self.run
         return run.trip_id, run.day, run.start
+
+    def calls_at_any(self, stops: Iterable[int]) -> bool:
+        """Its first and last stop count."""
+        return not set(self.run.stops[self.board : self.alight + 1].tolist()).isdisjoint(stops)
 
 
 @dataclass(slots=True)

@@ -137,11 +137,8 @@ class Variants:
         return variant
 
     def _passes_via(self, journey: RawJourney) -> bool:
-        via = set(self._request.filters.via)
-        return not via or any(
-            not via.isdisjoint(ride.run.stops[ride.board : ride.alight + 1].tolist())
-            for ride in journey.rides
-        )
+        via = self._request.filters.via
+        return not via or any(ride.calls_at_any(via) for ride in journey.rides)
 
 
 def _index_of(journey: RawJourney, ride: RawRide) -> int:

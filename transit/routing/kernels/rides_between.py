@@ -29,11 +29,12 @@ class _Span(NamedTuple):
 @allocating_kernel
 def rides_between(
     search_input: SearchInput, from_stops: Ints, to_stops: Ints, to_board: int, to_alight: int,
-    first: int, last: int,
+    by_via: bool, first: int, last: int,
 ) -> Longs:  # fmt: skip
     """The rides that leave from `first` to `last`, by departure, as the forward timeline has them.
 
     The arguments are as the search runs. `to_board` and `to_alight` are what the rider must be allowed.
+    With `by_via`, only the rides that pass the `via` count.
     """
     inputs, spans, count = by_reference(search_input), [_Span(0, 0, 0, 0)][:0], 0
     timeline = inputs.timeline
@@ -41,7 +42,7 @@ def rides_between(
         for call in timeline.visit[timeline.first_visit[stop] : timeline.first_visit[stop + 1]]:
             if not inputs.allowed[call] & to_board:
                 continue
-            end_call = _end_of_ride(inputs, call, from_stops, to_stops, to_board, to_alight)
+            end_call = _end_of_ride(inputs, call, from_stops, to_stops, to_board, to_alight, by_via)
             if end_call != NONE:
                 lane = timeline.lane[call]
                 runs = timeline.first_run[lane] + 0, timeline.first_run[lane + 1] + 0
@@ -78,14 +79,18 @@ def _merge(inputs: SearchInput, span: _Span, rides: Longs, count: int) -> int:
 
 @inline
 def _end_of_ride(
-    inputs: SearchInput, call: int, from_stops: Ints, to_stops: Ints, to_board: int, to_alight: int
-) -> int:
-    """The first later call at `to_stops`. NONE if there is none, or a later boarding comes first."""
-    timeline = inputs.timeline
+    inputs: SearchInput, call: int, from_stops: Ints, to_stops: Ints, to_board: int, to_alight: int,
+    by_via: bool,
+) -> int:  # fmt: skip
+    """The first later call at `to_stops`. NONE if there is none, or a later boarding would do as well."""
+    timeline, had_passed = inputs.timeline, False
     for later in range(call + 1, timeline.first_call[timeline.lane[call] + 1]):
-        if inputs.allowed[later] & to_alight and _is_among(timeline.stop[later], to_stops):
+        stop = timeline.stop[later]
+        had_passed |= by_via and inputs.via[timeline.stop[later - 1]]
+        may_end = had_passed or not by_via or inputs.via[stop]
+        if may_end and inputs.allowed[later] & to_alight and _is_among(stop, to_stops):
             return later
-        if inputs.allowed[later] & to_board and _is_among(timeline.stop[later], from_stops):
+        if not had_passed and inputs.allowed[later] & to_board and _is_among(stop, from_stops):
             return NONE
     return NONE
 
