@@ -115,8 +115,12 @@ def check_bounds(city, tuning, origin, destination, query):
     )
     time, weights = guided.search_time(guided.request.time), guided.request.weights
     deadline, met = time + guided.request.horizon, 0
-    prices = bound_weights(search_weights(weights, query["arrive_by"]), tuning)
+    whole_weights = search_weights(weights, query["arrive_by"])
+    prices = bound_weights(whole_weights, tuning)
     priced = [guided.heuristic.priced(prices, exact_up_to) for exact_up_to in (0, 900, NEVER)]
+    priced += [
+        best.bounds_by_perimeter(guided, whole_weights, time, deadline, labels) for labels in (30, 9999)
+    ]
     by_time, by_price = [], []
     for stop in city.timetable.served:
         ends = (origin, stop.id) if query["arrive_by"] else (stop.id, destination)
@@ -369,6 +373,34 @@ def test_a_search_by_cost_that_gives_up_for_more_spans_finds_as_cheap_a_journey(
     monkeypatch.setattr(best, "_FIRST_LABELS", 1)
     assert any(whole)
     assert costs() == whole
+
+
+@each_seed(30)
+def test_searching_by_cost_with_a_perimeter_agrees_with_the_brute_force(monkeypatch, seed):
+    draw, city = random_city(seed)
+    monkeypatch.setattr(best, "_NEW_SPANS", ())
+    for labels in (2, 8, 30):
+        planner = Planner(city.network, tuning=Tuning(labels_by_stage=(1, labels)))
+        origin, destination, query = draw.query()
+        for own in (query, query | {"prefer": "rain", "weights": ""}):
+            agreed_best(planner, city.timetable, origin, destination, **own)
+        agreed_plan(planner, city.timetable, origin, destination, **query)
+
+
+def test_the_perimeter_shows_the_long_wait_before_the_last_ride(monkeypatch):
+    """Without it, riding round the town seems cheaper than that wait."""
+    ring = [f"Stop{letter}" for letter in "ABCDEFGH"]
+    town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
+    city = town_with(town, "train  StopC 12:00  Halt 12:30\nbus  Halt 14:30  Zoo 15:00")
+    monkeypatch.setattr(best, "_NEW_SPANS", ())
+    plain, guided = (
+        Planner(city.network, tuning=Tuning(labels_by_stage=stages)).best(
+            "StopA", "Zoo", time=at("06:00"), horizon=10 * HOUR, prefer="rain"
+        )
+        for stages in ((), (20,))
+    )
+    assert guided.journeys == plain.journeys != []
+    assert 2 * guided.stats.expanded < plain.stats.expanded
 
 
 @each_seed(12)

@@ -1,22 +1,24 @@
 """The one journey of least weighted cost."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, ClockWeights, EarliestArrivals, clock_bounds
+from transit.routing.bounds.cost_perimeter import raised_costs
 from transit.routing.bounds.spreading import LayerBounds
 from transit.routing.kernels.cheapest import HIGHEST_COST, SECOND, SearchWeights
 from transit.routing.listing import Listing
 from transit.routing.raw import RawJourney
-from transit.routing.searcher import Searcher
+from transit.routing.searcher import GaveUpError, Searcher
 from transit.routing.weights import bound_weights, search_weights
 
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
 _FIRST_SPANS = 4  # With long waits, the earliest arrivals of so many departures are found first.
 _FIRST_LABELS = 10_000  # A search by cost that needs more waits for another span, which takes about as long.
-_MOST_ATTEMPTS = 7  # Each has twice the labels and new spans of the one before, and the last has no limit.
+_NEW_SPANS = 1, 2, 4, 8, 16, 32  # after each attempt, which has that many times those labels
 _DEARER_WAYS = 1.2  # Journeys of later departures are also ways, at up to about so many times the best cost.
 _SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
 
@@ -41,19 +43,63 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
         islice(ceilings, _FIRST_SPANS if _has_long_waits(searcher, earliest.found[-1], time) else 1)
     )
     exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if many_searches else 0
-    bounds, spans, attempts_left = _bounds(searcher, weights, exact_up_to), 1, _MOST_ATTEMPTS - 1
-    while True:
+    bounds, deadline = _bounds(searcher, weights, exact_up_to), time + request.horizon
+
+    def guide_so_far() -> CostBounds:
         clock = _clock(searcher, searcher.earliest_arrivals(), weights, time, NEVER, HIGHEST_COST)
         assert clock
-        guide, labels = CostBounds(weights, bounds, clock), spans * _FIRST_LABELS if attempts_left else None
-        if cheapest := searcher.cheapest(time, time + request.horizon, *guide, ceiling, most_labels=labels):
+        return CostBounds(weights, bounds, clock)
+
+    for spans in _NEW_SPANS:
+        with suppress(GaveUpError):
+            guide = guide_so_far()
+            cheapest = searcher.cheapest(time, deadline, *guide, ceiling, most_labels=spans * _FIRST_LABELS)
+            assert cheapest
             return cheapest, guide
-        assert labels
         if not exact_up_to and (exact_up_to := _cost_to_solve_for(searcher, earliest.found, time)):
             bounds = _bounds(searcher, weights, exact_up_to)
         lower = list(islice(ceilings, spans))
-        ceiling, attempts_left = min([ceiling, *lower]), attempts_left - 1 if len(lower) == spans else 0
-        spans *= 2
+        ceiling = min([ceiling, *lower])
+        if len(lower) < spans:
+            break
+    cheapest = _cheapest_by_perimeter(searcher, guide := guide_so_far(), time, deadline, ceiling, None)
+    assert cheapest
+    return cheapest, guide
+
+
+def _cheapest_by_perimeter(
+    searcher: Searcher, guide: CostBounds, time: int, deadline: int, ceiling: int, most_labels: int | None
+) -> RawJourney | None:
+    """Whenever the search runs long, it starts again with the bounds of a wider perimeter."""
+    weights, bounds, clock = guide
+    for labels in searcher.tuning.labels_by_stage:
+        if most_labels is not None and most_labels <= labels:
+            break
+        with suppress(GaveUpError):
+            return searcher.cheapest(time, deadline, weights, bounds, clock, ceiling, most_labels=labels)
+        last = min(deadline, time + _longest_under(searcher, weights, ceiling, clock.longest_first_wait))
+        bounds = bounds_by_perimeter(searcher, weights, time, last, 2 * labels)
+    return searcher.cheapest(time, deadline, weights, bounds, clock, ceiling, most_labels=most_labels)
+
+
+def _longest_under(searcher: Searcher, weights: SearchWeights, ceiling: int, longest_first_wait: int) -> int:
+    """The most seconds until a journey that costs less than `ceiling` ends, with its first wait."""
+    lowest, under_way = _lowest_weight(searcher, weights), searcher.heuristic.least_seconds()
+    by_waiting = min(weights.first_wait, lowest)
+    return min(
+        under_way + (ceiling - lowest * under_way) // by_waiting if by_waiting else NEVER,
+        longest_first_wait + ceiling // lowest if lowest else NEVER,
+    )
+
+
+def bounds_by_perimeter(
+    searcher: Searcher, weights: SearchWeights, time: int, deadline: int, labels: int
+) -> LayerBounds:
+    """They hold only for journeys from `time` to `deadline`."""
+    weights, heuristic = _with_least_walking(searcher, weights), searcher.heuristic
+    relaxed = bound_weights(weights, searcher.tuning)
+    back = searcher.search_back(time, deadline, weights, heuristic.against_time(relaxed), labels)
+    return heuristic.priced_above(relaxed, raised_costs(heuristic.solved(relaxed), back))
 
 
 def _ceilings(
@@ -108,8 +154,11 @@ def cheapest_under(
     clock = _clock(searcher, known, weights, time, len(leads) - 1, ceiling) if most >= 0 else None
     if clock is None:
         return None
-    bounds = _bounds(searcher, weights, 0)
-    found = searcher.cheapest(time, deadline, weights, bounds, clock, ceiling, most_labels=most_labels)
+    guide = CostBounds(weights, _bounds(searcher, weights, 0), clock)
+    try:
+        found = _cheapest_by_perimeter(searcher, guide, time, deadline, ceiling, most_labels)
+    except GaveUpError:
+        return None
     if found and found.total(request.weights, searcher.moment(time), request.arrive_by) <= most:
         return found
     return None
@@ -130,8 +179,12 @@ def _lowest_weight(searcher: Searcher, weights: SearchWeights) -> int:
     return min(weights.riding, weights.waiting, _least_walking(searcher, weights))
 
 
+def _with_least_walking(searcher: Searcher, weights: SearchWeights) -> SearchWeights:
+    return weights._replace(walking=_least_walking(searcher, weights))
+
+
 def _bounds(searcher: Searcher, weights: SearchWeights, exact_up_to: int) -> LayerBounds:
-    weights = weights._replace(walking=_least_walking(searcher, weights))
+    weights = _with_least_walking(searcher, weights)
     return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exact_up_to)
 
 

@@ -1,6 +1,7 @@
 """Sets up the compiled searches for one request, and runs them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
 from operator import attrgetter
@@ -40,12 +41,16 @@ from transit.routing.request import Request
 from transit.routing.workspace import TOO_MUCH_WORK, WORKSPACE, Arena, TooMuchWorkError
 from transit.streets.ends import Ends
 
-_NO_ROUTES = np.empty(0, np.int32)
+_NO_ROUTES = _NO_STOPS = np.empty(0, np.int32)
 _NO_DEPARTURES = np.empty(0, np.int64)
 _NO_ARRIVALS = np.empty((0, 0), np.int32)
 _LEAST_WALKING = SearchWeights(SECOND, SECOND, SECOND, SECOND + 1, 0)
 _MANY_DEPARTURES = 4
 _TIME = attrgetter("time")
+
+
+class GaveUpError(Exception):
+    """A search has used up the labels that its caller gave it."""
 
 
 class _EarliestJourneys(Struct):
@@ -227,7 +232,7 @@ class Searcher:
     ) -> RawJourney | None:  # fmt: skip
         """The journey of least cost under `ceiling`; with `routes`, of those that take them in turn.
 
-        There is none either if finding it takes more than `most_labels`.
+        Raises `GaveUpError` if finding it takes more than `most_labels`.
         """
         transfers = len(routes) - 1 if len(routes) else self.request.max_transfers
 
@@ -238,6 +243,28 @@ class Searcher:
             return list_cheapest(search, buffers, time, deadline, transfers, ceiling)
 
         return next(iter(self._with_room(attempt, self.inputs, most_labels)), None)
+
+    def search_back(
+        self, time: int, deadline: int, weights: SearchWeights, bounds: LayerBounds, labels: int
+    ) -> CheapestSearch:
+        """A search by cost from all arrivals up to `deadline` back to `time`, for about so many `labels`.
+
+        It ignores `via` and never comes to an end. Its labels are good until the next search.
+        """
+        back, searches = self._inputs_back, []
+        # A label is made only where another change may follow, so it is allowed one more.
+        back = back._replace(end_stop=_NO_STOPS, end_walk=_NO_STOPS, width=back.width + 1, first_layer=0)
+
+        def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
+            free_to_end = weights._replace(first_wait=0)
+            searches.append(
+                _cheapest_search(arena, back, free_to_end, bounds, NO_CLOCK, NO_CORRIDOR, _NO_ROUTES)
+            )
+            return list_cheapest(searches[-1], buffers, -deadline, -time, back.width - 1, HIGHEST_COST)
+
+        with suppress(GaveUpError):
+            self._with_room(attempt, back, labels)
+        return searches[-1]
 
     def _inputs(self, backward: bool, starts: Ends, ends: Ends) -> SearchInput:
         width = self.request.max_transfers + 1
@@ -313,6 +340,8 @@ class Searcher:
                 assert count != NONE, "a journey was found that cannot be traced"
                 work.expanded += expanded
                 work.generated += generated
+                if generated > left:
+                    raise GaveUpError
                 return self.reader.read(buffers, count, traced.backward)
             WORKSPACE.grow()
 

@@ -14,6 +14,8 @@ from transit.base.arrays import Longs
 from transit.compiled.decorators import compiled_methods
 from transit.graph.transfer_rules import NEVER
 
+_NO_BOUND = -(1 << 61)  # It is lower than any other, which against time are negative.
+
 
 class EarliestArrivals(NamedTuple):
     """They hold for whoever sets off at `time` or later. All are search times."""
@@ -51,7 +53,7 @@ class ClockBounds(NamedTuple):
     def least_to_come(self, span: int, time: int, transfers: int, more_transfers: int) -> int:
         """For a rider who has set off, has made `transfers`, and needs at least `more_transfers`."""
         if len(self.end_cost) == 0:
-            return 0
+            return _NO_BOUND
         whole: int = self.end_cost[span * self.width + transfers + more_transfers]
         return whole - (time - self.time) * self.any_second - transfers * self.transfer
 

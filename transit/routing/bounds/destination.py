@@ -52,7 +52,7 @@ class Pricing(NamedTuple):
 
 
 BY_THE_CLOCK = Pricing(1 << WEIGHT_BITS, 1, 0)
-_NOT_SOLVED = np.empty(0, np.int32)
+NOT_SOLVED = np.empty(0, np.int32)
 
 
 class StopBounds(NamedTuple):
@@ -67,7 +67,13 @@ class StopBounds(NamedTuple):
     def of(cls, destination: Destination, pricing: Pricing) -> "StopBounds":
         cost, tiles = np.empty(len(destination.transfers), np.int32), len(destination.has_transfers)
         clockless = cost if destination.with_waits is NO_TABLE else np.empty(len(cost), np.int32)
-        return cls(destination, pricing, _NOT_SOLVED, cost, clockless, np.zeros(tiles, np.bool_))
+        return cls(destination, pricing, NOT_SOLVED, cost, clockless, np.zeros(tiles, np.bool_))
+
+    @classmethod
+    def given(cls, destination: Destination, costs: Ints) -> "StopBounds":
+        """Just these costs, whatever the tables say. They come with no bounds on transfers."""
+        is_read = np.ones(len(destination.has_transfers), np.bool_)
+        return cls(destination, BY_THE_CLOCK, NOT_SOLVED, costs, costs, is_read)
 
 
 @inline

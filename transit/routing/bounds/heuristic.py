@@ -8,6 +8,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import NO_TABLE
 from transit.routing.bounds.destination import (
     BY_THE_CLOCK,
+    NOT_SOLVED,
     Destination,
     Pricing,
     StopBounds,
@@ -44,6 +45,7 @@ class Heuristic:
         self._tables, self._tuning, self._key = data.bound_tables, data.tuning, key
         self._inputs, self._changes_into, self._first_time = inputs, changes_into, first_time
         self._timed: LayerBounds | None = None
+        self._solved: dict[tuple[BoundWeights, int], Ints] = {}
 
     def timed(self) -> LayerBounds:
         """Seconds and transfers."""
@@ -63,21 +65,39 @@ class Heuristic:
         Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
         So it is done only as far as the cost `exact_up_to`, unless the tables say too little.
         """
-        lowest, highest, timed = min(weights[:3]), max(weights[:3]), self.timed()
-        must_solve = lowest == 0 or (highest > _WIDEST_WEIGHTS * lowest and not timed.to_end.counts_waits)
+        lowest, highest, timed = min(weights[:3]), max(weights[:3]), self.timed().to_end
+        must_solve = lowest == 0 or (highest > _WIDEST_WEIGHTS * lowest and not timed.counts_waits)
+        most = NEVER if must_solve else min(exact_up_to, NEVER)
+        return self.priced_above(weights, self.solved(weights, most) if most else NOT_SOLVED, most)
+
+    def priced_above(self, weights: BoundWeights, least: Ints, exact_up_to: int = NEVER) -> LayerBounds:
+        """No cost is below its row of `least`. Those to a `via` are solved for up to `exact_up_to`."""
+        lowest, timed = min(weights[:3]), self.timed()
         # Each second to come costs at least the lowest weight, and each transfer to come its charge.
         pricing = Pricing(lowest, weights.walking // lowest if lowest else 0, weights.transfer)
         of_stops, hop = StopBounds.of(timed.to_end.of_stops.destination, pricing), timed.to_end.hop
-        if most := NEVER if must_solve else min(exact_up_to, NEVER):
-            of_stops = of_stops._replace(solved=self._solve(weights, hop, most))
-        to_end = Bounds.of(self._inputs, of_stops, 0, hop, weights.riding)
+        to_end = Bounds.of(self._inputs, of_stops._replace(solved=least), 0, hop, weights.riding)
         if timed.by_via is timed.to_end:
             return LayerBounds(to_end, to_end)
         # What lies beyond a gate is no walk.
         of_stops = StopBounds.of(timed.by_via.of_stops.destination, pricing._replace(last_walk=1))
-        if most and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
-            of_stops = of_stops._replace(solved=self._solve_to(gates.stop, gates.cost, weights, hop, most))
+        if exact_up_to and (gates := gates_of(self._inputs, self._changes_into, to_end, weights)):
+            solved = self._solve_to(gates.stop, gates.cost, weights, hop, exact_up_to)
+            of_stops = of_stops._replace(solved=solved)
         return LayerBounds(to_end, Bounds.of(self._inputs, of_stops, 0, hop, weights.riding))
+
+    def solved(self, weights: BoundWeights, most: int = NEVER) -> Ints:
+        """The relaxed problem's costs, up to `most`."""
+        if (weights, most) not in self._solved:
+            self._solved[weights, most] = self._solve(weights, self.timed().to_end.hop, most)
+        return self._solved[weights, most]
+
+    def against_time(self, weights: BoundWeights) -> LayerBounds:
+        """Those costs negated, by which a search from the end takes first the labels that have lost least."""
+        timed = self.timed().to_end
+        of_stops = StopBounds.given(timed.of_stops.destination, self.solved(weights))
+        mirrored = Bounds.of(self._inputs, of_stops, 0, timed.hop, weights.riding).mirrored()
+        return LayerBounds(mirrored, mirrored)
 
     def least_seconds(self) -> int:
         """From the first stop to the end, by the tables."""

@@ -55,8 +55,14 @@ COST_LABEL = np.dtype(
     ]
 )
 GOAL = np.dtype(
-    [("cost", np.int64), ("label", np.int64), ("deadline", np.int64), ("transfers", np.int64)]
-)  # The cheapest journey so far, and the limits of the search.
+    [
+        ("cost", np.int64),  # of the cheapest journey so far
+        ("label", np.int64),  # its last
+        ("deadline", np.int64),
+        ("transfers", np.int64),  # the most
+        ("highest_taken", np.int64),  # of the estimates that have come first in the frontier
+    ]
+)
 # The kinds of label. STARTING is at a stop before the first ride, READY at a stop between two rides, and
 # ALIGHTED has just left a run. The other four are the ways onto a run.
 STARTING, READY, ALIGHTED, BOARDING, BOARDING_ALONE, SEATED, SAME_VEHICLE = range(7)
@@ -96,7 +102,9 @@ class CheapestSearch(NamedTuple):
         return beaten
 
     def ends_at(self, node: int) -> bool:
-        return must_give_up(self.frontier.tallies[0]) or self.labels[node].estimate >= self.goals[0].cost
+        goal, estimate = self.goals[0], self.labels[node].estimate
+        goal.highest_taken = max(goal.highest_taken, estimate)
+        return must_give_up(self.frontier.tallies[0]) or estimate >= goal.cost
 
     def expand(self, node: int) -> None:
         self.frontier.tallies[0].expanded += 1
@@ -139,7 +147,7 @@ def find_cheapest(search: CheapestSearch, time: int, deadline: int, transfers: i
     """The last label of the cheapest journey from `time` that costs less than `ceiling`, or NONE."""
     inputs, goal, tally = search.inputs, search.goals[0], search.frontier.tallies[0]
     goal.cost, goal.label, goal.deadline, goal.transfers = ceiling, NONE, deadline, transfers
-    tally.used = tally.waiting = search.bags.used[0] = 0
+    goal.highest_taken = tally.used = tally.waiting = search.bags.used[0] = 0
     for start in range(len(inputs.start_stop)):
         stop, walk = inputs.start_stop[start], inputs.start_walk[start]
         layer = search.inputs.passing(stop, inputs.first_layer)
@@ -224,10 +232,11 @@ def _new_label(
 @inline
 def _push(search: CheapestSearch, node: int, bound: Bound) -> None:
     label = search.labels[node]
+    to_come = bound.cost * SECOND
     # A first boarding also stands for the lane's later runs, which may be in other spans.
-    at_a_stop = label.kind == READY or label.kind == ALIGHTED
-    by_the_clock = _least_by_the_clock(search, label, bound, label.time, label.layer) if at_a_stop else 0
-    label.estimate = label.cost + max(bound.cost * SECOND, by_the_clock)
+    if label.parent != NONE and search.labels[label.parent].kind != STARTING:
+        to_come = max(to_come, _least_by_the_clock(search, label, bound, label.time, label.layer))
+    label.estimate = label.cost + to_come
     search.frontier.push(node, label.estimate)
 
 
@@ -312,8 +321,12 @@ def _offer_boarding(search: CheapestSearch, kind: int, node: int, call: int, run
 def _offer_run(
     search: CheapestSearch, kind: int, parent: int, call: int, run: int, time: int, cost: int, layer: int
 ) -> None:
-    bound = aboard_bound(search.bounds_in(layer), call + 1)
-    if _is_promising(search, bound, cost, layer):
+    bound, before = aboard_bound(search.bounds_in(layer), call + 1), search.labels[parent]
+    if before.kind == STARTING:
+        is_of_use = _is_promising(search, bound, cost, layer)
+    else:
+        is_of_use = _may_be_cheaper(search, before, bound, time, cost, layer)
+    if is_of_use:
         _push(search, _new_label(search, kind, call, time, cost, layer, parent, run), bound)
 
 
