@@ -13,7 +13,6 @@ from tests.routing.agreement import agreed_best, agreed_plan
 from tests.routing.cities import City, at, each_seed, random_city, random_mapped_city, trips
 from transit.base.disk_cache import NO_DISK_CACHE
 from transit.compiled.interpreted import interpreted
-from transit.graph.building_changes import DEFAULT_SETTINGS
 from transit.graph.timeline import least_hops
 from transit.graph.transfer_rules import NEVER
 from transit.lookup.catalog import Catalog
@@ -160,12 +159,8 @@ def test_the_bounds_never_overestimate(seed):
 
 
 def counting_waits(query):
-    """With no filter and no quick rider, for whom the bounds would count none."""
-    query = {name: value for name, value in query.items() if name not in FILTERS_WITHOUT_WAITS}
-    for name, slower in (("min_transfer", max), ("max_transfer_walk", min), ("walk_speed", min)):
-        if name in query:
-            query[name] = slower(query[name], getattr(DEFAULT_SETTINGS, name))
-    return query
+    """With no filter, under which the bounds might count none."""
+    return {name: value for name, value in query.items() if name not in FILTERS_WITHOUT_WAITS}
 
 
 @each_seed(30)
@@ -177,6 +172,18 @@ def test_bounds_that_count_waits_never_overestimate(seed):
         query = counting_waits(query) | {"via": None}  # These bounds ignore it.
         met += check_bounds(city, WITH_WAITS._replace(most_cells=cells), origin, destination, query)
     assert met
+
+
+@each_seed(10)
+@pytest.mark.parametrize("rider", [{"min_transfer": 0}, {"walk_speed": 5, "max_transfer_walk": 1200}])
+def test_a_quick_riders_bounds_count_waits_and_never_overestimate(seed, rider):
+    draw, city = random_city(seed)
+    origin, destination, query = draw.query()
+    query = counting_waits(query) | rider | {"via": None}
+    data = RoutingData(city.network, WITH_WAITS, NO_DISK_CACHE)
+    searcher = searcher_for(data, Catalog(city.network), origin, destination, query)
+    assert searcher.heuristic.timed().to_end.counts_waits
+    check_bounds(city, WITH_WAITS, origin, destination, query)
 
 
 @each_seed(15)
@@ -382,9 +389,10 @@ def test_searching_by_cost_with_a_perimeter_agrees_with_the_brute_force(monkeypa
     for labels in (2, 8, 30):
         planner = Planner(city.network, tuning=Tuning(labels_by_stage=(1, labels)))
         origin, destination, query = draw.query()
-        for own in (query, query | {"prefer": "rain", "weights": ""}):
+        in_rain = query | {"prefer": "rain", "weights": ""}
+        for own in (query, in_rain):
             agreed_best(planner, city.timetable, origin, destination, **own)
-        agreed_plan(planner, city.timetable, origin, destination, **query)
+        agreed_plan(planner, city.timetable, origin, destination, **in_rain)
 
 
 def test_the_perimeter_shows_the_long_wait_before_the_last_ride(monkeypatch):

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.routing.cities import lines, rides
+from tests.routing.cities import lines, rides, walk_of
 from tests.timetables import network_of, planner_of, timetable, write_feed
 from transit import Planner
 from transit.base.disk_cache import DiskCache
@@ -106,6 +106,14 @@ def test_riders_share_a_table_unless_they_differ_over_rail_or_subway(bound_table
         query = {"window": 0, "horizon": timedelta(days), "modes": modes, "bikes": len(modes) > 2}
         plan = planner.plan("Pier", "Zoo", time=MONTH[0], **query)
         assert lines(plan) == [f"{modes[0]} Pier 08:00 > Zoo 08:{10 + MODES[modes[0]]}"]
+    assert len(bound_tables) == tables
+
+
+@pytest.mark.parametrize(("boarding", "tables"), [("", 1), ("1", 1), ("2", 2)])
+def test_wheelchairs_share_the_walkers_table_where_nothing_could_bar_them(bound_tables, boarding, tables):
+    planner = planner_of(timetable(TRIPS, stops={"Mill": walk_of(0, wheelchair_boarding=boarding)}))
+    found = [planner.plan("Pier", "Zoo", time=MONTH[0], window=0, wheelchair=own) for own in (False, True)]
+    assert [len(plan.journeys) for plan in found] == [1, boarding != "2"]
     assert len(bound_tables) == tables
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, ClockWeights, EarliestArrivals, clock_bounds
 from transit.routing.bounds.cost_perimeter import raised_costs
+from transit.routing.bounds.relaxation import BoundWeights
 from transit.routing.bounds.spreading import LayerBounds
 from transit.routing.kernels.cheapest import HIGHEST_COST, SECOND, SearchWeights
 from transit.routing.listing import Listing
@@ -70,9 +71,12 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
 def _cheapest_by_perimeter(
     searcher: Searcher, guide: CostBounds, time: int, deadline: int, ceiling: int, most_labels: int | None
 ) -> RawJourney | None:
-    """Whenever the search runs long, it starts again with the bounds of a wider perimeter."""
+    """Whenever the search runs long, it starts again with the bounds of a wider perimeter.
+
+    With weights that are much alike there is none, since the clock's bounds count the waits well enough.
+    """
     weights, bounds, clock = guide
-    for labels in searcher.tuning.labels_by_stage:
+    for labels in searcher.tuning.labels_by_stage if _bound_weights(searcher, weights).are_far_apart else ():
         if most_labels is not None and most_labels <= labels:
             break
         with suppress(GaveUpError):
@@ -96,8 +100,8 @@ def bounds_by_perimeter(
     searcher: Searcher, weights: SearchWeights, time: int, deadline: int, labels: int
 ) -> LayerBounds:
     """They hold only for journeys from `time` to `deadline`."""
-    weights, heuristic = _with_least_walking(searcher, weights), searcher.heuristic
-    relaxed = bound_weights(weights, searcher.tuning)
+    relaxed, heuristic = _bound_weights(searcher, weights), searcher.heuristic
+    weights = weights._replace(walking=_least_walking(searcher, weights))
     back = searcher.search_back(time, deadline, weights, heuristic.against_time(relaxed), labels)
     return heuristic.priced_above(relaxed, raised_costs(heuristic.solved(relaxed), back))
 
@@ -179,13 +183,12 @@ def _lowest_weight(searcher: Searcher, weights: SearchWeights) -> int:
     return min(weights.riding, weights.waiting, _least_walking(searcher, weights))
 
 
-def _with_least_walking(searcher: Searcher, weights: SearchWeights) -> SearchWeights:
-    return weights._replace(walking=_least_walking(searcher, weights))
+def _bound_weights(searcher: Searcher, weights: SearchWeights) -> BoundWeights:
+    return bound_weights(weights._replace(walking=_least_walking(searcher, weights)), searcher.tuning)
 
 
 def _bounds(searcher: Searcher, weights: SearchWeights, exact_up_to: int) -> LayerBounds:
-    weights = _with_least_walking(searcher, weights)
-    return searcher.heuristic.priced(bound_weights(weights, searcher.tuning), exact_up_to)
+    return searcher.heuristic.priced(_bound_weights(searcher, weights), exact_up_to)
 
 
 def _clock(

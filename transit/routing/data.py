@@ -16,7 +16,7 @@ from transit.models.modes import MODES
 from transit.models.queries import BestQuery
 from transit.network.booked_calls import BookedCalls
 from transit.network.runs import LiveRuns
-from transit.network.tables import Network
+from transit.network.tables import BARRED, Network
 from transit.routing.allowed import allowed_calls
 from transit.routing.bounds.tables import BoundsKey, BoundTables, rider_class
 from transit.routing.hub import Hub
@@ -51,6 +51,12 @@ class RoutingData:
         self._booking_periods: Memo[BookingPeriods] = Memo(_FILTERS_KEPT)
         self._hubs: Memo[Hub] = Memo(_HUBS_KEPT)
         self._modes = set(network.routes.mode.tolist())
+        self._may_bar_wheelchairs = bool(
+            streets
+            or len(network.pathways.from_stop)
+            or BARRED in network.stops.wheelchair
+            or BARRED in network.patterns.wheelchair
+        )
         self._final_walks: Memo[Footpaths] = Memo(_SETTINGS_KEPT)
         self.bound_tables = BoundTables(network, self.changes(DEFAULT_SETTINGS, False)[0], tuning, disk_cache)
         self.schedules = Schedules(network, self._rules, self.bound_tables, disk_cache)
@@ -75,6 +81,8 @@ class RoutingData:
         self, schedule: Schedule, backward: bool, settings: ChangeSettings, filters: Filters
     ) -> BoundsKey:
         """Bounds that ignore a filter still hold. Few filters are heeded, so that riders share tables."""
+        if filters.wheelchair == "true" and not self._may_bar_wheelchairs:
+            filters = filters._replace(wheelchair="false")
         wheelchair = filters.wheelchair != "false"
         closed = self.walks(wheelchair).closed_parts  # Such bounds need their own key.
         if closed or filters != NO_FILTERS:

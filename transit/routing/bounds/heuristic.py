@@ -32,8 +32,6 @@ from transit.routing.bounds.via import gates_of
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 
-_WIDEST_WEIGHTS = 2  # Where weights differ by a larger factor, clockless tables of seconds say too little.
-
 
 class Heuristic:
     """The bound tables are those of `key`, which may allow more and quicker moves than `inputs` does."""
@@ -65,14 +63,13 @@ class Heuristic:
         Solving the relaxed problem gives better bounds than the tables do, but takes a pass over the network.
         So it is done only as far as the cost `exact_up_to`, unless the tables say too little.
         """
-        lowest, highest, timed = min(weights[:3]), max(weights[:3]), self.timed().to_end
-        must_solve = lowest == 0 or (highest > _WIDEST_WEIGHTS * lowest and not timed.counts_waits)
+        must_solve = weights.lowest == 0 or (weights.are_far_apart and not self.timed().to_end.counts_waits)
         most = NEVER if must_solve else min(exact_up_to, NEVER)
         return self.priced_above(weights, self.solved(weights, most) if most else NOT_SOLVED, most)
 
     def priced_above(self, weights: BoundWeights, least: Ints, exact_up_to: int = NEVER) -> LayerBounds:
         """No cost is below its row of `least`. Those to a `via` are solved for up to `exact_up_to`."""
-        lowest, timed = min(weights[:3]), self.timed()
+        lowest, timed = weights.lowest, self.timed()
         # Each second to come costs at least the lowest weight, and each transfer to come its charge.
         pricing = Pricing(lowest, weights.walking // lowest if lowest else 0, weights.transfer)
         of_stops, hop = StopBounds.of(timed.to_end.of_stops.destination, pricing), timed.to_end.hop

@@ -20,6 +20,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.search.loop import best_first
 
 WEIGHT_BITS = 10
+_WIDEST_WEIGHTS = 2
 _SPARE_ROWS = 3
 _MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
 _SWEEPS_TO_TOP = 8  # The limit on the stops that a sweep takes rises to the highest cost in so many steps.
@@ -35,6 +36,15 @@ class BoundWeights(NamedTuple):
     waiting: int
     walking: int
     transfer: int  # in seconds
+
+    @property
+    def lowest(self) -> int:
+        return min(self.riding, self.waiting, self.walking)
+
+    @property
+    def are_far_apart(self) -> bool:
+        """If so, bounds that count every second at the lowest weight say too little."""
+        return max(self.riding, self.waiting, self.walking) > _WIDEST_WEIGHTS * self.lowest
 
 
 SECONDS = BoundWeights(1 << WEIGHT_BITS, 1 << WEIGHT_BITS, 1 << WEIGHT_BITS, 0)
