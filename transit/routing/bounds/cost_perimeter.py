@@ -8,7 +8,7 @@ loses at least as much. That needs costs which no move lowers by more than it ta
 
 import numpy as np
 
-from transit.base.arrays import Ints
+from transit.base.arrays import Ints, Longs
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.cheapest import ALIGHTED, READY, SEATED, SECOND, CheapestSearch
 
@@ -23,6 +23,6 @@ def raised_costs(relaxed: Ints, back: CheapestSearch) -> Ints:
     rows[kind == ALIGHTED] = stops + timeline.stop[at[kind == ALIGHTED]]
     rows[kind >= SEATED] = len(relaxed) - 1 - timeline.lane[at[kind >= SEATED]]
     has_row = (kind <= READY) | (kind == ALIGHTED) | (kind >= SEATED)
-    costs = relaxed.astype(np.int64) + back.goals["highest_taken"].item() // SECOND
+    costs: Longs = relaxed.astype(np.int64) + back.goals["highest_taken"].item() // SECOND
     np.minimum.at(costs, rows[has_row], labels["cost"][has_row] // SECOND)
-    return np.minimum(costs, NEVER).astype(np.int32)
+    return costs.clip(max=NEVER).astype(np.int32)
