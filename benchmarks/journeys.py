@@ -12,7 +12,7 @@ import gc
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,7 @@ from benchmarks.towns import SOURCES, Town, Trip, opened, timed
 from benchmarks.workload import use_empty_cache
 from transit import Planner
 from transit.routing.tuning import Tuning
+from transit.routing.workspace import TooMuchWorkError
 
 _WINDOWS = {"one departure": 0, "one hour": 3600}
 _TRIPS_FOR_KINDS, _DATES = 150, 30
@@ -106,7 +107,7 @@ def kinds_of_query(town: Town) -> dict[str, str]:
         "A default page": town.asker(planner.plan),
         "`/v1/best`": town.asker(planner.best),
         "`/v1/ways`": town.asker(planner.ways),
-        "`/v1/best` in the rain": town.asker(planner.best, prefer="rain"),
+        "`/v1/best` in the rain": town.asker(partial(_unless_too_much_work, planner.best), prefer="rain"),
         "`window=0` by a `via`": town.asker(town.by_halfway_stop(plan)),
         "`/v1/ways` by a `via`": town.asker(town.by_halfway_stop(planner.ways)),
         "`wheelchair`": town.asker(plan, wheelchair=True),
@@ -115,11 +116,20 @@ def kinds_of_query(town: Town) -> dict[str, str]:
     trips = town.trips[:_TRIPS_FOR_KINDS]
     # Each kind starts at another trip, so that none finds the memory that the last has just read.
     turns = [
-        [timed(ask, trips[(turn + 7 * kind) % len(trips)])[0] for kind, ask in enumerate(askers.values())]
+        [timed(ask, trips[(turn + 7 * kind) % len(trips)]) for kind, ask in enumerate(askers.values())]
         for turn in range(len(trips))
     ]
-    medians = np.median(turns, axis=0)
-    return {kind: f"{own:.2f} ({own / medians[0]:.1f}×)" for kind, own in zip(askers, medians, strict=True)}
+    cells, usual = {}, 0.0
+    for kind, results in zip(askers, zip(*turns, strict=True), strict=True):
+        median, refused = np.median([taken for taken, _ in results]), [own for _, own in results].count(None)
+        usual = usual or float(median)
+        cells[kind] = f"{median:.2f} ({median / usual:.1f}×)" + (f", {refused} refused" if refused else "")
+    return cells
+
+
+def _unless_too_much_work(ask: Callable[..., Any], *ends: str, **query: Any) -> Any:
+    with suppress(TooMuchWorkError):
+        return ask(*ends, **query)
 
 
 def report_riders(town: Town, seed: int) -> None:

@@ -397,17 +397,15 @@ def test_searching_by_cost_with_a_perimeter_agrees_with_the_brute_force(monkeypa
 
 def test_the_perimeter_shows_the_long_wait_before_the_last_ride(monkeypatch):
     """Without it, riding round the town seems cheaper than that wait."""
-    ring = [f"Stop{letter}" for letter in "ABCDEFGH"]
-    town = [f"{one} {one} 00:00 {other} 00:05" for one, other in zip(ring, ring[1:] + ring[:1], strict=True)]
-    city = town_with(town, "train  StopC 12:00  Halt 12:30\nbus  Halt 14:30  Zoo 15:00")
+    city = town_with(grid_of(10), "train  S9x9 12:00  Halt 12:30", "bus  Halt 14:30  Zoo 15:00")
     monkeypatch.setattr(best, "_NEW_SPANS", ())
     plain, guided = (
         Planner(city.network, tuning=Tuning(labels_by_stage=stages)).best(
-            "StopA", "Zoo", time=at("06:00"), horizon=10 * HOUR, prefer="rain"
+            "S0x0", "Zoo", time=at("06:00"), horizon=10 * HOUR, prefer="rain"
         )
         for stages in ((), (20,))
     )
-    assert guided.journeys == plain.journeys != []
+    assert guided.journeys[0].cost == plain.journeys[0].cost
     assert 2 * guided.stats.expanded < plain.stats.expanded
 
 

@@ -197,6 +197,36 @@ def test_a_ride_round_a_loop_to_pass_the_via_counts_only_such_rides(arrive_by):
     assert (way.headway, way.duration) == (3600, 1200)
 
 
+def test_with_a_via_a_change_to_a_later_run_of_the_same_line_is_no_way():
+    text = (
+        runs("a", 480, 720, 10, Pier=0, Mill=10, Fork=20)
+        + runs("b", 483, 720, 10, Pier=0, Fork=20)
+        + runs("c", 480, 760, 10, Fork=3, Zoo=23)
+        + runs("d", 480, 760, 10, Fork=6, Mill=15, Zoo=26)
+    )
+    for query in ({}, {"time": "10:00", "arrive_by": True}):
+        assert {len(way.routes) for way in ways(text, via="Mill", **query).ways} == {2}
+
+
+@pytest.mark.parametrize("query", [{}, {"via": "Mill"}])
+def test_a_way_may_change_on_one_vehicle_with_no_time_for_another_change(query):
+    files = timetable("""
+        fast  Pier 08:00  Mill 08:10  Zoo 08:30
+        one   Pier 08:00  Ash 08:05  Mill 08:12  Fork 08:20
+        two   Fork 08:20  Elm 08:30  Zoo 08:40
+    """)
+    header, fast, *others = files["trips.txt"].strip().splitlines()
+    files["trips.txt"] = "\n".join([f"{header},block_id", f"{fast},", *(f"{row},B" for row in others)])
+    answer = Planner(network_of(files, "t")).ways("Pier", "Zoo", time=at("07:55"), horizon=7200, **query)
+    assert names(answer) == ["fast", "one two"]
+
+
+def test_every_pattern_of_a_route_is_followed_past_the_via():
+    branches = "".join(f"slow  Pier 08:00  Mill 08:10  Branch{number} 08:20\n" for number in range(140))
+    text = branches + "slow  Pier 08:30  Mill 08:40  Zoo 09:30\nfast  Pier 08:00  Mill 08:10  Zoo 08:30"
+    assert names(ways(text, via="Mill")) == ["fast", "slow"]
+
+
 class Town:
     """Lines with regular runs between stops that are too far apart to walk, and every journey on them."""
 

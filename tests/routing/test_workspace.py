@@ -11,10 +11,12 @@ from contextlib import suppress
 import pytest
 
 from tests.routing.cities import lines, random_city
-from tests.timetables import planner_of, timetable
+from tests.timetables import network_of, planner_of, timetable
+from transit import Planner
 from transit.base.cancellation import Cancellation, WorkCancelledError
 from transit.models.errors import QueryError
 from transit.routing import workspace
+from transit.routing.tuning import Tuning
 from transit.routing.workspace import WORKSPACE, Arena, Workspace
 
 SEEDS = range(4)
@@ -65,7 +67,7 @@ def test_past_the_largest_arena_a_query_is_refused_and_the_next_one_answered(mon
 
 
 def test_another_thread_stops_a_search_in_the_middle_of_compiled_code(monkeypatch):
-    """With a bus every minute and free waiting, one call of a kernel expands millions of labels."""
+    """With a bus every minute, free waiting and no bounds, one call of a kernel expands very many labels."""
     calls = [" ".join(f"S{30 * line + n} 00:{n:02}" for n in range(31)) for line in range(3)]
     frequencies = [
         {"trip_id": f"r{line}", "start_time": "00:00:00", "end_time": "24:00:00", "headway_secs": 60}
@@ -73,7 +75,8 @@ def test_another_thread_stops_a_search_in_the_middle_of_compiled_code(monkeypatc
     ]
     text = "\n".join(f"r{line} {stops}" for line, stops in enumerate(calls))
     stops = {f"S{n}": (50 + n / 200, 10) for n in range(91)}
-    planner = planner_of(timetable(text, frequencies=frequencies, stops=stops))
+    network = network_of(timetable(text, frequencies=frequencies, stops=stops))
+    planner = Planner(network, tuning=Tuning(time_bound=False, transfer_bound=False))
     query = {"time": "2026-10-14T00:00", "max_walk": 0, "weights": "initial_wait:0,transfer_wait:0"}
     allow, work, arenas, expanded = Arena.allow, Arena.work, [], []
     monkeypatch.setattr(Arena, "allow", lambda arena, labels: arenas.append(arena) or allow(arena, labels))

@@ -19,7 +19,7 @@ from transit.routing.weights import bound_weights, search_weights
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
 _FIRST_SPANS = 4  # With long waits, the earliest arrivals of so many departures are found first.
 _FIRST_LABELS = 10_000  # A search by cost that needs more waits for another span, which takes about as long.
-_NEW_SPANS = 1, 2, 4, 8, 16, 32  # after each attempt, which has that many times those labels
+_NEW_SPANS = 1, 2, 4, 8, 16, 32  # Each attempt has so many times those labels, and then adds so many spans.
 _DEARER_WAYS = 1.2  # Journeys of later departures are also ways, at up to about so many times the best cost.
 _SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
 

@@ -15,13 +15,25 @@ _A_FEW_BLOCKS = 500  # metres in a straight line
 
 
 def has_silly_ride(searcher: Searcher, stops: Stops, journey: RawJourney) -> bool:
-    if not journey.transfers or searcher.request.filters.via:  # the way to a `via` may well be a detour
+    if not journey.transfers:
         return False
-    rides, schedule = journey.rides, searcher.schedule
-    return (
-        _has_ride_of_a_few_blocks(searcher, stops, rides)
-        or _doubles_back(schedule, stops, rides)
-        or any(_is_needless_change(schedule, *pair) for pair in pairwise(rides) if not pair[1].stay_seated)
+    rides, schedule, via = journey.rides, searcher.schedule, searcher.request.filters.via
+    changes = [pair for pair in pairwise(rides) if not pair[1].stay_seated]
+    if via:  # The way to it may well be a detour.
+        changes = [pair for pair in changes if _passes_via_anyway(schedule, via, rides, *pair)]
+    elif _has_ride_of_a_few_blocks(searcher, stops, rides) or _doubles_back(schedule, stops, rides):
+        return True
+    return any(_is_needless_change(schedule, *pair) for pair in changes)
+
+
+def _passes_via_anyway(
+    schedule: Schedule, via: tuple[int, ...], rides: list[RawRide], before: RawRide, after: RawRide
+) -> bool:
+    """Whether a journey would still pass the `via` with one of these two runs in place of both."""
+    lane_of = schedule.timelines[0].run_lane.item
+    goes_on = lane_of(before.number) == lane_of(after.number) and before.alight == after.board
+    return goes_on or any(
+        ride.calls_at_any(via) for ride in rides if ride is not before and ride is not after
     )
 
 

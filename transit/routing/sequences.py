@@ -29,7 +29,7 @@ _USUAL_WAYS = 5  # The work before the first way is worth so many, and those aft
 # The work is split evenly among these stages. In the first, sequences come in the very order of their bounds.
 _GREEDS = np.array([1, 1.08, 1.15, 1.22, 1.3, 1.38, 1.5, 1.7])
 _LONGER_RIDES_PER_WAY = 3  # Longer forms of a way are many and seldom of use.
-_MOST_STAYING_ABOARD = 64
+_SPARE_RIDERS_ABOARD = 64  # beyond one for each lane
 _SPARE_STEPS = 8
 
 
@@ -64,7 +64,7 @@ class Sequences:
             last_taken=np.full(2 * stop_count, NONE, np.int32),
             ready=StopLabels.empty(stop_count),
             alighted=StopLabels.empty(stop_count),
-            aboard=np.empty(sides_of_via * _MOST_STAYING_ABOARD, ABOARD),
+            aboard=np.empty(sides_of_via * lanes + _SPARE_RIDERS_ABOARD, ABOARD),
             first_boarding=np.full(lanes, NONE, np.int32),
             lanes=np.empty(lanes + 1, np.int32),
             by_route=np.full(route_count, np.inf),

@@ -14,7 +14,7 @@ from transit.base.arrays import Longs
 from transit.compiled.decorators import compiled_methods
 from transit.graph.transfer_rules import NEVER
 
-_NO_BOUND = -(1 << 61)  # It is lower than any other, which against time are negative.
+_NO_BOUND = -(1 << 61)  # 0 would not do, since the bounds of a search against time are negative.
 
 
 class EarliestArrivals(NamedTuple):

@@ -10,7 +10,15 @@ import numpy as np
 
 from transit.base.arrays import Ints, Longs
 from transit.graph.transfer_rules import NEVER
-from transit.routing.kernels.cheapest import ALIGHTED, READY, SEATED, SECOND, CheapestSearch
+from transit.routing.kernels.cheapest import (
+    ALIGHTED,
+    READY,
+    SAME_VEHICLE,
+    SEATED,
+    SECOND,
+    STARTING,
+    CheapestSearch,
+)
 
 
 def raised_costs(relaxed: Ints, back: CheapestSearch) -> Ints:
@@ -18,11 +26,13 @@ def raised_costs(relaxed: Ints, back: CheapestSearch) -> Ints:
     timeline, stops = back.inputs.timeline, back.inputs.stop_count()
     labels = back.labels[1 : back.frontier.tallies["used"].item() + 1]
     kind, at = labels["kind"], labels["at"]
+    is_ready, has_alighted = np.isin(kind, (STARTING, READY)), kind == ALIGHTED
+    stays_aboard = np.isin(kind, (SEATED, SAME_VEHICLE))
     # Time is mirrored there, and with it the order of the lanes, and who has alighted and who may board.
     rows = at.copy()
-    rows[kind == ALIGHTED] = stops + timeline.stop[at[kind == ALIGHTED]]
-    rows[kind >= SEATED] = len(relaxed) - 1 - timeline.lane[at[kind >= SEATED]]
-    has_row = (kind <= READY) | (kind == ALIGHTED) | (kind >= SEATED)
+    rows[has_alighted] = stops + timeline.stop[at[has_alighted]]
+    rows[stays_aboard] = len(relaxed) - 1 - timeline.lane[at[stays_aboard]]
+    has_row = is_ready | has_alighted | stays_aboard
     costs: Longs = relaxed.astype(np.int64) + back.goals["highest_taken"].item() // SECOND
     np.minimum.at(costs, rows[has_row], labels["cost"][has_row] // SECOND)
     return costs.clip(max=NEVER).astype(np.int32)

@@ -90,7 +90,7 @@ class Heuristic:
         return self._solved[weights, most]
 
     def against_time(self, weights: BoundWeights) -> LayerBounds:
-        """Those costs negated, by which a search from the end takes first the labels that have lost least."""
+        """The relaxed problem's costs, negated. They order the search of `cost_perimeter`."""
         timed = self.timed().to_end
         of_stops = StopBounds.given(timed.of_stops.destination, self.solved(weights))
         mirrored = Bounds.of(self._inputs, of_stops, 0, timed.hop, weights.riding).mirrored()

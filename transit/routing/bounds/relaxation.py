@@ -20,7 +20,7 @@ from transit.graph.transfer_rules import NEVER
 from transit.search.loop import best_first
 
 WEIGHT_BITS = 10
-_WIDEST_WEIGHTS = 2
+_WIDEST_WEIGHTS = 2  # Weights are far apart if one is over so many times another.
 _SPARE_ROWS = 3
 _MARK_BITS = 3  # Eight marks of eight bits each are read as one word.
 _SWEEPS_TO_TOP = 8  # The limit on the stops that a sweep takes rises to the highest cost in so many steps.

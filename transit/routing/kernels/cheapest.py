@@ -342,8 +342,19 @@ def _wait_for_later(search: CheapestSearch, node: int) -> None:
         and timeline.first_link[later] == timeline.first_link[end]
     ):
         later = max(later, timeline.next_named[label.run])
-    if later < end:
+    if later < end and not _is_cheaper_by_then(search, search.labels[label.parent], label.at, later):
         _offer_boarding(search, BOARDING, label.parent, label.at, later)
+
+
+@inline
+def _is_cheaper_by_then(search: CheapestSearch, waiting: Any, call: int, run: int) -> bool:
+    """Whether another rider is ready for this run, and so for all later ones, for less than one `waiting`."""
+    if waiting.kind == STARTING:
+        return False
+    cost = waiting.cost - waiting.time * search.weights.waiting
+    return search.bags.beats(
+        waiting.at + 0, _standing(search, _departure(search, call, run), cost - 1, waiting.layer + 0)
+    )
 
 
 @inline

@@ -18,13 +18,14 @@ LABEL = np.dtype(
         ("rival", np.int32),  # the label that was taken at the same stop before
     ]
 )
-# A rider who goes on without boarding: seated onto another run, or past the `via`.
+# A rider who goes on without boarding: as the vehicle becomes another run, or past the `via`.
 ABOARD = np.dtype(
     [
         ("call", np.int32),
         ("run", np.int32),
         ("surplus", np.float64),
-        ("offset", np.int64),  # what the rider's labels add to a stop
+        ("offset", np.int32),  # what the rider's labels add to a stop
+        ("is_transfer", np.int32),  # If so, the run's route is the next of the sequence.
     ]
 )
 SEQUENCE = np.dtype(

@@ -68,7 +68,9 @@ class SequenceSearch(NamedTuple):
     bounds: LayerBounds
     weights: Surplus
     end_costs: EndCosts
-    end_walk: Ints  # by stop: the seconds on foot to the end of the journey, or NEVER
+    end_walk: (
+        Ints  # by stop: the seconds on foot to the end of the journey; NEVER if far, or before the `via`
+    )
     time: int
     deadline: int
     greeds: Floats  # by stage
@@ -343,12 +345,25 @@ def _ride(search: SequenceSearch, step: Any) -> None:
     followed = 0
     while followed < aboard:
         rider = search.aboard[followed]
-        aboard = _ride_lane(search, rider.call, rider.run, rider.surplus, rider.offset, aboard)
+        if not rider.is_transfer:
+            aboard = _ride_lane(search, rider.call, rider.run, rider.surplus, rider.offset, aboard)
         followed += 1
     _queue(search, _END, sequence, step.end_label, step.end_label, _Bound(_least_ending(search), 0.0))
     if search.sequences[sequence].rides < search.inputs.width:
         _queue_labels(search, _CHANGE, sequence)
+        _change_on_same_vehicle(search, sequence, aboard)
     search.alighted.remove_all()
+
+
+@inline
+def _change_on_same_vehicle(search: SequenceSearch, sequence: int, aboard: int) -> None:
+    """That needs no time to change, so an ordinary change may not catch the run."""
+    timeline = search.inputs.timeline
+    for rider in search.aboard[:aboard]:
+        if rider.is_transfer:
+            at = _arriving(search, timeline.stop[rider.call], rider.offset)
+            search.ready.offer(at, timeline.departure(rider.run, 0), rider.surplus + search.weights.transfer)
+    _queue_labels(search, _CHOOSE, sequence)
 
 
 @inline
@@ -385,7 +400,7 @@ def _ride_lane(
     for call in range(from_call, end_call):
         at, position = timeline.stop[call] + offset, call - first_call
         if offset and inputs.via[at - offset] and run < end_run:
-            aboard = _stay_aboard(search, call, run, surplus, 0, aboard)
+            aboard = _stay_aboard(search, call, run, surplus, 0, False, aboard)
             run, surplus = end_run, np.inf
         if run < end_run and position > 0:
             arrival = timeline.arrival(run, position)
@@ -400,23 +415,33 @@ def _ride_lane(
                 surplus = ready.surplus[at]
     for link in range(timeline.first_link[run], timeline.first_link[min(run + _RUNS_FOLLOWED, end_run)]):
         onward = timeline.link_run[link]
-        if timeline.link_seated[link]:
-            call = timeline.first_call[timeline.run_lane[onward]]
-            aboard = _stay_aboard(search, call, onward, surplus, offset, aboard)
+        call = timeline.first_call[timeline.run_lane[onward]]
+        is_transfer = not timeline.link_seated[link]
+        if not is_transfer or _is_short_layover(inputs, run, end_call - 1 - first_call, onward):
+            aboard = _stay_aboard(search, call, onward, surplus, offset, is_transfer, aboard)
     return aboard
 
 
 @inline
+def _is_short_layover(inputs: SearchInput, run: int, last_position: int, onward: int) -> bool:
+    """Whether `onward` leaves before the rider's usual change from the end of `run` is over."""
+    layover = inputs.timeline.departure(onward, 0) - inputs.timeline.arrival(run, last_position)
+    return layover < inputs.changes.settings.min_transfer + inputs.changes.settings.extra_transfer
+
+
+@inline
 def _stay_aboard(
-    search: SequenceSearch, call: int, run: int, surplus: float, offset: int, aboard: int
+    search: SequenceSearch, call: int, run: int, surplus: float, offset: int, is_transfer: bool, aboard: int
 ) -> int:
     is_new = aboard < len(search.aboard) and search.inputs.allowed[call] & RIDE != 0
     for other in search.aboard[:aboard]:
-        if other.call == call and other.offset == offset and other.run <= run:
+        is_alike = other.call == call and other.offset == offset and other.is_transfer == is_transfer
+        if is_alike and other.run <= run:
             other.surplus, is_new = min(other.surplus, surplus), False
     if is_new:
         rider = search.aboard[aboard]
-        rider.call, rider.run, rider.surplus, rider.offset = call, run, surplus, offset
+        rider.call, rider.run, rider.surplus = call, run, surplus
+        rider.offset, rider.is_transfer = offset, is_transfer
     return aboard + is_new
 
 
