@@ -109,7 +109,9 @@ def kinds_of_query(town: Town) -> dict[str, str]:
         "`/v1/ways`": town.asker(planner.ways),
         "`/v1/best` in the rain": town.asker(partial(_unless_too_much_work, planner.best), prefer="rain"),
         "`window=0` by a `via`": town.asker(town.by_halfway_stop(plan)),
-        "`/v1/ways` by a `via`": town.asker(town.by_halfway_stop(planner.ways)),
+        "`/v1/ways` by a `via`": town.asker(
+            town.by_halfway_stop(partial(_unless_too_much_work, planner.ways))
+        ),
         "`wheelchair`": town.asker(plan, wheelchair=True),
         "No answer: `max_transfers=0`": town.asker(plan, max_transfers=0),
     }

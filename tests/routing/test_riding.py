@@ -1,5 +1,9 @@
 """Time, runs, riding, and the ends of a journey (rules 1 to 5)."""
 
+from itertools import permutations
+
+import pytest
+
 from tests.routing.cities import City, Feeds, at, lines, rides, trips, walk_of
 from tests.timetables import timetable
 
@@ -133,3 +137,15 @@ def test_reach_gives_each_stops_earliest_arrival_within_the_time():
         stop.name: (stop.duration, stop.rides) for stop in city.reach("Pier", 3600, time=at("08:00")).stops
     }
     assert reached == {"Pier": (0, 0), "Mill": (600, 1), "Zoo": (1800, 2), "Gate": (1900, 2)}
+
+
+@pytest.mark.parametrize(
+    "middle", list(permutations(["slow 08:13 08:40", "quick 08:15 08:25", "late 08:30 08:38"]))
+)
+def test_a_ride_between_two_changes_takes_the_first_run_to_get_there(middle):
+    """Each of the three catches the last ride, at the same cost."""
+    text = "".join("{} Mill {} Fork {}\n".format(*run.split()) for run in middle)
+    city = City(f"first Pier 08:00 Mill 08:10\n{text}last Fork 08:45 Zoo 09:00")
+    for query in ({}, {"time": at("09:30"), "arrive_by": True}):
+        for ask in (city.plan, city.best):
+            assert trips(ask("Pier", "Zoo", **query)) == ["first quick last"]

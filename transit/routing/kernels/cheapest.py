@@ -233,8 +233,8 @@ def _new_label(
 def _push(search: CheapestSearch, node: int, bound: Bound) -> None:
     label = search.labels[node]
     to_come = bound.cost * SECOND
-    # A first boarding also stands for the lane's later runs, which may be in other spans.
-    if label.parent != NONE and search.labels[label.parent].kind != STARTING:
+    # A boarding does without the clock. It is then ridden before a later run that is just as cheap.
+    if label.kind == READY or label.kind == ALIGHTED:
         to_come = max(to_come, _least_by_the_clock(search, label, bound, label.time, label.layer))
     label.estimate = label.cost + to_come
     search.frontier.push(node, label.estimate)
@@ -322,7 +322,7 @@ def _offer_run(
     search: CheapestSearch, kind: int, parent: int, call: int, run: int, time: int, cost: int, layer: int
 ) -> None:
     bound, before = aboard_bound(search.bounds_in(layer), call + 1), search.labels[parent]
-    if before.kind == STARTING:
+    if before.kind == STARTING:  # The boarding also stands for later runs, which may be in other spans.
         is_of_use = _is_promising(search, bound, cost, layer)
     else:
         is_of_use = _may_be_cheaper(search, before, bound, time, cost, layer)
