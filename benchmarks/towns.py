@@ -15,8 +15,8 @@ import numpy as np
 from tests.needs import SHARED
 from tests.servers import TRANSIT
 from transit import Planner
-from transit.base.earth import great_circle
 from transit.network.ids import ids_of
+from transit.network.spatial_index import SpatialIndex
 
 _FLAT = {"max_walk": 0, "max_transfer_walk": 0, "horizon": 86_400}
 _WARM_UP_TRIPS = 60
@@ -72,12 +72,12 @@ class Town:
     def by_halfway_stop(self, ask: Callable[..., Any]) -> Callable[..., Any]:
         """`ask`, with the served stop that is nearest to the middle of each trip as its `via`."""
         network, vias = self.planner.network, {}
-        served, stop_ids = np.unique(network.calls.stop), ids_of(network).stops
         lat, lon = network.stops.lat, network.stops.lon
+        served, stop_ids = SpatialIndex.of(lat, lon, np.unique(network.calls.stop)), ids_of(network).stops
         for trip in (*self.trips, *self.other_trips):
             ends = stop_ids.whole(trip[:2])
-            metres = great_circle(lat[ends].mean(), lon[ends].mean(), lat[served], lon[served])
-            vias[trip[:2]] = network.stops.id[served[np.nan_to_num(metres, nan=np.inf).argmin()]]
+            halfway = served.nearest(lat[ends].mean(), lon[ends].mean(), 1).row.item()
+            vias[trip[:2]] = network.stops.id[halfway]
         return lambda *ends, **query: ask(*ends, via=vias[ends], **query)
 
     def asker(self, ask: Callable[..., Any], days: int = 0, **query: Any) -> Callable[[Trip], Any]:

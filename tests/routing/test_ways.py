@@ -210,14 +210,12 @@ def test_with_a_via_a_change_to_a_later_run_of_the_same_line_is_no_way():
 
 @pytest.mark.parametrize("query", [{}, {"via": "Mill"}])
 def test_a_way_may_change_on_one_vehicle_with_no_time_for_another_change(query):
-    files = timetable("""
+    text = """
         fast  Pier 08:00  Mill 08:10  Zoo 08:30
-        one   Pier 08:00  Ash 08:05  Mill 08:12  Fork 08:20
-        two   Fork 08:20  Elm 08:30  Zoo 08:40
-    """)
-    header, fast, *others = files["trips.txt"].strip().splitlines()
-    files["trips.txt"] = "\n".join([f"{header},block_id", f"{fast},", *(f"{row},B" for row in others)])
-    answer = Planner(network_of(files, "t")).ways("Pier", "Zoo", time=at("07:55"), horizon=7200, **query)
+        one   Pier 08:00  Ash 08:05  Mill 08:12  Fork 08:20  block_id=B
+        two   Fork 08:20  Elm 08:30  Zoo 08:40  block_id=B
+    """
+    answer = ways(text, horizon=7200, **query)
     assert names(answer) == ["fast", "one two"]
 
 

@@ -73,10 +73,8 @@ class WayCounter:
     def count(self, journey: RawJourney) -> RawWay:
         """The way that a journey takes, with its headway, duration and end counted from the timetable."""
         rides, searcher = journey.rides, self._searcher
-        stays, via = (
-            [*(ride.stay_seated or ride.same_vehicle for ride in rides), False],
-            searcher.request.filters.via,
-        )
+        stays = [*(ride.stay_seated or ride.same_vehicle for ride in rides), False]
+        via = searcher.request.filters.via
         by_via = next(ride for ride in rides if ride.calls_at_any(via)) if via else None
         services = [
             self._service_for(ride, _Role(stays[at], stays[at + 1], ride is by_via))

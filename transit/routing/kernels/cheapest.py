@@ -351,9 +351,10 @@ def _is_cheaper_by_then(search: CheapestSearch, waiting: Any, call: int, run: in
     """Whether another rider is ready for this run, and so for all later ones, for less than one `waiting`."""
     if waiting.kind == STARTING:
         return False
-    cost = waiting.cost - waiting.time * search.weights.waiting
+    departure = _departure(search, call, run)
+    cost = waiting.cost + (departure - waiting.time) * search.weights.waiting
     return search.bags.beats(
-        waiting.at + 0, _standing(search, _departure(search, call, run), cost - 1, waiting.layer + 0)
+        waiting.at + 0, _standing_at_stop(search, departure, cost - 1, waiting.layer + 0)
     )
 
 

@@ -68,9 +68,7 @@ class SequenceSearch(NamedTuple):
     bounds: LayerBounds
     weights: Surplus
     end_costs: EndCosts
-    end_walk: (
-        Ints  # by stop: the seconds on foot to the end of the journey; NEVER if far, or before the `via`
-    )
+    end_walk: Ints  # by `LABEL.at`: the seconds on foot to the end. It is NEVER before the `via`.
     time: int
     deadline: int
     greeds: Floats  # by stage
