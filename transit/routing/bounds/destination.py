@@ -17,8 +17,10 @@ from transit.routing.bounds.relaxation import WEIGHT_BITS
 
 # A cell with some of the destination's stops, and the shortest walk from those. The cell NONE ends a list.
 END_CELL = record(cell=np.int32, walk=np.int32)
-_BY_SECONDS, _BY_WAITS, _BY_TRANSFERS = range(3)  # the rows of `Destination.end_cells`
-WHEN_ALIGHTED, WHEN_READY = range(2)  # the items of `Destination.least_transfers`
+_BY_SECONDS, _BY_WAITS, _BY_TRANSFERS, _BY_GATES, _SPARE = range(5)  # the rows of `Destination.end_cells`
+WHEN_ALIGHTED, WHEN_READY, _BEYOND_GATES = range(3)  # the items of `Destination.least_transfers`
+_UNTOUCHED, _BEGUN, _READ = range(3)  # the states of a tile of `Destination.transfers`
+_MOST_GATE_CELLS = 8  # Gates in more cells tell too little to be worth reading.
 _NEAR_SHARE = 0.75  # A search goes behind its origin too, so that must be well within a table's reach.
 
 
@@ -28,18 +30,20 @@ class Destination(NamedTuple):
     seconds: CellTable  # by the relaxed problem
     with_waits: CellTable  # or NO_TABLE
     transfer_table: CellTable
-    end_cells: Records  # a list of END_CELL for each of those
+    end_cells: Records  # a list of END_CELL for each of those, and one of gates
     transfers: Bytes  # by row of the relaxed problem
-    has_transfers: Bools  # by tile
+    tile_state: Bytes
     least_transfers: Bytes  # A stop's bounds are raised to these as they are read (see `last_rides`).
+    least_in_tile: Bytes  # room to work in
 
     @classmethod
     def of(cls, seconds: CellTable, with_waits: CellTable, transfers: CellTable, ends: int) -> "Destination":
         """It is of use once `list_end_cells` has run."""
         rows, tiles = transfers.row_count, transfers.tile_at.shape[1]
+        cells = np.empty((_SPARE + 1, max(ends, _MOST_GATE_CELLS) + 1), END_CELL)
         return cls(
-            seconds, with_waits, transfers, np.empty((_BY_TRANSFERS + 1, ends + 1), END_CELL),
-            np.empty(rows, np.uint8), np.zeros(tiles, np.bool_), np.zeros(WHEN_READY + 1, np.uint8),
+            seconds, with_waits, transfers, cells, np.empty(rows, np.uint8), np.zeros(tiles, np.uint8),
+            np.zeros(_BEYOND_GATES + 1, np.uint8), np.empty(TILE, np.uint8),
         )  # fmt: skip
 
 
@@ -65,14 +69,14 @@ class StopBounds(NamedTuple):
 
     @classmethod
     def of(cls, destination: Destination, pricing: Pricing) -> "StopBounds":
-        cost, tiles = np.empty(len(destination.transfers), np.int32), len(destination.has_transfers)
+        cost, tiles = np.empty(len(destination.transfers), np.int32), len(destination.tile_state)
         clockless = cost if destination.with_waits is NO_TABLE else np.empty(len(cost), np.int32)
         return cls(destination, pricing, NOT_SOLVED, cost, clockless, np.zeros(tiles, np.bool_))
 
     @classmethod
     def given(cls, destination: Destination, costs: Ints) -> "StopBounds":
         """Just these costs, whatever the tables say. They come with no bounds on transfers."""
-        is_read = np.ones(len(destination.has_transfers), np.bool_)
+        is_read = np.ones(len(destination.tile_state), np.bool_)
         return cls(destination, BY_THE_CLOCK, NOT_SOLVED, costs, costs, is_read)
 
 
@@ -83,18 +87,31 @@ def list_end_cells(destination: Destination, stops: Ints, walks: Ints) -> None:
     _list_cells(destination.transfer_table, stops, walks, destination.end_cells[_BY_TRANSFERS])
 
 
+@inline
+def go_by_gates(destination: Destination, gates: Ints, beyond: int) -> None:
+    """From a stop with no `set_transfers`, every way passes a gate and then has `beyond` transfers left."""
+    cells = destination.end_cells[_SPARE][: _MOST_GATE_CELLS + 1]
+    if _list_cells(destination.transfer_table, gates, gates, cells):
+        _list_cells(destination.transfer_table, gates, gates, destination.end_cells[_BY_GATES])
+        destination.least_transfers[_BEYOND_GATES] = beyond
+
+
 @subroutine
-def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> None:
+def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> bool:
+    """False if `cells` has too little room."""
     count = 0
     for end in range(len(stops) if table.cell_count else 0):
         cell, at = table.cell_of[stops[end]], count - 1
         while at >= 0 and cells[at].cell != cell:
             at -= 1
+        if at < 0 and count == len(cells) - 1:
+            return False
         if at < 0:
             at, count = count, count + 1
             cells[at].cell, cells[at].walk = cell, NEVER
         cells[at].walk = min(cells[at].walk, walks[end])
     cells[count].cell = NONE
+    return True
 
 
 @inline
@@ -137,8 +154,18 @@ def read_row(bounds: StopBounds, row: int) -> None:
 @inline
 def read_transfers(destination: Destination, row: int) -> None:
     """The same for `transfers` alone."""
-    if rarely(not destination.has_transfers[row >> TILE_BITS]):
+    if rarely(destination.tile_state[row >> TILE_BITS] != _READ):
         _read_tile_of_transfers(destination, row >> TILE_BITS)
+
+
+@inline
+def set_transfers(destination: Destination, row: int, count: int) -> bool:
+    """Give a row its transfers before any is read. False if it has them already, and they stay."""
+    if rarely(destination.tile_state[row >> TILE_BITS] == _UNTOUCHED):
+        _begin_tile(destination, row >> TILE_BITS)
+    old: int = destination.transfers[row] + 0
+    destination.transfers[row] = min(old, count)
+    return old > count
 
 
 @settled_by_reference
@@ -155,7 +182,7 @@ def least_cost_from(bounds: StopBounds, rows: Ints) -> int:
 @kernel
 def add_transfers(destination: Destination, more: int) -> None:
     """For a journey that goes on beyond the destination. It reads every tile."""
-    for tile in range(len(destination.has_transfers)):
+    for tile in range(len(destination.tile_state)):
         read_transfers(destination, tile * TILE)
     for row in range(len(destination.transfers)):
         destination.transfers[row] = min(destination.transfers[row] + more, MOST_UNITS)
@@ -200,20 +227,49 @@ def _read_seconds(table: CellTable, cells: Records, tile: int, walk_weight: int,
 
 
 @subroutine
+def _begin_tile(destination: Destination, tile: int) -> None:
+    _fill(destination.transfers[tile * TILE : (tile + 1) * TILE], destination.transfer_table.most)
+    destination.tile_state[tile] = _BEGUN
+
+
+@subroutine
 def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
-    table, cells, first = destination.transfer_table, destination.end_cells[_BY_TRANSFERS], tile * TILE
-    transfers, stops, most = destination.transfers[first : first + TILE], len(table.cell_of), table.most
-    for row in range(len(transfers)):
-        transfers[row] = most
+    table, cells = destination.transfer_table, destination.end_cells[_BY_TRANSFERS]
+    transfers, least = destination.transfers[tile * TILE : (tile + 1) * TILE], destination.least_in_tile
+    if destination.tile_state[tile] == _UNTOUCHED:
+        _begin_tile(destination, tile)
+    _find_least_in_tile(destination, tile)
     for end in range(_length(cells)):
         kept = table.tile_at[cells[end].cell // BLOCK, tile]
         if kept != NONE:
             units = table.tiles[kept, cells[end].cell % BLOCK]
             for row in range(len(transfers)):
-                transfers[row] = min(transfers[row], units[row])
+                transfers[row] = min(transfers[row], max(units[row], least[row]))
+    destination.tile_state[tile] = _READ
+
+
+@inline
+def _find_least_in_tile(destination: Destination, tile: int) -> None:
+    """What the last rides show of the stops that they have not met. Of lanes they show nothing."""
+    table, cells = destination.transfer_table, destination.end_cells[_BY_GATES]
+    least, beyond = destination.least_in_tile, destination.least_transfers[_BEYOND_GATES]
+    _fill(least, MOST_UNITS - beyond if beyond else 0)
+    for gate in range(_length(cells) if beyond else 0):
+        kept = table.tile_at[cells[gate].cell // BLOCK, tile]
+        if kept != NONE:
+            units = table.tiles[kept, cells[gate].cell % BLOCK]
+            for row in range(len(units)):
+                least[row] = min(least[row], units[row])
+    stops, first = len(table.cell_of), tile * TILE
     for kind in (WHEN_ALIGHTED, WHEN_READY):
-        own = transfers[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
-        least = destination.least_transfers[kind]
+        own = least[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
+        fewest = destination.least_transfers[kind]
         for row in range(len(own)):
-            own[row] = max(own[row], least)
-    destination.has_transfers[tile] = True
+            own[row] = max(np.uint8(own[row] + beyond), fewest)
+    _fill(least[max(2 * stops - first, 0) :], 0)
+
+
+@inline
+def _fill(values: Bytes, value: int) -> None:
+    for row in range(len(values)):
+        values[row] = value

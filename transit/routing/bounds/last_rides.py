@@ -1,6 +1,7 @@
-"""Counts the transfers of a journey's last two rides for the very destination, where cells are too coarse.
+"""Counts the transfers of a journey's last rides for the very destination, where cells are too coarse.
 
-All stops are first taken to need more. The bounds of those that need no transfer, or one, are then lowered.
+It goes back one ride at a time, for as long as few stops are met. Every other stop needs more transfers, and
+at least those that the table has to where the last few begin.
 """
 
 from typing import NamedTuple
@@ -8,39 +9,49 @@ from typing import NamedTuple
 import numpy as np
 
 from transit.base.arrays import Ints
-from transit.compiled.decorators import inline, kernel, settled_by_reference, subroutine
+from transit.base.records import Records, record
+from transit.compiled.decorators import inline, kernel, settled_by_reference
 from transit.compiled.instructions import prefetch
 from transit.graph.changes import Changes, changes_from
-from transit.graph.timeline import ALIGHT, BOARD
-from transit.routing.bounds.cell_tables import TILE, TILE_BITS
+from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
+from transit.routing.bounds.cell_tables import MOST_UNITS
 from transit.routing.bounds.destination import (
     WHEN_ALIGHTED,
     WHEN_READY,
     Destination,
+    go_by_gates,
     list_end_cells,
-    read_transfers,
+    set_transfers,
     stops_in_end_cells,
 )
 from transit.routing.kernels.search_input import SearchInput
 
 _COARSE_CELLS = 4  # The last rides are counted if the end cells hold over so many stops for each end stop.
-_MOST_ONE_AWAY = 1000  # With more stops one transfer from the end, finding the rides to them does not pay.
+_MOST_STOPS = 1000  # With more stops that need the same number of transfers, going further back does not pay.
+_MOST_CALLS = 40  # Nor does it beyond two rides, if those stops have over one in so many of all calls.
+_MOST_RIDES = 16
+# Each is the call after the last that is worth riding to, or 0: as known so far, and before this ride.
+_LANE = record(end_call=np.int32, counted_call=np.int32)
 
 
 class _LastRides(NamedTuple):
     destination: Destination
     inputs: SearchInput
     changes_into: Changes
-    end_call: Ints  # by lane: the one after the last call that is worth riding to, or 0
-    lanes: Ints  # Those that have one. The first item counts them.
-    one_away: Ints  # The stops that are one transfer from the end. The first item counts them.
+    by_lane: Records  # of _LANE
+    # The first item of each list counts the others.
+    lanes: Ints  # A lane is added for each ride in which more of it is found to be worth riding.
+    boarded: Ints  # the stops where the newest can be boarded, and none before them
+    left: Ints  # the stops at which to alight, with rising transfers
 
 
 def set_destination(destination: Destination, inputs: SearchInput, changes_into: Changes) -> None:
     """Make `destination` that of the ends of `inputs`."""
-    lanes = len(inputs.timeline.route)
-    memory = np.zeros(lanes, np.int32), np.empty(lanes + 2, np.int32), np.empty(_MOST_ONE_AWAY + 3, np.int32)
-    _set_destination(_LastRides(destination, inputs, changes_into, *memory))
+    timeline, stops = inputs.timeline, inputs.stop_count() + 2
+    lists = np.empty(len(timeline.stop) + 2, np.int32), np.empty(stops, np.int32), np.empty(stops, np.int32)
+    _set_destination(
+        _LastRides(destination, inputs, changes_into, np.zeros(len(timeline.route), _LANE), *lists)
+    )
 
 
 @settled_by_reference
@@ -48,86 +59,111 @@ def set_destination(destination: Destination, inputs: SearchInput, changes_into:
 def _set_destination(rides: _LastRides) -> None:
     destination, ends = rides.destination, rides.inputs.end_stop
     list_end_cells(destination, ends, rides.inputs.end_walk)
-    if destination.transfer_table.most == 0 or stops_in_end_cells(destination) <= _COARSE_CELLS * len(ends):
-        return
-    destination.least_transfers[WHEN_ALIGHTED], destination.least_transfers[WHEN_READY] = 2, 1
-    rides.lanes[0] = rides.one_away[0] = 0
-    for stop in ends:
-        _lower(destination, stop + 0, 0)
-    _mark_rides_to(rides, ends, 0)
-    if rides.one_away[0] <= _MOST_ONE_AWAY:
-        _raise_ready_to_two(destination)
-        _mark_rides_to(rides, rides.one_away[1 : rides.one_away[0] + 1], 1)
+    if destination.transfer_table.most and stops_in_end_cells(destination) > _COARSE_CELLS * len(ends):
+        _count_back(rides)
 
 
 @inline
-def _lower(destination: Destination, row: int, count: int) -> bool:
-    """True if the row's bound was higher."""
-    read_transfers(destination, row)
-    old: int = destination.transfers[row] + 0
-    destination.transfers[row] = min(old, count)
-    return old > count
+def _count_back(rides: _LastRides) -> None:
+    least, first_stop, first_lane, are_gates = rides.destination.least_transfers, 1, 1, False
+    rides.left[0] = rides.lanes[0] = 0
+    for stop in rides.inputs.end_stop:
+        rides.left[0] = _mark(rides, rides.left, rides.left[0] + 0, stop + 0, WHEN_ALIGHTED, 0)
+    for count in range(_MOST_RIDES):
+        stops, first_stop = rides.left[first_stop : rides.left[0] + 1], rides.left[0] + 1
+        if len(stops) == 0 and first_lane > rides.lanes[0]:
+            least[WHEN_ALIGHTED] = least[WHEN_READY] = MOST_UNITS
+            return
+        if are_gates:
+            go_by_gates(rides.destination, stops, count)
+        if _are_too_many(rides.inputs.timeline, stops, count):
+            return
+        _mark_rides_to(rides, stops, first_lane, count)
+        least[WHEN_ALIGHTED] = least[WHEN_READY] = count + 1
+        if count > 0 and rides.boarded[0] > _MOST_STOPS:
+            return
+        lanes, first_lane = rides.lanes[first_lane : rides.lanes[0] + 1], rides.lanes[0] + 1
+        _mark_changes(rides, count + 1)
+        are_gates = _note_same_vehicles(rides, lanes, count + 1)
+        least[WHEN_ALIGHTED] = count + 2
 
 
 @inline
-def _raise_ready_to_two(destination: Destination) -> None:
-    """For the stops with no ride to the end."""
-    destination.least_transfers[WHEN_READY], stops = 2, len(destination.transfer_table.cell_of)
-    for tile in range(stops >> TILE_BITS, (2 * stops - 1 >> TILE_BITS) + 1):
-        if destination.has_transfers[tile]:
-            ready = destination.transfers[max(tile * TILE, stops) : min((tile + 1) * TILE, 2 * stops)]
-            for row in range(len(ready)):
-                ready[row] += ready[row] == 1
+def _are_too_many(timeline: Timeline, stops: Ints, count: int) -> bool:
+    if count < 2 or len(stops) > _MOST_STOPS:
+        return count > 0 and len(stops) > _MOST_STOPS
+    calls = 0
+    for stop in stops:
+        calls += timeline.first_visit[stop + 1] - timeline.first_visit[stop]
+    return calls * _MOST_CALLS > len(timeline.stop)
 
 
-@subroutine
-def _mark_rides_to(rides: _LastRides, stops: Ints, count: int) -> None:
-    """Whoever alights at one of `stops` needs `count` transfers."""
-    timeline, with_fewer = rides.inputs.timeline, rides.lanes[0] + 0
+@inline
+def _mark(rides: _LastRides, listed: Ints, length: int, stop: int, when: int, count: int) -> int:
+    """Unless it needs fewer transfers, the stop gets `count` and is listed. Returns the list's new length."""
+    # This has no branch, since the processor could not foresee which stops are new.
+    listed[length + 1] = stop
+    return length + set_transfers(rides.destination, when * rides.inputs.stop_count() + stop, count)
+
+
+@inline
+def _mark_rides_to(rides: _LastRides, stops: Ints, first_lane: int, count: int) -> None:
+    """Whoever alights at one of `stops`, or is on one of the lanes from `first_lane` on, needs `count`."""
+    timeline, at, rides.boarded[0] = rides.inputs.timeline, first_lane, 0
     for stop in stops:
         for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
             if rides.inputs.allowed[timeline.visit[visit]] & ALIGHT:
                 _note_ride_to(rides, timeline.visit[visit])
-    # A rider may be aboard from the run before. Unless they can stay seated, that takes a transfer.
-    done = 0
-    while done < rides.lanes[0]:
-        done += 1
-        lane = rides.lanes[done]
+    while at <= rides.lanes[0]:
+        lane, at = rides.lanes[at], at + 1
+        prefetch(timeline.stop, timeline.first_call[lane])
         for feeder in range(timeline.first_feeder[lane], timeline.first_feeder[lane + 1]):
-            if timeline.feeder_seated[feeder] or done <= with_fewer:
+            if timeline.feeder_seated[feeder]:
                 _note_ride_to(rides, timeline.first_call[timeline.feeder_lane[feeder] + 1] - 1)
-    for lane in rides.lanes[1 : done + 1]:
-        _mark_boardings(rides, lane, count)
+    for lane in rides.lanes[first_lane:at]:
+        _mark_boardings(rides, lane + 0, count)
 
 
 @inline
 def _note_ride_to(rides: _LastRides, last_call: int) -> None:
     # This has no branch, since the processor could not foresee whether the lane is new.
     lane = rides.lanes[rides.lanes[0] + 1] = rides.inputs.timeline.lane[last_call]
-    rides.lanes[0] += rides.end_call[lane] == 0
-    rides.end_call[lane] = max(rides.end_call[lane], last_call + 1)
+    own = rides.by_lane[lane]
+    rides.lanes[0] += (own.end_call == own.counted_call) & (own.end_call <= last_call)
+    own.end_call = max(own.end_call, last_call + 1)
 
 
 @inline
 def _mark_boardings(rides: _LastRides, lane: int, count: int) -> None:
-    """Whoever can board the lane in time needs `count` transfers, and whoever changes to it one more."""
-    destination, stops, allowed = rides.destination, rides.inputs.timeline.stop, rides.inputs.allowed
-    first_ready = rides.inputs.stop_count()
-    calls = range(rides.inputs.timeline.first_call[lane], rides.end_call[lane] - 1)
-    if count == 0:
-        for call in calls:
-            prefetch(rides.changes_into.to_stop, rides.changes_into.first[stops[call]])
-    for call in calls:
-        if allowed[call] & BOARD and _lower(destination, first_ready + stops[call], count) & (count == 0):
-            _mark_changes_into(rides, stops[call])
+    timeline, own, length = rides.inputs.timeline, rides.by_lane[lane], rides.boarded[0] + 0
+    for call in range(max(timeline.first_call[lane], own.counted_call - 1), own.end_call - 1):
+        if rides.inputs.allowed[call] & BOARD:
+            length = _mark(rides, rides.boarded, length, timeline.stop[call] + 0, WHEN_READY, count)
+    own.counted_call, rides.boarded[0] = own.end_call, length
 
 
 @inline
-def _mark_changes_into(rides: _LastRides, stop: int) -> None:
-    # This has no branch, since the processor could not foresee which stops are new.
-    destination, to_stop, one_away = rides.destination, rides.changes_into.to_stop, rides.one_away
-    count = one_away[0] + 0
-    for change in changes_from(rides.changes_into, stop):
-        one_away[count + 1] = to_stop[change]
-        count = min(count + _lower(destination, to_stop[change], 1), _MOST_ONE_AWAY + 1)
-    one_away[0] = count
+def _mark_changes(rides: _LastRides, count: int) -> None:
+    """Whoever can change to one of the stops `boarded` needs `count` transfers."""
+    changes, boarded, length = rides.changes_into, rides.boarded[1 : rides.boarded[0] + 1], rides.left[0] + 0
+    for stop in boarded:
+        prefetch(changes.to_stop, changes.first[stop])
+    for stop in boarded:
+        for change in changes_from(changes, stop + 0):
+            length = _mark(rides, rides.left, length, changes.to_stop[change] + 0, WHEN_ALIGHTED, count)
+    rides.left[0] = length
+
+
+@inline
+def _note_same_vehicles(rides: _LastRides, lanes: Ints, count: int) -> bool:
+    """So does a rider whose vehicle goes on as one of `lanes`. True if each could alight there instead."""
+    timeline, could_alight = rides.inputs.timeline, True
+    for lane in lanes:
+        for feeder in range(timeline.first_feeder[lane], timeline.first_feeder[lane + 1]):
+            last_call = timeline.first_call[timeline.feeder_lane[feeder] + 1] - 1
+            if not timeline.feeder_seated[feeder] and rides.inputs.allowed[last_call] & RIDE:
+                _note_ride_to(rides, last_call)
+                stop, length = timeline.stop[last_call] + 0, rides.left[0] + 0
+                rides.left[0] = _mark(rides, rides.left, length, stop, WHEN_ALIGHTED, count)
+                could_alight &= rides.inputs.allowed[last_call] & ALIGHT != 0
+    return could_alight
