@@ -52,6 +52,25 @@ def test_the_first_reason_that_fits_is_given(planner, ask, arrive_by, origin, de
     assert reason.code == code and reason.message
 
 
+@pytest.mark.parametrize("arrive_by", [False, True])
+@pytest.mark.parametrize(
+    ("query", "ban", "code"),
+    [
+        ({}, False, "nothing_in_horizon"),
+        ({}, True, "not_connected"),
+        ({"max_transfers": 0}, False, "too_many_transfers"),
+        ({"exclude_stops": "Cross"}, False, "filtered_out"),
+    ],
+)
+def test_a_way_through_the_busiest_stop_counts_only_if_the_rider_can_change_there(
+    arrive_by, query, ban, code
+):
+    rule = {"from_stop_id": "Cross", "to_stop_id": "Cross", "transfer_type": 3 if ban else 0}
+    city = City("red Pier 08:00 Cross 08:10\nblue Cross 08:20 Zoo 08:30", transfers=[rule])
+    query = {"time": at("12:00"), "horizon": 3600, "arrive_by": arrive_by} | query
+    assert city.planner.plan("Pier", "Zoo", **query).reason.code == code
+
+
 @pytest.mark.parametrize(
     ("query", "said"),
     [

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from transit.base.arrays import Bools, Bytes, Ints
+from transit.base.arrays import Bytes, Ints
 from transit.graph.changes import Changes
 from transit.graph.schedule import Schedule
-from transit.graph.timeline import Timeline
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.relaxation import TRANSFERS, Relaxed, costs_to_busiest_stop
+
+_TOO_MANY = 255  # transfers, which is the most that a byte holds
 
 
 class Hub:
@@ -15,18 +16,27 @@ class Hub:
         self, schedule: Schedule, allowed: tuple[Bytes, Bytes], changes: tuple[Changes, Changes]
     ) -> None:
         """`allowed` and `changes` are forward and backward. The clock is not looked at."""
-        self._leads_to, self._leads_from = (
-            _joined(schedule.timelines[backward], allowed[backward], changes[not backward])
+        self._to_hub, self._from_hub = (
+            _transfers(schedule, allowed[backward], changes[not backward], backward)
             for backward in (False, True)
         )
 
-    def joins(self, starts: Ints, ends: Ints) -> bool:
-        return bool(self._leads_to[starts].any() and self._leads_from[ends].any())
+    def is_reached_from(self, starts: Ints) -> bool:
+        return _fewest(self._to_hub, starts) < NEVER
+
+    def transfers_between(self, starts: Ints, ends: Ints) -> int:
+        """The fewest for a rider who alights at the hub, or NEVER."""
+        return min(_fewest(self._to_hub, starts) + _fewest(self._from_hub, ends), NEVER)
 
 
-def _joined(timeline: Timeline, allowed: Bytes, changes_into: Changes) -> Bools:
-    """By stop, whether a rider who boards there can reach the hub, as the search runs."""
-    stops, no_time = len(timeline.first_visit) - 1, np.zeros_like(timeline.stop)
-    relaxed = Relaxed(timeline, allowed, changes_into, no_time, TRANSFERS)
-    joined: Bools = costs_to_busiest_stop(relaxed)[stops : 2 * stops] < NEVER
-    return joined
+def _transfers(schedule: Schedule, allowed: Bytes, changes_into: Changes, backward: bool) -> Bytes:
+    """By stop: from boarding there to alighting at the hub, or if `backward` from that to alighting there."""
+    timeline = schedule.timelines[backward]
+    relaxed = Relaxed(timeline, allowed, changes_into, np.zeros_like(timeline.stop), TRANSFERS)
+    stops, transfers = len(timeline.first_visit) - 1, costs_to_busiest_stop(relaxed, to_board=backward)
+    return np.minimum(transfers[stops : 2 * stops], _TOO_MANY).astype(np.uint8)
+
+
+def _fewest(transfers: Bytes, stops: Ints) -> int:
+    fewest: int = min(transfers[stops].tolist(), default=_TOO_MANY)
+    return fewest if fewest < _TOO_MANY else NEVER

@@ -132,10 +132,10 @@ class _Inquiry:
             return RawReason("no_stops_near_destination" if can_start else "no_stops_near_origin")
         if self._request.max_transfers < MOST_TRANSFERS and (reason := self._found_with_more_transfers()):
             return reason
-        # Counting the fewest transfers takes a pass over the network. A journey shows that they are enough.
+        # Counting the fewest transfers may take a pass over the network. A journey shows that they will do.
         filters = self._request.filters
         if filters == NO_FILTERS or not self._finds(NO_FILTERS):
-            if self._seems_connected and self._next_journey:
+            if self._is_connected and self._next_journey:
                 return self._nothing_then()
             if self._fewest_transfers(NO_FILTERS) == NEVER:
                 return RawReason("not_connected")
@@ -163,15 +163,10 @@ class _Inquiry:
         reason = self._nothing_then()
         return reason if reason.next_journey or len(rides.whole.board) else None
 
-    @cached_property
-    def _seems_connected(self) -> bool:
-        """For this rider. False is certain. True is not, since they may be unable to change at the hub."""
-        request = self._request
-        if request.filters._replace(modes=()) == NO_FILTERS:
-            hub = self._data.hub(request.filters.modes, request.settings.max_transfer_walk)
-            if hub.joins(*(side.stop for side in self._data.ends(request))):
-                return True
-        return self._fewest_transfers(request.filters) <= request.max_transfers
+    @property
+    def _is_connected(self) -> bool:
+        """For this rider, whatever the clock."""
+        return self._fewest_transfers(self._request.filters) <= self._request.max_transfers
 
     @cached_property
     def _all_service(self) -> list[Schedule]:
@@ -182,9 +177,14 @@ class _Inquiry:
         return [data.one_run_per_pattern, data.schedule(time, 0, 0, live)]
 
     def _fewest_transfers(self, filters: Filters) -> int:
-        """Of any journey whatever the clock, or NEVER. Live runs count only past `max_transfers`."""
+        """Of any journey whatever the clock, or NEVER. Within `max_transfers` it may be too high."""
         if filters not in self._transfers_by_filters:
             data, request, fewest = self._data, replace(self._request, filters=filters), NEVER
+            if hub := data.hub(request):
+                starts, ends = (side.stop for side in data.ends(request))
+                fewest = hub.transfers_between(starts, ends)
+                # Counting spreads from where the search ends, and is soon over at an end that is cut off.
+                request.arrive_by = not hub.is_reached_from(starts)
             for schedule in self._all_service:
                 if fewest > request.max_transfers:
                     searcher = Searcher(data, request, schedule, *data.ends(request), self._work)
@@ -259,7 +259,7 @@ class _Inquiry:
         was_searched = request.horizon >= usual and not self._window  # by the query itself, in vain
         for horizon in (usual, _LOOK_AHEAD + usual)[was_searched:]:
             # A schedule of two weeks takes far longer to make than the pass that may show it to be of no use.
-            if horizon > usual and not (request.on_demand_service.exists or self._seems_connected):
+            if horizon > usual and not (request.on_demand_service.exists or self._is_connected):
                 return None
             found = self._journeys(replace(request, horizon=horizon), 0, self._behind)
             if near := [journey for journey in found if abs(self._time_of(journey) - time) <= _LOOK_AHEAD]:
@@ -288,7 +288,7 @@ class _Inquiry:
         """Add a journey on a valid date, as near as it can be to the same time of day."""
         request, days = self._request, outside.valid_days
         assert days
-        if self._fewest_transfers(request.filters) > request.max_transfers:
+        if not self._is_connected:
             return outside
         clock = clock_of(request.timezone)
         asked = clock[request.time]

@@ -83,10 +83,11 @@ def least_costs(
     return table[:nodes] if exact >= top else np.minimum(table[:nodes], exact)
 
 
-def costs_to_busiest_stop(relaxed: Relaxed) -> Ints:
-    """The rows of `least_costs` for the stop with the most calls."""
-    busiest = np.argsort(np.diff(relaxed.timeline.first_visit))[-1:].astype(np.int32)
-    return least_costs(relaxed, busiest, np.zeros_like(busiest), 0, np.int32).ravel()
+def costs_to_busiest_stop(relaxed: Relaxed, to_board: bool = False) -> Ints:
+    """The rows of `least_costs` for alighting at the stop with the most calls, or being ready there."""
+    calls = np.diff(relaxed.timeline.first_visit)
+    row = (np.argsort(calls)[-1:] + len(calls) * to_board).astype(np.int32)
+    return least_costs(relaxed, row, np.zeros_like(row), 0, np.int32).ravel()
 
 
 def row_count(timeline: Timeline) -> int:
