@@ -30,8 +30,8 @@ def given(tmp_path):
         planner = planner_of(timetable(TRIPS, stops=PLATFORMS))
         (tmp_path / "live.pb").write_bytes(message(*entities))
         planner.listen([LiveSource("t", str(tmp_path / "live.pb"))], max_age=0).poll()
-        return lambda origin, destination, time="07:55", **query: planner.plan(
-            origin, destination, time=f"2026-10-14T{time}", window=0, **query
+        return lambda origin, destination, time="07:55", day=14, **query: planner.plan(
+            origin, destination, time=f"2026-10-{day:02}T{time}", window=0, **query
         )
 
     return listen
@@ -116,6 +116,16 @@ def test_a_reason_counts_an_added_run_as_service(given, destination, planned_rea
     assert plan("Farm", destination).journeys
     assert plan("Farm", destination, **query).reason.code == reason
     assert plan("Farm", destination, **query, realtime=False).reason.code == planned_reason
+
+
+@pytest.mark.parametrize(("day", "arrive_by"), [(13, False), (5, False), (15, True), (23, True)])
+@pytest.mark.parametrize(("origin", "destination"), [("Pier", "Zoo"), ("Zoo", "Pier"), ("Pier", "Arena")])
+def test_a_run_that_is_added_days_away_is_the_next_journey(given, day, arrive_by, origin, destination):
+    plan = given(update("x", at(origin, "09:00"), at(destination, "11:00"), kind="NEW", route_id="blue"))
+    reason = plan(
+        origin, destination, "13:00", day, arrive_by=arrive_by, horizon=9000, max_transfers=0
+    ).reason
+    assert (reason.code, reason.next_time.day) == ("nothing_in_horizon", 14)
 
 
 def test_an_alert_is_on_the_legs_that_it_affects(given):

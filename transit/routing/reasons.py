@@ -174,7 +174,11 @@ class _Inquiry:
         data, time, live = self._data, self._request.time, self._request.live
         if live is NO_LIVE_RUNS:
             return [data.one_run_per_pattern]
-        return [data.one_run_per_pattern, data.schedule(time, 0, 0, live)]
+        # The date's own schedule lacks a run that is added days ahead, which may be the next journey.
+        backward, usual = self._request.arrive_by != self._behind, data.default_horizon
+        ahead = ((run.times.item(0) - time) * (-1 if backward else 1) for run in live.added)
+        span = _LOOK_AHEAD + usual if any(usual < own <= _LOOK_AHEAD + usual for own in ahead) else 0
+        return [data.one_run_per_pattern, data.schedule(time, span * backward, span * (not backward), live)]
 
     def _fewest_transfers(self, filters: Filters) -> int:
         """Of any journey whatever the clock, or NEVER. Within `max_transfers` it may be too high."""
