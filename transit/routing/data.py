@@ -127,13 +127,11 @@ class RoutingData:
 
     def hub(self, request: Request) -> Hub | None:
         """Its rides and changes are all open to the rider. There is none if more than modes are barred."""
-        schedule, filters = self.one_run_per_pattern, request.filters
-        may_book_all = self.bookable(schedule, request) is self.allowed(schedule, filters)
-        if filters._replace(modes=()) != NO_FILTERS or request.walks.closed_parts or not may_book_all:
+        if request.filters._replace(modes=()) != NO_FILTERS or request.walks.closed_parts:
             return None
         # The walk is rounded down, so that riders share hubs.
         walk = min(request.settings.max_transfer_walk // _HUB_WALK_STEP * _HUB_WALK_STEP, _USUAL_WALK)
-        filters = Filters(self._modes_among(filters.modes))
+        filters = Filters(self._modes_among(request.filters.modes))
         return self._hubs.get((filters, walk), lambda: self._make_hub(filters, walk))
 
     def changes(self, settings: ChangeSettings, wheelchair: bool) -> tuple[Changes, Changes]:

@@ -25,7 +25,7 @@ class Hub:
         return _fewest(self._to_hub, starts) < NEVER
 
     def transfers_between(self, starts: Ints, ends: Ints) -> int:
-        """The fewest for a rider who alights at the hub, or NEVER."""
+        """Those of a way on which the rider alights at the hub, or NEVER."""
         return min(_fewest(self._to_hub, starts) + _fewest(self._from_hub, ends), NEVER)
 
 

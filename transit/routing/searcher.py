@@ -251,20 +251,19 @@ class Searcher:
 
         It ignores `via` and never comes to an end. Its labels are good until the next search.
         """
-        back, searches = self._inputs_back, []
+        back, free_to_end = self._inputs_back, weights._replace(first_wait=0)
         # A label is made only where another change may follow, so it is allowed one more.
         back = back._replace(end_stop=_NO_STOPS, end_walk=_NO_STOPS, width=back.width + 1, first_layer=0)
 
+        def search_in(arena: Arena) -> CheapestSearch:
+            return _cheapest_search(arena, back, free_to_end, bounds, NO_CLOCK, NO_CORRIDOR, _NO_ROUTES)
+
         def attempt(arena: Arena, buffers: JourneyBuffers) -> int:
-            free_to_end = weights._replace(first_wait=0)
-            searches.append(
-                _cheapest_search(arena, back, free_to_end, bounds, NO_CLOCK, NO_CORRIDOR, _NO_ROUTES)
-            )
-            return list_cheapest(searches[-1], buffers, -deadline, -time, back.width - 1, HIGHEST_COST)
+            return list_cheapest(search_in(arena), buffers, -deadline, -time, back.width - 1, HIGHEST_COST)
 
         with suppress(GaveUpError):
             self._with_room(attempt, back, labels)
-        return searches[-1]
+        return search_in(WORKSPACE.arena(self.inputs))
 
     def _inputs(self, backward: bool, starts: Ends, ends: Ends) -> SearchInput:
         width = self.request.max_transfers + 1

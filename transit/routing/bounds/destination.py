@@ -17,10 +17,11 @@ from transit.routing.bounds.relaxation import WEIGHT_BITS
 
 # A cell with some of the destination's stops, and the shortest walk from those. The cell NONE ends a list.
 END_CELL = record(cell=np.int32, walk=np.int32)
-_BY_SECONDS, _BY_WAITS, _BY_TRANSFERS, _BY_GATES, _SPARE = range(5)  # the rows of `Destination.end_cells`
-WHEN_ALIGHTED, WHEN_READY, _BEYOND_GATES = range(3)  # the items of `Destination.least_transfers`
+# The rows of `Destination.end_cells`. A new cut is tried in the last, so that the old one stays if it fails.
+_BY_SECONDS, _BY_WAITS, _BY_TRANSFERS, _OF_CUT, _ON_TRIAL = range(5)
+WHEN_ALIGHTED, WHEN_READY, _AFTER_CUT = range(3)  # the items of `Destination.least_transfers`
 _UNTOUCHED, _BEGUN, _READ = range(3)  # the states of a tile of `Destination.transfers`
-_MOST_GATE_CELLS = 8  # Gates in more cells tell too little to be worth reading.
+_MOST_CUT_CELLS = 8  # A cut in more cells tells too little to be worth reading.
 _NEAR_SHARE = 0.75  # A search goes behind its origin too, so that must be well within a table's reach.
 
 
@@ -30,20 +31,20 @@ class Destination(NamedTuple):
     seconds: CellTable  # by the relaxed problem
     with_waits: CellTable  # or NO_TABLE
     transfer_table: CellTable
-    end_cells: Records  # a list of END_CELL for each of those, and one of gates
+    end_cells: Records  # a list of END_CELL for each of those, and one for the cut (see `try_cut`)
     transfers: Bytes  # by row of the relaxed problem
     tile_state: Bytes
-    least_transfers: Bytes  # A stop's bounds are raised to these as they are read (see `last_rides`).
+    least_transfers: Bytes  # from the stops that `last_rides` has not met, and from the cut
     least_in_tile: Bytes  # room to work in
 
     @classmethod
     def of(cls, seconds: CellTable, with_waits: CellTable, transfers: CellTable, ends: int) -> "Destination":
         """It is of use once `list_end_cells` has run."""
         rows, tiles = transfers.row_count, transfers.tile_at.shape[1]
-        cells = np.empty((_SPARE + 1, max(ends, _MOST_GATE_CELLS) + 1), END_CELL)
+        cells = np.empty((_ON_TRIAL + 1, max(ends, _MOST_CUT_CELLS) + 1), END_CELL)
         return cls(
             seconds, with_waits, transfers, cells, np.empty(rows, np.uint8), np.zeros(tiles, np.uint8),
-            np.zeros(_BEYOND_GATES + 1, np.uint8), np.empty(TILE, np.uint8),
+            np.zeros(_AFTER_CUT + 1, np.uint8), np.empty(TILE, np.uint8),
         )  # fmt: skip
 
 
@@ -88,12 +89,15 @@ def list_end_cells(destination: Destination, stops: Ints, walks: Ints) -> None:
 
 
 @inline
-def go_by_gates(destination: Destination, gates: Ints, beyond: int) -> None:
-    """From a stop with no `set_transfers`, every way passes a gate and then has `beyond` transfers left."""
-    cells = destination.end_cells[_SPARE][: _MOST_GATE_CELLS + 1]
-    if _list_cells(destination.transfer_table, gates, gates, cells):
-        _list_cells(destination.transfer_table, gates, gates, destination.end_cells[_BY_GATES])
-        destination.least_transfers[_BEYOND_GATES] = beyond
+def try_cut(destination: Destination, cut: Ints, after: int) -> None:
+    """A *cut* is some stops, at one of which a rider from further away must alight, with `after` to come.
+
+    Such a rider needs those transfers and the ones to its cells. It is used only if the cells are few.
+    """
+    table, cells, unused_walks = destination.transfer_table, destination.end_cells, cut
+    if _list_cells(table, cut, unused_walks, cells[_ON_TRIAL][: _MOST_CUT_CELLS + 1]):
+        _list_cells(table, cut, unused_walks, cells[_OF_CUT])
+        destination.least_transfers[_AFTER_CUT] = after
 
 
 @subroutine
@@ -159,8 +163,8 @@ def read_transfers(destination: Destination, row: int) -> None:
 
 
 @inline
-def set_transfers(destination: Destination, row: int, count: int) -> bool:
-    """Give a row its transfers before any is read. False if it has them already, and they stay."""
+def lower_transfers(destination: Destination, row: int, count: int) -> bool:
+    """Before any is read. No table then raises the row above `count`. True if it was higher."""
     if rarely(destination.tile_state[row >> TILE_BITS] == _UNTOUCHED):
         _begin_tile(destination, row >> TILE_BITS)
     old: int = destination.transfers[row] + 0
@@ -251,13 +255,13 @@ def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
 @inline
 def _find_least_in_tile(destination: Destination, tile: int) -> None:
     """What the last rides show of the stops that they have not met. Of lanes they show nothing."""
-    table, cells = destination.transfer_table, destination.end_cells[_BY_GATES]
-    least, beyond = destination.least_in_tile, destination.least_transfers[_BEYOND_GATES]
-    _fill(least, MOST_UNITS - beyond if beyond else 0)
-    for gate in range(_length(cells) if beyond else 0):
-        kept = table.tile_at[cells[gate].cell // BLOCK, tile]
+    table, cells = destination.transfer_table, destination.end_cells[_OF_CUT]
+    least, after = destination.least_in_tile, destination.least_transfers[_AFTER_CUT]
+    _fill(least, MOST_UNITS - after if after else 0)
+    for at in range(_length(cells) if after else 0):
+        kept = table.tile_at[cells[at].cell // BLOCK, tile]
         if kept != NONE:
-            units = table.tiles[kept, cells[gate].cell % BLOCK]
+            units = table.tiles[kept, cells[at].cell % BLOCK]
             for row in range(len(units)):
                 least[row] = min(least[row], units[row])
     stops, first = len(table.cell_of), tile * TILE
@@ -265,7 +269,7 @@ def _find_least_in_tile(destination: Destination, tile: int) -> None:
         own = least[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
         fewest = destination.least_transfers[kind]
         for row in range(len(own)):
-            own[row] = max(np.uint8(own[row] + beyond), fewest)
+            own[row] = max(np.uint8(own[row] + after), fewest)
     _fill(least[max(2 * stops - first, 0) :], 0)
 
 

@@ -1,7 +1,8 @@
 """Counts the transfers of a journey's last rides for the very destination, where cells are too coarse.
 
-It goes back one ride at a time, for as long as few stops are met. Every other stop needs more transfers, and
-at least those that the table has to where the last few begin.
+It goes back one ride at a time, for as long as few stops are met. Every other stop needs more transfers. The
+stops that need some number are also a cut (see `try_cut`), which tells far more where a cell has a station
+and the villages around it.
 """
 
 from typing import NamedTuple
@@ -19,10 +20,10 @@ from transit.routing.bounds.destination import (
     WHEN_ALIGHTED,
     WHEN_READY,
     Destination,
-    go_by_gates,
     list_end_cells,
-    set_transfers,
+    lower_transfers,
     stops_in_end_cells,
+    try_cut,
 )
 from transit.routing.kernels.search_input import SearchInput
 
@@ -41,8 +42,8 @@ class _LastRides(NamedTuple):
     by_lane: Records  # of _LANE
     # The first item of each list counts the others.
     lanes: Ints  # A lane is added for each ride in which more of it is found to be worth riding.
-    boarded: Ints  # the stops where the newest can be boarded, and none before them
-    left: Ints  # the stops at which to alight, with rising transfers
+    boarded: Ints  # the stops that were first found to be of use for boarding in the ride at hand
+    alighted: Ints  # the stops that are of use for alighting, in the order of their transfers
 
 
 def set_destination(destination: Destination, inputs: SearchInput, changes_into: Changes) -> None:
@@ -65,17 +66,17 @@ def _set_destination(rides: _LastRides) -> None:
 
 @inline
 def _count_back(rides: _LastRides) -> None:
-    least, first_stop, first_lane, are_gates = rides.destination.least_transfers, 1, 1, False
-    rides.left[0] = rides.lanes[0] = 0
+    least, first_stop, first_lane, is_cut = rides.destination.least_transfers, 1, 1, False
+    rides.alighted[0] = rides.lanes[0] = 0
     for stop in rides.inputs.end_stop:
-        rides.left[0] = _mark(rides, rides.left, rides.left[0] + 0, stop + 0, WHEN_ALIGHTED, 0)
+        rides.alighted[0] = _mark(rides, rides.alighted, rides.alighted[0] + 0, stop + 0, WHEN_ALIGHTED, 0)
     for count in range(_MOST_RIDES):
-        stops, first_stop = rides.left[first_stop : rides.left[0] + 1], rides.left[0] + 1
+        stops, first_stop = rides.alighted[first_stop : rides.alighted[0] + 1], rides.alighted[0] + 1
         if len(stops) == 0 and first_lane > rides.lanes[0]:
             least[WHEN_ALIGHTED] = least[WHEN_READY] = MOST_UNITS
             return
-        if are_gates:
-            go_by_gates(rides.destination, stops, count)
+        if is_cut:
+            try_cut(rides.destination, stops, count)
         if _are_too_many(rides.inputs.timeline, stops, count):
             return
         _mark_rides_to(rides, stops, first_lane, count)
@@ -84,14 +85,18 @@ def _count_back(rides: _LastRides) -> None:
             return
         lanes, first_lane = rides.lanes[first_lane : rides.lanes[0] + 1], rides.lanes[0] + 1
         _mark_changes(rides, count + 1)
-        are_gates = _note_same_vehicles(rides, lanes, count + 1)
+        is_cut = _note_same_vehicles(rides, lanes, count + 1)
         least[WHEN_ALIGHTED] = count + 2
 
 
 @inline
 def _are_too_many(timeline: Timeline, stops: Ints, count: int) -> bool:
-    if count < 2 or len(stops) > _MOST_STOPS:
-        return count > 0 and len(stops) > _MOST_STOPS
+    if count == 0:
+        return False
+    if len(stops) > _MOST_STOPS:
+        return True
+    if count == 1:
+        return False
     calls = 0
     for stop in stops:
         calls += timeline.first_visit[stop + 1] - timeline.first_visit[stop]
@@ -103,7 +108,7 @@ def _mark(rides: _LastRides, listed: Ints, length: int, stop: int, when: int, co
     """Unless it needs fewer transfers, the stop gets `count` and is listed. Returns the list's new length."""
     # This has no branch, since the processor could not foresee which stops are new.
     listed[length + 1] = stop
-    return length + set_transfers(rides.destination, when * rides.inputs.stop_count() + stop, count)
+    return length + lower_transfers(rides.destination, when * rides.inputs.stop_count() + stop, count)
 
 
 @inline
@@ -145,25 +150,32 @@ def _mark_boardings(rides: _LastRides, lane: int, count: int) -> None:
 @inline
 def _mark_changes(rides: _LastRides, count: int) -> None:
     """Whoever can change to one of the stops `boarded` needs `count` transfers."""
-    changes, boarded, length = rides.changes_into, rides.boarded[1 : rides.boarded[0] + 1], rides.left[0] + 0
+    changes, boarded, length = (
+        rides.changes_into,
+        rides.boarded[1 : rides.boarded[0] + 1],
+        rides.alighted[0] + 0,
+    )
     for stop in boarded:
         prefetch(changes.to_stop, changes.first[stop])
     for stop in boarded:
         for change in changes_from(changes, stop + 0):
-            length = _mark(rides, rides.left, length, changes.to_stop[change] + 0, WHEN_ALIGHTED, count)
-    rides.left[0] = length
+            length = _mark(rides, rides.alighted, length, changes.to_stop[change] + 0, WHEN_ALIGHTED, count)
+    rides.alighted[0] = length
 
 
 @inline
 def _note_same_vehicles(rides: _LastRides, lanes: Ints, count: int) -> bool:
-    """So does a rider whose vehicle goes on as one of `lanes`. True if each could alight there instead."""
+    """A rider whose vehicle goes on as one of `lanes` needs `count` transfers too.
+
+    False if one may not alight there. The tables count the transfers to alighting, so there is then no cut.
+    """
     timeline, could_alight = rides.inputs.timeline, True
     for lane in lanes:
         for feeder in range(timeline.first_feeder[lane], timeline.first_feeder[lane + 1]):
             last_call = timeline.first_call[timeline.feeder_lane[feeder] + 1] - 1
             if not timeline.feeder_seated[feeder] and rides.inputs.allowed[last_call] & RIDE:
                 _note_ride_to(rides, last_call)
-                stop, length = timeline.stop[last_call] + 0, rides.left[0] + 0
-                rides.left[0] = _mark(rides, rides.left, length, stop, WHEN_ALIGHTED, count)
+                stop, length = timeline.stop[last_call] + 0, rides.alighted[0] + 0
+                rides.alighted[0] = _mark(rides, rides.alighted, length, stop, WHEN_ALIGHTED, count)
                 could_alight &= rides.inputs.allowed[last_call] & ALIGHT != 0
     return could_alight
