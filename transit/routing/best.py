@@ -19,6 +19,7 @@ from transit.routing.weights import bound_weights, search_weights
 _TIE_BREAK_MARGIN = 5  # seconds of cost; more than the weights' tie-breaks can add to any journey
 _FIRST_SPANS = 4  # With long waits, the earliest arrivals of so many departures are found first.
 _FIRST_LABELS = 10_000  # A search by cost that needs more waits for another span, which takes about as long.
+_LONG_SEARCH = 5000  # labels; after a longer search for arrivals, the first one by cost seldom ends in time
 _NEW_SPANS = 1, 2, 4, 8, 16, 32  # Each attempt has so many times those labels, and then adds so many spans.
 _DEARER_WAYS = 1.2  # Journeys of later departures are also ways, at up to about so many times the best cost.
 _SHARE_SOLVED = 0.95  # The relaxed problem is solved up to this share of a journey's cost without its waits.
@@ -43,7 +44,8 @@ def cheapest_journey(earliest: Listing, many_searches: bool) -> tuple[RawJourney
     ceiling = min(
         islice(ceilings, _FIRST_SPANS if _has_long_waits(searcher, earliest.found[-1], time) else 1)
     )
-    exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if many_searches else 0
+    will_be_long = many_searches or searcher.work.generated > _LONG_SEARCH
+    exact_up_to = _cost_to_solve_for(searcher, earliest.found, time) if will_be_long else 0
     bounds, deadline = _bounds(searcher, weights, exact_up_to), time + request.horizon
 
     def guide_so_far() -> CostBounds:

@@ -89,7 +89,7 @@ class Searcher:
         """No search begins more than `behind` seconds behind the request's time."""
         self.behind = behind
         self.request, self.schedule, self.access, self.egress = request, schedule, access, egress
-        self.tuning, self._data, self._work = data.tuning, data, work
+        self.tuning, self._data, self.work = data.tuning, data, work
         self.reader = JourneyReader(data.network, schedule, request, access, egress)
         backward, filters, settings = request.arrive_by, request.filters, request.settings
         self.starts, self.ends = (egress, access) if backward else (access, egress)
@@ -322,7 +322,7 @@ class Searcher:
         most_labels: int | None = None,
     ) -> list[RawJourney]:
         """Run a search, and again with more memory for as long as it runs out. `traced` finds its legs."""
-        work = self._work
+        work = self.work
         while True:
             arena, allowance = WORKSPACE.arena(self.inputs), self._most_labels - work.generated
             may_give_up = most_labels is not None and most_labels < allowance
