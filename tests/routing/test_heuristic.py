@@ -392,7 +392,7 @@ def test_searching_by_cost_with_a_perimeter_agrees_with_the_brute_force(monkeypa
         in_rain = query | {"prefer": "rain", "weights": ""}
         for own in (query, in_rain):
             agreed_best(planner, city.timetable, origin, destination, **own)
-        agreed_plan(planner, city.timetable, origin, destination, **in_rain)
+            agreed_plan(planner, city.timetable, origin, destination, **own)
 
 
 def test_the_perimeter_shows_the_long_wait_before_the_last_ride(monkeypatch):
@@ -405,7 +405,7 @@ def test_the_perimeter_shows_the_long_wait_before_the_last_ride(monkeypatch):
         )
         for stages in ((), (20,))
     )
-    assert guided.journeys[0].cost == plain.journeys[0].cost
+    assert guided.journeys == plain.journeys != []
     assert 2 * guided.stats.expanded < plain.stats.expanded
 
 
