@@ -6,9 +6,8 @@ from transit.base.arrays import Bytes, Ints
 from transit.graph.changes import Changes
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.cell_tables import MOST_UNITS
 from transit.routing.bounds.relaxation import TRANSFERS, Relaxed, costs_to_busiest_stop
-
-_TOO_MANY = 255  # transfers, which is the most that a byte holds
 
 
 class Hub:
@@ -34,9 +33,9 @@ def _transfers(schedule: Schedule, allowed: Bytes, changes_into: Changes, backwa
     timeline = schedule.timelines[backward]
     relaxed = Relaxed(timeline, allowed, changes_into, np.zeros_like(timeline.stop), TRANSFERS)
     stops, transfers = len(timeline.first_visit) - 1, costs_to_busiest_stop(relaxed, to_board=backward)
-    return np.minimum(transfers[stops : 2 * stops], _TOO_MANY).astype(np.uint8)
+    return np.minimum(transfers[stops : 2 * stops], MOST_UNITS).astype(np.uint8)
 
 
 def _fewest(transfers: Bytes, stops: Ints) -> int:
-    fewest: int = min(transfers[stops].tolist(), default=_TOO_MANY)
-    return fewest if fewest < _TOO_MANY else NEVER
+    fewest: int = min(transfers[stops].tolist(), default=MOST_UNITS)
+    return fewest if fewest < MOST_UNITS else NEVER

@@ -94,9 +94,10 @@ def try_cut(destination: Destination, cut: Ints, after: int) -> None:
 
     Such a rider needs those transfers and the ones to its cells. It is used only if the cells are few.
     """
-    table, cells, unused_walks = destination.transfer_table, destination.end_cells, cut
-    if _list_cells(table, cut, unused_walks, cells[_ON_TRIAL][: _MOST_CUT_CELLS + 1]):
-        _list_cells(table, cut, unused_walks, cells[_OF_CUT])
+    trial, unused_walks = destination.end_cells[_ON_TRIAL][: _MOST_CUT_CELLS + 1], cut
+    if _list_cells(destination.transfer_table, cut, unused_walks, trial):
+        for at in range(len(trial)):
+            destination.end_cells[_OF_CUT, at] = trial[at]
         destination.least_transfers[_AFTER_CUT] = after
 
 
@@ -156,13 +157,6 @@ def read_row(bounds: StopBounds, row: int) -> None:
 
 
 @inline
-def read_transfers(destination: Destination, row: int) -> None:
-    """The same for `transfers` alone."""
-    if rarely(destination.tile_state[row >> TILE_BITS] != _READ):
-        _read_tile_of_transfers(destination, row >> TILE_BITS)
-
-
-@inline
 def lower_transfers(destination: Destination, row: int, count: int) -> bool:
     """Before any is read. No table then raises the row above `count`. True if it was higher."""
     if rarely(destination.tile_state[row >> TILE_BITS] == _UNTOUCHED):
@@ -187,7 +181,7 @@ def least_cost_from(bounds: StopBounds, rows: Ints) -> int:
 def add_transfers(destination: Destination, more: int) -> None:
     """For a journey that goes on beyond the destination. It reads every tile."""
     for tile in range(len(destination.tile_state)):
-        read_transfers(destination, tile * TILE)
+        _read_tile_of_transfers(destination, tile)
     for row in range(len(destination.transfers)):
         destination.transfers[row] = min(destination.transfers[row] + more, MOST_UNITS)
 
@@ -195,7 +189,7 @@ def add_transfers(destination: Destination, more: int) -> None:
 @subroutine
 def _read_tile(bounds: StopBounds, tile: int) -> None:
     destination, pricing, first, end = bounds.destination, bounds.pricing, tile * TILE, (tile + 1) * TILE
-    read_transfers(destination, first)
+    _read_tile_of_transfers(destination, tile)
     cost, clockless, cells = bounds.cost[first:end], bounds.clockless[first:end], destination.end_cells
     _read_seconds(destination.seconds, cells[_BY_SECONDS], tile, pricing.last_walk, clockless)
     if destination.with_waits.cell_count:
@@ -219,8 +213,7 @@ def _raise_to(costs: Ints, least: Ints) -> None:
 def _read_seconds(table: CellTable, cells: Records, tile: int, walk_weight: int, seconds: Ints) -> None:
     # All of it stays in 32 bits, so that eight rows fit one instruction.
     bits, most = np.int32(table.unit_bits & 15), table.most << table.unit_bits
-    for row in range(len(seconds)):
-        seconds[row] = most
+    _fill(seconds, most)
     for end in range(_length(cells)):
         cell, walk = cells[end].cell, np.int32(min(cells[end].walk * walk_weight, most))
         kept = table.tile_at[cell // BLOCK, tile]
@@ -238,6 +231,8 @@ def _begin_tile(destination: Destination, tile: int) -> None:
 
 @subroutine
 def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
+    if destination.tile_state[tile] == _READ:
+        return
     table, cells = destination.transfer_table, destination.end_cells[_BY_TRANSFERS]
     transfers, least = destination.transfers[tile * TILE : (tile + 1) * TILE], destination.least_in_tile
     if destination.tile_state[tile] == _UNTOUCHED:
@@ -274,6 +269,6 @@ def _find_least_in_tile(destination: Destination, tile: int) -> None:
 
 
 @inline
-def _fill(values: Bytes, value: int) -> None:
+def _fill(values: Bytes | Ints, value: int) -> None:
     for row in range(len(values)):
         values[row] = value

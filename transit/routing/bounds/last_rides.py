@@ -15,6 +15,7 @@ from transit.compiled.decorators import inline, kernel, settled_by_reference
 from transit.compiled.instructions import prefetch
 from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
+from transit.models.queries import MOST_TRANSFERS
 from transit.routing.bounds.cell_tables import MOST_UNITS
 from transit.routing.bounds.destination import (
     WHEN_ALIGHTED,
@@ -30,7 +31,6 @@ from transit.routing.kernels.search_input import SearchInput
 _COARSE_CELLS = 4  # The last rides are counted if the end cells hold over so many stops for each end stop.
 _MOST_STOPS = 1000  # With more stops that need the same number of transfers, going further back does not pay.
 _MOST_CALLS = 40  # Nor does it beyond two rides, if those stops have over one in so many of all calls.
-_MOST_RIDES = 16
 # Each is the call after the last that is worth riding to, or 0: as known so far, and before this ride.
 _LANE = record(end_call=np.int32, counted_call=np.int32)
 
@@ -70,7 +70,7 @@ def _count_back(rides: _LastRides) -> None:
     rides.alighted[0] = rides.lanes[0] = 0
     for stop in rides.inputs.end_stop:
         rides.alighted[0] = _mark(rides, rides.alighted, rides.alighted[0] + 0, stop + 0, WHEN_ALIGHTED, 0)
-    for count in range(_MOST_RIDES):
+    for count in range(MOST_TRANSFERS + 1):
         stops, first_stop = rides.alighted[first_stop : rides.alighted[0] + 1], rides.alighted[0] + 1
         if len(stops) == 0 and first_lane > rides.lanes[0]:
             least[WHEN_ALIGHTED] = least[WHEN_READY] = MOST_UNITS
@@ -150,11 +150,8 @@ def _mark_boardings(rides: _LastRides, lane: int, count: int) -> None:
 @inline
 def _mark_changes(rides: _LastRides, count: int) -> None:
     """Whoever can change to one of the stops `boarded` needs `count` transfers."""
-    changes, boarded, length = (
-        rides.changes_into,
-        rides.boarded[1 : rides.boarded[0] + 1],
-        rides.alighted[0] + 0,
-    )
+    changes, length = rides.changes_into, rides.alighted[0] + 0
+    boarded = rides.boarded[1 : rides.boarded[0] + 1]
     for stop in boarded:
         prefetch(changes.to_stop, changes.first[stop])
     for stop in boarded:
