@@ -23,6 +23,7 @@ from transit.planner import Planner
 from transit.routing import best
 from transit.routing.bounds import relaxation, spreading, tables
 from transit.routing.bounds.destination import least_cost_from
+from transit.routing.bounds.prices import SECONDS, WEIGHT_BITS, BoundWeights
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED
@@ -202,10 +203,8 @@ def test_a_solve_that_runs_out_of_work_is_exact_up_to_a_lower_cost(monkeypatch, 
     data = RoutingData(city.network, Tuning(), NO_DISK_CACHE)
     searcher = searcher_for(data, Catalog(city.network), *draw.query())
     timeline, allowed, *_ = searcher.inputs
-    relaxed = relaxation.Relaxed(
-        timeline, allowed, searcher.changes_into, least_hops(timeline), relaxation.SECONDS
-    )
-    ends = relaxed, timeline.stop[-1:], np.zeros(1, np.int32), 0, np.int32
+    relaxed = relaxation.Relaxed(timeline, allowed, searcher.changes_into, least_hops(timeline), SECONDS)
+    ends = relaxed, timeline.stop[-1:], 0
     exact, caps = relaxation.least_costs(*ends), []
     for work in (1, 30, 100, 10**6):
         monkeypatch.setattr(relaxation, "_MOST_WORK", work)
@@ -257,7 +256,7 @@ def test_a_last_walk_that_weighs_a_million_rides_does_not_overflow_a_bound():
     query = {"time": at("07:55"), "max_walk": 2000, "walk_speed": 0.7}
     data = RoutingData(city.network, WITH_WAITS, NO_DISK_CACHE)
     heuristic = searcher_for(data, Catalog(city.network), "A", "39.989,-75.0", query).heuristic
-    bounds = heuristic.priced(relaxation.BoundWeights(1, 1, 1000 << relaxation.WEIGHT_BITS, 0), 0).to_end
+    bounds = heuristic.priced(BoundWeights(1, 1, 1000 << WEIGHT_BITS, 0), 0).to_end
     assert least_cost_from(bounds.of_stops, np.arange(bounds.first_ready, dtype=np.int32)) > 0
 
 

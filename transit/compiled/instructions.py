@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -12,6 +13,7 @@ from transit.base.arrays import Ints
 from transit.compiled.fingerprint import COMPILED_AS
 
 VECTOR = 8  # The int32 values that one instruction works on.
+ROW = 64  # The uint16 values that `lower_row` works on.
 _READ_DATA_INTO_ALL_CACHES = 0, 3, 1  # the arguments of `llvm.prefetch`
 _NO_ALLOCATION = {"_nrt": False, "forceinline": True}
 
@@ -37,6 +39,17 @@ def lower_vector(values: Ints, target: int, source: int, first: int, end: int, v
         values[target + each] = min(old, value) if first <= each < end else old
 
 
+def lower_row(table: NDArray[Any], target: int, other: int, source: int, step: int) -> bool:
+    """Make row `target` the lesser of row `other`, and of row `source` plus `step`. False if that is `other`.
+
+    A row is ROW values of uint16, or one of int32. None may be negative.
+    """
+    least = np.minimum(table[other], table[source].astype(np.int64) + step)
+    is_lower = bool((least < table[other]).any())
+    table[target] = least
+    return is_lower
+
+
 @overload(lowest_bit, jit_options=_NO_ALLOCATION)
 def _compiled_lowest_bit(bits):  # type: ignore[no-untyped-def]
     return lambda bits: trailing_zeros(bits)
@@ -45,6 +58,11 @@ def _compiled_lowest_bit(bits):  # type: ignore[no-untyped-def]
 @overload(lower_vector, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_lower_vector(values: Any, target: Any, source: Any, first: Any, end: Any, value: Any) -> Any:
     return lambda values, target, source, first, end, value: _lower(values, target, source, first, end, value)
+
+
+@overload(lower_row, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_lower_row(table: Any, target: Any, other: Any, source: Any, step: Any) -> Any:
+    return lambda table, target, other, source, step: _lower_row(table, target, other, source, step)
 
 
 @overload(rarely, jit_options=_NO_ALLOCATION, strict=False)  # type: ignore[untyped-decorator]
@@ -87,11 +105,8 @@ def _lower_instructions(context: Any, builder: Any, signature: Any, arguments: A
     to_row, from_row = (
         builder.bitcast(builder.gep(data, [at]), vector.as_pointer()) for at in (target, source)
     )
-    zeros, positions = vector([0] * VECTOR), vector(list(range(VECTOR)))
-    first, end, value = (
-        builder.shuffle_vector(builder.insert_element(zeros, scalar, ir.IntType(32)(0)), zeros, zeros)
-        for scalar in scalars
-    )
+    positions = vector(list(range(VECTOR)))
+    first, end, value = (_repeated(builder, scalar, vector) for scalar in scalars)
     old = builder.load(from_row, align=4)
     chosen = builder.and_(
         builder.icmp_signed(">=", positions, first), builder.icmp_signed("<", positions, end)
@@ -108,6 +123,34 @@ def _lower(_: Any, values: Any, target: Any, source: Any, first: Any, end: Any, 
     return types.void(values, row, row, item, item, item), _lower_instructions
 
 
+def _lower_row_instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    table, *rows, step = arguments
+    bits = signature.args[0].dtype.bitwidth
+    vector = ir.VectorType(ir.IntType(bits), ROW if bits == 16 else 1)
+    data = context.make_array(signature.args[0])(context, builder, table).data
+    target, other, source = (builder.gep(builder.bitcast(data, vector.as_pointer()), [row]) for row in rows)
+    most = step.type((1 << bits) - 1)
+    step = builder.trunc(builder.select(builder.icmp_signed("<", step, most), step, most), vector.element)
+    kind = ir.FunctionType(vector, [vector, vector])
+    add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.uadd.sat.v{vector.count}i{bits}")
+    old = builder.load(other, align=2)
+    new = builder.call(add, [builder.load(source, align=2), _repeated(builder, step, vector)])
+    is_lower = builder.icmp_unsigned("<", new, old)
+    builder.store(builder.select(is_lower, new, old), target, 2)
+    mask = builder.bitcast(is_lower, ir.IntType(vector.count))
+    return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _lower_row(_: Any, table: Any, target: Any, other: Any, source: Any, step: Any) -> Any:
+    return types.boolean(table, *[types.int64] * 4), _lower_row_instructions
+
+
+def _repeated(builder: Any, scalar: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+
+
 # A kernel's fingerprint follows the plain functions, so a change to the instructions must change them too.
-for _function in (lowest_bit, rarely, prefetch, lower_vector):
+for _function in (lowest_bit, rarely, prefetch, lower_vector, lower_row):
     setattr(_function, COMPILED_AS, "instruction")

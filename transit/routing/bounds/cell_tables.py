@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from transit.base.arrays import NONE, Bytes, Ints
+from transit.base.arrays import NONE, Bytes, Ints, Shorts
 from transit.compiled.decorators import kernel
+from transit.compiled.instructions import ROW
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cells import Cells
-from transit.routing.bounds.relaxation import BoundWeights, Relaxed, least_costs, row_count
+from transit.routing.bounds.prices import BoundWeights
+from transit.routing.bounds.relaxation import Relaxed, least_costs_to_each, row_count
 
-Shorts = NDArray[np.uint16]
-BLOCK = 64  # cells
+BLOCK = ROW  # cells
 TILE_BITS = 12
 TILE = 1 << TILE_BITS  # rows
 MOST_UNITS = 255  # that a byte holds
@@ -79,11 +79,11 @@ def table_of(
 
 
 def _solved_blocks(relaxed: Relaxed, cells: Cells, most: int) -> Iterator[Shorts]:
-    """The `least_costs` of each block of cells in turn."""
+    """The costs to each block of cells in turn."""
     cell = cells.of_stop[cells.platforms]
     for first in range(0, cells.size, BLOCK):
         own = (first <= cell) & (cell < first + BLOCK)
-        yield least_costs(relaxed, cells.platforms[own], cell[own] - first, 0, np.uint16, most)
+        yield least_costs_to_each(relaxed, cells.platforms[own], cell[own] - first, most)
 
 
 @kernel

@@ -17,15 +17,9 @@ from transit.routing.bounds.destination import (
     least_cost_from,
 )
 from transit.routing.bounds.last_rides import set_destination
+from transit.routing.bounds.prices import SECONDS, TRANSFERS, WEIGHT_BITS, BoundWeights
 from transit.routing.bounds.quickest import quickest_journeys
-from transit.routing.bounds.relaxation import (
-    SECONDS,
-    TRANSFERS,
-    WEIGHT_BITS,
-    BoundWeights,
-    Relaxed,
-    least_costs,
-)
+from transit.routing.bounds.relaxation import Relaxed, least_costs
 from transit.routing.bounds.spreading import Bounds, LayerBounds
 from transit.routing.bounds.tables import BoundsKey, Tables
 from transit.routing.bounds.via import gates_of
@@ -150,4 +144,4 @@ class Heuristic:
         self, stops: Ints, costs: Ints | Longs, weights: BoundWeights, hop: Ints, most: int
     ) -> Ints:
         relaxed = Relaxed(self._inputs.timeline, self._inputs.allowed, self._changes_into, hop, weights)
-        return least_costs(relaxed, stops, np.zeros_like(stops), costs, np.int32, most).ravel()
+        return least_costs(relaxed, stops, costs, most)

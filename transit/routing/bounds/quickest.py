@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transit.base.arrays import Bytes, Ints
+from transit.base.arrays import Bytes, Ints, Shorts
 from transit.compiled.decorators import inline, kernel, subroutine
 from transit.compiled.references import by_reference
-from transit.graph.changes import Changes, changes_from
+from transit.graph.changes import Changes
 from transit.graph.timeline import ALIGHT, BOARD, Timeline
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.cell_tables import Shorts
-from transit.routing.bounds.relaxation import SECONDS, least_price, row_count
+from transit.routing.bounds.prices import SECONDS, PricedChanges
+from transit.routing.bounds.relaxation import row_count
 
 # An event holds all that the pass needs of the timeline, whose arrays it would otherwise read at random.
 _EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])
@@ -35,14 +35,12 @@ class Quickest(NamedTuple):
 class _Scan(NamedTuple):
     timeline: Timeline
     allowed: Bytes
-    changes: Changes
+    changes: PricedChanges
     cell_of: Ints  # by stop
     first_time: int
     unit_bits: int  # An arrival counts in such units from `first_time`.
     first_event: Ints  # by second
     events: NDArray[Any]
-    end_change: Ints  # by stop
-    change_seconds: Ints
     row_of_run: Ints  # in `aboard`. Runs that are never under way together share one.
     aboard: Shorts  # The earliest arrivals for a rider on a run. The last row is for one who has alighted.
     departures: Ints  # _KEPT for each stop, in a ring
@@ -61,12 +59,10 @@ def quickest_journeys(
     span = int(ends.max(initial=first_time)) - first_time
     row_of_run = _shared_rows(starts, ends)
     scan = _Scan(
-        timeline, allowed, changes, cell_of, first_time,
+        timeline, allowed, PricedChanges.of(changes, SECONDS), cell_of, first_time,
         unit_bits=((span + longest) // _NO_ARRIVAL).bit_length(),
         first_event=np.zeros(span + 2, np.int32),
         events=np.empty(2 * calls_from(timeline, first_time), _EVENT),
-        end_change=np.empty(stops, np.int32),
-        change_seconds=np.empty(len(changes.to_stop), np.int32),
         row_of_run=row_of_run,
         aboard=np.empty((row_of_run.max(initial=0) + 2, cells), np.uint16),
         departures=np.full(_KEPT * stops, NEVER, np.int32),
@@ -103,19 +99,9 @@ def _shared_rows(starts: Ints, ends: Ints) -> Ints:
 @kernel
 def _scan_events(whole: _Scan) -> None:
     scan = by_reference(whole)
-    _time_changes(scan)
     _sort_events(scan)
     for second in range(len(scan.first_event) - 2, -1, -1):
         _pass_second(scan, second)
-
-
-@inline
-def _time_changes(scan: _Scan) -> None:
-    for stop in range(len(scan.cell_of)):
-        scan.end_change[stop] = scan.changes.first[stop]
-        for change in changes_from(scan.changes, stop):
-            scan.change_seconds[change] = least_price(scan.changes, change, SECONDS)
-            scan.end_change[stop] = change + 1
 
 
 @inline
@@ -199,10 +185,10 @@ def _end_run(scan: _Scan, aboard: Shorts, run: int, time: int) -> None:
 
 @inline
 def _alight(scan: _Scan, aboard: Shorts, stop: int, time: int) -> None:
-    alighted = scan.aboard[len(scan.aboard) - 1]
+    alighted, priced = scan.aboard[len(scan.aboard) - 1], scan.changes
     _forget(alighted)
-    for change in range(scan.changes.first[stop], scan.end_change[stop]):
-        _board(scan, alighted, scan.changes.to_stop[change], time, time + scan.change_seconds[change])
+    for change in priced.at(stop):
+        _board(scan, alighted, priced.changes.to_stop[change], time, time + priced.price[change])
     alighted[scan.cell_of[stop]] = (time - scan.first_time) >> scan.unit_bits
     _note_durations(scan, stop, alighted, time)
     _lower(aboard, alighted)
