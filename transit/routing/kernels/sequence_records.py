@@ -24,7 +24,7 @@ ABOARD = np.dtype(
         ("call", np.int32),
         ("run", np.int32),
         ("surplus", np.float64),
-        ("offset", np.int32),  # what the rider's labels add to a stop
+        ("layer", np.int32),  # whether the `via` is still to come
         ("is_transfer", np.int32),  # If so, the run's route is the next of the sequence.
     ]
 )

@@ -18,7 +18,8 @@ Dominance
     A label is dropped if its stop was reached as soon and as cheaply by the same sequence, or by a shorter
     one that begins alike. Whatever followed would be a longer form of a cheaper way.
 Via
-    Each stop counts as two: for riders who have passed the `via`, and for those who are yet to.
+    Each stop counts as two: for riders who have passed the `via`, and for those who are yet to. Their
+    *layers* are those of `SearchInput` for no transfers, since a sequence counts its own.
 """
 
 from typing import Any, NamedTuple
@@ -35,7 +36,6 @@ from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.spreading import (
     Bound,
-    Bounds,
     LayerBounds,
     aboard_bound,
     alighted_bound,
@@ -145,32 +145,26 @@ def _start(search: SequenceSearch) -> None:
     for start in range(len(inputs.start_stop)):
         walk = inputs.start_walk[start]
         cost = walk * search.weights.walking + surcharge(search.end_costs.start_surcharge, start)
-        at = _arriving(search, inputs.start_stop[start], _first_offset(search))
-        search.ready.offer(at, search.time + walk, cost)
+        _offer_ready(search, inputs.start_stop[start], inputs.first_layer, search.time + walk, cost)
     _queue_labels(search, _CHOOSE, _EMPTY)
 
 
 @inline
-def _first_offset(search: SequenceSearch) -> int:
-    return search.inputs.stop_count() if search.inputs.first_layer else 0
+def _at(search: SequenceSearch, stop: int, layer: int) -> int:
+    """The `LABEL.at` of a rider in `layer`."""
+    return stop + search.inputs.stop_count() * search.inputs.is_before_via(layer)
 
 
 @inline
-def _stop_and_offset(search: SequenceSearch, at: int) -> tuple[int, int]:
-    """The two parts of `LABEL.at`."""
-    offset = search.inputs.stop_count() if at >= search.inputs.stop_count() else 0
-    return at - offset, offset
+def _stop_and_layer(search: SequenceSearch, at: int) -> tuple[int, int]:
+    """The reverse of `_at`."""
+    stops = search.inputs.stop_count()
+    return (at - stops, search.inputs.first_layer) if at >= stops else (at + 0, 0)
 
 
 @inline
-def _arriving(search: SequenceSearch, stop: int, offset: int) -> int:
-    """The `LABEL.at` of a rider who comes to a stop."""
-    return stop + offset if offset and not search.inputs.via[stop] else stop
-
-
-@inline
-def _bounds_for(search: SequenceSearch, offset: int) -> Bounds:
-    return search.bounds.by_via if offset else search.bounds.to_end
+def _offer_ready(search: SequenceSearch, stop: int, layer: int, time: int, surplus: float) -> None:
+    search.ready.offer(_at(search, stop, search.inputs.passing(stop, layer)), time, surplus)
 
 
 @inline
@@ -260,8 +254,8 @@ def _queue_labels(search: SequenceSearch, kind: int, sequence: int) -> None:
     first = end = progress.labels
     for slot in range(by_stop.used[0] if rides == 0 or not _is_spent(search) else 0):
         at, label = by_stop.stops[slot], search.labels[end]
-        stop, offset = _stop_and_offset(search, at)
-        bounds = _bounds_for(search, offset)
+        stop, layer = _stop_and_layer(search, at)
+        bounds = search.bounds.in_layer(search.inputs, layer)
         bound = alighted_bound(bounds, stop) if kind == _CHANGE else ready_bound(bounds, stop)
         label.at, label.time, label.surplus = at, by_stop.time[at], by_stop.surplus[at]
         label.to_come, label.sequence = bound.cost, sequence
@@ -337,14 +331,14 @@ def _ride(search: SequenceSearch, step: Any) -> None:
     sequence = _followed_by(search, step.sequence, step.route)
     for lane in search.lanes[: _find_boardings(search, step)]:
         call, search.first_boarding[lane] = search.first_boarding[lane], NONE
-        for offset in range(0, len(search.ready.time), search.inputs.stop_count()):
-            aboard = _ride_lane(search, call, timeline.first_run[lane + 1], np.inf, offset, aboard)
+        for layer in range(0, search.inputs.first_layer + 1, search.inputs.width):
+            aboard = _ride_lane(search, call, timeline.first_run[lane + 1], np.inf, layer, aboard)
     search.ready.remove_all()
     followed = 0
     while followed < aboard:
         rider = search.aboard[followed]
         if not rider.is_transfer:
-            aboard = _ride_lane(search, rider.call, rider.run, rider.surplus, rider.offset, aboard)
+            aboard = _ride_lane(search, rider.call, rider.run, rider.surplus, rider.layer, aboard)
         followed += 1
     _queue(search, _END, sequence, step.end_label, step.end_label, _Bound(_least_ending(search), 0.0))
     if search.sequences[sequence].rides < search.inputs.width:
@@ -359,8 +353,8 @@ def _change_on_same_vehicle(search: SequenceSearch, sequence: int, aboard: int) 
     timeline = search.inputs.timeline
     for rider in search.aboard[:aboard]:
         if rider.is_transfer:
-            at = _arriving(search, timeline.stop[rider.call], rider.offset)
-            search.ready.offer(at, timeline.departure(rider.run, 0), rider.surplus + search.weights.transfer)
+            time, surplus = timeline.departure(rider.run, 0), rider.surplus + search.weights.transfer
+            _offer_ready(search, timeline.stop[rider.call], rider.layer, time, surplus)
     _queue_labels(search, _CHOOSE, sequence)
 
 
@@ -370,7 +364,7 @@ def _find_boardings(search: SequenceSearch, step: Any) -> int:
     timeline, count = search.inputs.timeline, 0
     for label in search.labels[step.first_label : step.end_label]:
         search.ready.offer(label.at, label.time, label.surplus)
-        stop, _ = _stop_and_offset(search, label.at)
+        stop, _ = _stop_and_layer(search, label.at)
         first, end = timeline.first_visit[stop], timeline.first_visit[stop + 1]
         search.progress[0].work_left -= end - first
         for call in timeline.visit[first:end]:
@@ -384,7 +378,7 @@ def _find_boardings(search: SequenceSearch, step: Any) -> int:
 
 @subroutine
 def _ride_lane(
-    search: SequenceSearch, from_call: int, run: int, surplus: float, offset: int, aboard: int
+    search: SequenceSearch, from_call: int, run: int, surplus: float, layer: int, aboard: int
 ) -> int:
     """Ride from a call on `run`, which is past its lane's last for a rider who has yet to board.
 
@@ -396,8 +390,8 @@ def _ride_lane(
     first_run, end_run = timeline.first_run[lane], timeline.first_run[lane + 1]
     search.progress[0].work_left -= end_call - from_call
     for call in range(from_call, end_call):
-        at, position = timeline.stop[call] + offset, call - first_call
-        if offset and inputs.via[at - offset] and run < end_run:
+        at, position = _at(search, timeline.stop[call], layer), call - first_call
+        if inputs.passing(timeline.stop[call], layer) != layer and run < end_run:
             aboard = _stay_aboard(search, call, run, surplus, 0, False, aboard)
             run, surplus = end_run, np.inf
         if run < end_run and position > 0:
@@ -416,7 +410,7 @@ def _ride_lane(
         call = timeline.first_call[timeline.run_lane[onward]]
         is_transfer = not timeline.link_seated[link]
         if not is_transfer or _is_short_layover(inputs, run, end_call - 1 - first_call, onward):
-            aboard = _stay_aboard(search, call, onward, surplus, offset, is_transfer, aboard)
+            aboard = _stay_aboard(search, call, onward, surplus, layer, is_transfer, aboard)
     return aboard
 
 
@@ -429,17 +423,17 @@ def _is_short_layover(inputs: SearchInput, run: int, last_position: int, onward:
 
 @inline
 def _stay_aboard(
-    search: SequenceSearch, call: int, run: int, surplus: float, offset: int, is_transfer: bool, aboard: int
+    search: SequenceSearch, call: int, run: int, surplus: float, layer: int, is_transfer: bool, aboard: int
 ) -> int:
     is_new = aboard < len(search.aboard) and search.inputs.allowed[call] & RIDE != 0
     for other in search.aboard[:aboard]:
-        is_alike = other.call == call and other.offset == offset and other.is_transfer == is_transfer
+        is_alike = other.call == call and other.layer == layer and other.is_transfer == is_transfer
         if is_alike and other.run <= run:
             other.surplus, is_new = min(other.surplus, surplus), False
     if is_new:
         rider = search.aboard[aboard]
         rider.call, rider.run, rider.surplus = call, run, surplus
-        rider.offset, rider.is_transfer = offset, is_transfer
+        rider.layer, rider.is_transfer = layer, is_transfer
     return aboard + is_new
 
 
@@ -460,7 +454,7 @@ def _change(search: SequenceSearch, step: Any) -> None:
     """Expand CHANGE: make each change, in the least time that any two runs need for it."""
     changes, weights = search.inputs.changes, search.weights
     for label in search.labels[step.first_label : _take_band(search, step)]:
-        stop, offset = _stop_and_offset(search, label.at)
+        stop, layer = _stop_and_layer(search, label.at)
         for change in changes_from(changes, stop):
             search.progress[0].work_left -= _WORK_PER_CHANGE
             terms = general_terms(changes, change)
@@ -468,8 +462,8 @@ def _change(search: SequenceSearch, step: Any) -> None:
             if seconds < NEVER:
                 walk = min(terms.walk, seconds)
                 cost = weights.transfer + walk * weights.walking + (seconds - walk) * weights.waiting
-                at = _arriving(search, changes.to_stop[change], offset)
-                search.ready.offer(at, label.time + seconds, label.surplus + cost)
+                time, surplus = label.time + seconds, label.surplus + cost
+                _offer_ready(search, changes.to_stop[change], layer, time, surplus)
     _queue_labels(search, _CHOOSE, step.sequence)
 
 
@@ -480,8 +474,8 @@ def _choose(search: SequenceSearch, step: Any) -> None:
     transfers = search.sequences[step.sequence].rides + 0
     for label in search.labels[step.first_label : band_end]:
         wait = wait_between(timeline.slots, label.time, search.deadline)
-        stop, offset = _stop_and_offset(search, label.at)
-        bounds = _bounds_for(search, offset)
+        stop, layer = _stop_and_layer(search, label.at)
+        bounds = search.bounds.in_layer(search.inputs, layer)
         for visit in range(timeline.first_visit[stop], timeline.first_visit[stop + 1]):
             search.progress[0].work_left -= _WORK_PER_VISIT
             call, soonest = timeline.visit[visit], wait.soonest(timeline.slots, visit)
