@@ -35,7 +35,7 @@ class Destination(NamedTuple):
     transfers: Bytes  # by row of the relaxed problem
     tile_state: Bytes
     least_transfers: Bytes  # from the stops that `last_rides` has not met, and from the cut
-    least_in_tile: Bytes  # room to work in
+    room: Bytes  # two tiles to work in
 
     @classmethod
     def of(cls, seconds: CellTable, with_waits: CellTable, transfers: CellTable, ends: int) -> "Destination":
@@ -44,7 +44,7 @@ class Destination(NamedTuple):
         cells = np.empty((_ON_TRIAL + 1, max(ends, _MOST_CUT_CELLS) + 1), END_CELL)
         return cls(
             seconds, with_waits, transfers, cells, np.empty(rows, np.uint8), np.zeros(tiles, np.uint8),
-            np.zeros(_AFTER_CUT + 1, np.uint8), np.empty(TILE, np.uint8),
+            np.zeros(_AFTER_CUT + 1, np.uint8), np.empty(2 * TILE, np.uint8),
         )  # fmt: skip
 
 
@@ -94,8 +94,8 @@ def try_cut(destination: Destination, cut: Ints, after: int) -> None:
 
     Such a rider needs those transfers and the ones to its cells. It is used only if the cells are few.
     """
-    trial, unused_walks = destination.end_cells[_ON_TRIAL][: _MOST_CUT_CELLS + 1], cut
-    if _list_cells(destination.transfer_table, cut, unused_walks, trial):
+    trial = destination.end_cells[_ON_TRIAL][: _MOST_CUT_CELLS + 1]
+    if _list_cells(destination.transfer_table, cut, cut[:0], trial):
         for at in range(len(trial)):
             destination.end_cells[_OF_CUT, at] = trial[at]
         destination.least_transfers[_AFTER_CUT] = after
@@ -103,7 +103,7 @@ def try_cut(destination: Destination, cut: Ints, after: int) -> None:
 
 @subroutine
 def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> bool:
-    """False if `cells` has too little room."""
+    """False if `cells` has too little room. `walks` may be empty."""
     count = 0
     for end in range(len(stops) if table.cell_count else 0):
         cell, at = table.cell_of[stops[end]], count - 1
@@ -114,7 +114,7 @@ def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> b
         if at < 0:
             at, count = count, count + 1
             cells[at].cell, cells[at].walk = cell, NEVER
-        cells[at].walk = min(cells[at].walk, walks[end])
+        cells[at].walk = min(cells[at].walk, walks[end] if len(walks) else 0)
     cells[count].cell = NONE
     return True
 
@@ -233,32 +233,34 @@ def _begin_tile(destination: Destination, tile: int) -> None:
 def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
     if destination.tile_state[tile] == _READ:
         return
-    table, cells = destination.transfer_table, destination.end_cells[_BY_TRANSFERS]
-    transfers, least = destination.transfers[tile * TILE : (tile + 1) * TILE], destination.least_in_tile
     if destination.tile_state[tile] == _UNTOUCHED:
         _begin_tile(destination, tile)
-    _find_least_in_tile(destination, tile)
-    for end in range(_length(cells)):
-        kept = table.tile_at[cells[end].cell // BLOCK, tile]
-        if kept != NONE:
-            units = table.tiles[kept, cells[end].cell % BLOCK]
-            for row in range(len(transfers)):
-                transfers[row] = min(transfers[row], max(units[row], least[row]))
+    by_table, by_last_rides = destination.room[:TILE], destination.room[TILE:]
+    _read_units(destination.transfer_table, destination.end_cells[_BY_TRANSFERS], tile, MOST_UNITS, by_table)
+    _read_last_rides(destination, tile, by_last_rides)
+    transfers = destination.transfers[tile * TILE : (tile + 1) * TILE]
+    for row in range(len(transfers)):
+        transfers[row] = min(transfers[row], max(by_table[row], by_last_rides[row]))
     destination.tile_state[tile] = _READ
 
 
-@inline
-def _find_least_in_tile(destination: Destination, tile: int) -> None:
-    """What the last rides show of the stops that they have not met. Of lanes they show nothing."""
-    table, cells = destination.transfer_table, destination.end_cells[_OF_CUT]
-    least, after = destination.least_in_tile, destination.least_transfers[_AFTER_CUT]
-    _fill(least, MOST_UNITS - after if after else 0)
-    for at in range(_length(cells) if after else 0):
-        kept = table.tile_at[cells[at].cell // BLOCK, tile]
+@subroutine
+def _read_units(table: CellTable, cells: Records, tile: int, most: int, least: Bytes) -> None:
+    """The table's least for any of `cells`, up to `most`."""
+    _fill(least, most)
+    for end in range(_length(cells) if most else 0):
+        kept = table.tile_at[cells[end].cell // BLOCK, tile]
         if kept != NONE:
-            units = table.tiles[kept, cells[at].cell % BLOCK]
+            units = table.tiles[kept, cells[end].cell % BLOCK]
             for row in range(len(units)):
                 least[row] = min(least[row], units[row])
+
+
+@inline
+def _read_last_rides(destination: Destination, tile: int, least: Bytes) -> None:
+    """What the last rides show of the stops that they have not met. Of lanes they show nothing."""
+    table, after = destination.transfer_table, destination.least_transfers[_AFTER_CUT]
+    _read_units(table, destination.end_cells[_OF_CUT], tile, MOST_UNITS - after if after else 0, least)
     stops, first = len(table.cell_of), tile * TILE
     for kind in (WHEN_ALIGHTED, WHEN_READY):
         own = least[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]
