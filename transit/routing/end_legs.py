@@ -1,5 +1,7 @@
 """The legs between a journey's origin or destination and its rides."""
 
+from operator import indexOf
+
 from msgspec import structs
 
 from transit.base.arrays import NONE
@@ -35,10 +37,8 @@ def egress_legs(egress: Ends, stop: int, alighting: int) -> list[RawWalk]:
 
 
 def _row_of(ends: Ends, stop: int) -> int:
-    if ends.vehicle:
-        return int((ends.stop == stop).argmax())
-    stops: list[int] = ends.stop.tolist()  # For the few stops in walking range, NumPy takes longer.
-    return stops.index(stop)
+    # For the few stops in walking range, NumPy takes longer.
+    return int((ends.stop == stop).argmax()) if ends.vehicle else indexOf(ends.stop.data, stop)
 
 
 def _by_vehicle(ends: Ends, row: int) -> list[RawWalk]:

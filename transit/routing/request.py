@@ -230,7 +230,7 @@ def _is_far(request: Request, leaving: bool) -> bool:
     """Whether the end is on foot, and no stop that any trip serves is within the limit."""
     if (request.access if leaving else request.egress) != "walk":
         return False
-    return not any(map(request.walks.served.item, request.ends(leaving).stop.tolist()))
+    return not any(map(request.walks.served.item, request.ends(leaving).stop.data))
 
 
 def _via(catalog: Catalog, text: str) -> tuple[int, ...]:
