@@ -23,7 +23,7 @@ from transit.planner import Planner
 from transit.routing import best
 from transit.routing.bounds import relaxation, spreading, tables
 from transit.routing.bounds.destination import least_cost_from
-from transit.routing.bounds.prices import SECONDS, WEIGHT_BITS, BoundWeights
+from transit.routing.bounds.weights import SECONDS, WEIGHT_BITS, BoundWeights
 from transit.routing.cursors import Cursor
 from transit.routing.data import RoutingData
 from transit.routing.kernels.cheapest import BOARDING, SAME_VEHICLE, SEATED

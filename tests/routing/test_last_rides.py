@@ -14,7 +14,7 @@ from transit.lookup.catalog import Catalog
 from transit.network.joining import join_networks
 from transit.routing.bounds.cell_tables import MOST_UNITS
 from transit.routing.bounds.destination import add_transfers
-from transit.routing.bounds.prices import TRANSFERS
+from transit.routing.bounds.weights import TRANSFERS
 from transit.routing.data import RoutingData
 from transit.routing.tuning import Tuning
 

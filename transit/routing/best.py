@@ -8,8 +8,8 @@ from typing import NamedTuple
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.clock import NO_CLOCK, ClockBounds, ClockWeights, EarliestArrivals, clock_bounds
 from transit.routing.bounds.cost_perimeter import raised_costs
-from transit.routing.bounds.prices import BoundWeights
 from transit.routing.bounds.spreading import LayerBounds
+from transit.routing.bounds.weights import BoundWeights
 from transit.routing.kernels.cheapest import HIGHEST_COST, SECOND, SearchWeights
 from transit.routing.listing import Listing
 from transit.routing.raw import RawJourney

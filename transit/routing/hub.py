@@ -7,8 +7,8 @@ from transit.graph.changes import Changes
 from transit.graph.schedule import Schedule
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import MOST_UNITS
-from transit.routing.bounds.prices import TRANSFERS
 from transit.routing.bounds.relaxation import Relaxed, costs_to_busiest_stop
+from transit.routing.bounds.weights import TRANSFERS
 
 
 class Hub:

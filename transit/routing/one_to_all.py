@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from transit.base.arrays import NONE, Bytes, Ints, first_rows
+from transit.base.arrays import Bytes, Ints, first_rows
+from transit.graph.priced_changes import PlainSeconds, PricedChanges
 from transit.routing.bounds.spreading import UNGUIDED
 from transit.routing.data import RoutingData
 from transit.routing.kernels.one_layer import with_one_layer
@@ -146,10 +147,7 @@ def _search(
 ) -> None:
     """Run the kernel, and again with more memory for as long as it runs out."""
     inputs, first_time = searcher.inputs, int(starts.time.min())
-    end_change, change_seconds = (
-        np.full(inputs.stop_count(), NONE, np.int32),
-        np.empty_like(inputs.changes.to_stop),
-    )
+    changes = PricedChanges.of(inputs.changes, PlainSeconds())
     while True:
         arena = WORKSPACE.arena(inputs)
         arena.allow(_ANY_WORK)
@@ -157,7 +155,7 @@ def _search(
         search.limits["first_estimate"], search.limits["fewest_transfers"] = first_time, 0
         times.transfers_to_alight.fill(0)
         search = with_one_layer(search, times.transfers_to_alight) if one_layer else search
-        search_to_all((OneToAllSearch(search, end_change, change_seconds), starts, targets, times))
+        search_to_all((OneToAllSearch(search, changes), starts, targets, times))
         expanded, generated, _, full = arena.work()
         if not full:
             work.expanded, work.generated = work.expanded + expanded, work.generated + generated

@@ -1,7 +1,7 @@
 """A rider's weights as the whole numbers that the compiled searches add up."""
 
 from transit.models.costs import Weights
-from transit.routing.bounds.prices import WEIGHT_BITS, BoundWeights
+from transit.routing.bounds.weights import WEIGHT_BITS, BoundWeights
 from transit.routing.kernels.cheapest import SECOND, SearchWeights
 from transit.routing.kernels.tracing import TIE_BREAK
 from transit.routing.tuning import Tuning

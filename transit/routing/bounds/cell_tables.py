@@ -14,8 +14,8 @@ from transit.compiled.decorators import kernel
 from transit.compiled.instructions import ROW
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cells import Cells
-from transit.routing.bounds.prices import BoundWeights
 from transit.routing.bounds.relaxation import Relaxed, least_costs_to_each, row_count
+from transit.routing.bounds.weights import BoundWeights
 
 BLOCK = ROW  # cells
 TILE_BITS = 12

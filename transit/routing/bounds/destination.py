@@ -13,7 +13,7 @@ from transit.compiled.decorators import inline, kernel, settled_by_reference, su
 from transit.compiled.instructions import rarely
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import BLOCK, MOST_UNITS, NO_TABLE, TILE, TILE_BITS, CellTable
-from transit.routing.bounds.prices import WEIGHT_BITS
+from transit.routing.bounds.weights import WEIGHT_BITS
 
 # A cell with some of the destination's stops, and the shortest walk from those. The cell NONE ends a list.
 END_CELL = record(cell=np.int32, walk=np.int32)

@@ -17,12 +17,12 @@ from transit.routing.bounds.destination import (
     least_cost_from,
 )
 from transit.routing.bounds.last_rides import set_destination
-from transit.routing.bounds.prices import SECONDS, TRANSFERS, WEIGHT_BITS, BoundWeights
 from transit.routing.bounds.quickest import quickest_journeys
 from transit.routing.bounds.relaxation import Relaxed, least_costs
 from transit.routing.bounds.spreading import Bounds, LayerBounds
 from transit.routing.bounds.tables import BoundsKey, Tables
 from transit.routing.bounds.via import gates_of
+from transit.routing.bounds.weights import SECONDS, TRANSFERS, WEIGHT_BITS, BoundWeights
 from transit.routing.data import RoutingData
 from transit.routing.kernels.search_input import SearchInput
 

@@ -14,10 +14,11 @@ from transit.base.arrays import Bytes, Ints, Shorts
 from transit.compiled.decorators import inline, kernel, subroutine
 from transit.compiled.references import by_reference
 from transit.graph.changes import Changes
+from transit.graph.priced_changes import PricedChanges
 from transit.graph.timeline import ALIGHT, BOARD, Timeline
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.prices import SECONDS, PricedChanges
 from transit.routing.bounds.relaxation import row_count
+from transit.routing.bounds.weights import SECONDS
 
 # An event holds all that the pass needs of the timeline, whose arrays it would otherwise read at random.
 _EVENT = np.dtype([("run", np.int32), ("stop", np.int32), ("kinds", np.uint8)])

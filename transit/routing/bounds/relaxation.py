@@ -15,9 +15,10 @@ from transit.compiled.decorators import compiled_methods, inline, kernel
 from transit.compiled.instructions import ROW, lower_row, lowest_bit
 from transit.compiled.references import by_reference
 from transit.graph.changes import Changes
+from transit.graph.priced_changes import PricedChanges
 from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
 from transit.graph.transfer_rules import NEVER
-from transit.routing.bounds.prices import WEIGHT_BITS, BoundWeights, PricedChanges
+from transit.routing.bounds.weights import WEIGHT_BITS, BoundWeights
 from transit.search.loop import best_first
 
 # A table ends with spare rows, counted here from its end: costs aboard a run, zeros, and the highest cost.
@@ -200,7 +201,7 @@ def _back_aboard(relaxation: _Relaxation, stop: int) -> None:
 def _back_over_changes(relaxation: _Relaxation, stop: int) -> None:
     priced, table, marked = relaxation.changes_into, relaxation.table, relaxation.sweep.marked
     ready = _stop_count(relaxation) + stop
-    if _costs_over(relaxation, ready, relaxation.top - priced.weights.transfer - 1):
+    if _costs_over(relaxation, ready, relaxation.top - relaxation.relaxed.weights.transfer - 1):
         return
     for change in priced.at(stop):
         left_at = priced.changes.to_stop[change] + 0

@@ -14,7 +14,7 @@ from transit.graph.timeline import ALIGHT
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import NO_TABLE
 from transit.routing.bounds.destination import BY_THE_CLOCK, Destination, StopBounds, read_row
-from transit.routing.bounds.prices import WEIGHT_BITS
+from transit.routing.bounds.weights import WEIGHT_BITS
 from transit.routing.kernels.search_input import SearchInput
 
 _USUAL_UNIT_BITS = 7

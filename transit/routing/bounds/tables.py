@@ -26,9 +26,9 @@ from transit.routing.bounds.cell_tables import (
     whole_table,
 )
 from transit.routing.bounds.cells import Cells
-from transit.routing.bounds.prices import SECONDS, TRANSFERS
 from transit.routing.bounds.quickest import quickest_journeys
 from transit.routing.bounds.relaxation import Relaxed, costs_to_busiest_stop, row_count
+from transit.routing.bounds.weights import SECONDS, TRANSFERS
 from transit.routing.request import NO_FILTERS, Filters
 from transit.routing.tuning import Tuning
 

@@ -15,8 +15,8 @@ from transit.graph.changes import Changes, changes_from
 from transit.graph.timeline import ALIGHT, BOARD, RIDE
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cell_tables import MOST_UNITS
-from transit.routing.bounds.prices import BoundWeights, least_price
 from transit.routing.bounds.spreading import Bound, Bounds, aboard_bound, ready_bound
+from transit.routing.bounds.weights import BoundWeights
 from transit.routing.kernels.search_input import SearchInput
 
 
@@ -94,7 +94,7 @@ def _note_changes_into(search: _GateSearch, stop: int) -> None:
     """A rider may alight nearby, and board at the `via`."""
     changes, ready = search.changes_into, ready_bound(search.to_end, stop)
     for change in changes_from(changes, stop):
-        price = least_price(changes, change, search.weights)
+        price = search.weights.price_of(changes, change)
         _note(search, changes.to_stop[change] + 0, Bound(ready.cost + price, ready.transfers + 1))
 
 

@@ -6,11 +6,11 @@ latest first on the same tables, so that each search follows only what the extra
 
 from typing import NamedTuple
 
-from transit.base.arrays import NONE, Bools, Bytes, Ints
+from transit.base.arrays import Bools, Bytes, Ints
 from transit.compiled.decorators import compiled_methods, inline, kernel, subroutine
 from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
-from transit.graph.changes import changes_from, plain_seconds
+from transit.graph.priced_changes import PricedChanges
 from transit.graph.transfer_rules import NEVER
 from transit.routing.kernels.earliest import ALIGHTED, EarliestSearch, erase_tables, free_labels, offer_ready
 from transit.search.loop import best_first
@@ -54,8 +54,7 @@ class OneToAllSearch(NamedTuple):
     """Changes are most of the work, and every search makes the same ones, so their seconds are kept."""
 
     earliest: EarliestSearch
-    end_change: Ints  # By stop, where the changes that the rider may make end; NONE until they are needed.
-    change_seconds: Ints
+    changes: PricedChanges
 
     def is_obsolete(self, node: int) -> bool:
         return self.earliest.is_obsolete(node)
@@ -129,14 +128,9 @@ def _search_from(search: OneToAllSearch, sources: Sources, source: int, time: in
 
 @inline
 def _change(search: OneToAllSearch, stop: int, time: int, layer: int) -> None:
-    earliest, changes = search.earliest, search.earliest.inputs.changes
-    if search.end_change[stop] == NONE:
-        search.end_change[stop] = changes.first[stop]
-        for change in changes_from(changes, stop):
-            search.change_seconds[change] = plain_seconds(changes, change)
-            search.end_change[stop] = change + 1
-    for change in range(changes.first[stop], search.end_change[stop]):
-        onward, ready = changes.to_stop[change], time + search.change_seconds[change]
+    earliest, priced = search.earliest, search.changes
+    for change in priced.at(stop):
+        onward, ready = priced.changes.to_stop[change], time + priced.price[change]
         if ready < earliest.ready.least(onward, layer):
             offer_ready(earliest, onward, ready, layer)
 
