@@ -8,7 +8,14 @@ in `SearchInput.start_stop`.
 import numpy as np
 
 from transit.base.arrays import NONE, Ints, Longs
-from transit.compiled.decorators import allocating_kernel, inline, kernel, settled_by_reference, subroutine
+from transit.compiled.decorators import (
+    allocating_kernel,
+    inline,
+    kernel,
+    settled,
+    settled_by_reference,
+    subroutine,
+)
 from transit.compiled.frontiers import must_give_up
 from transit.compiled.references import by_reference
 from transit.graph.timeline import BOARD
@@ -28,6 +35,7 @@ from transit.routing.kernels.tracing import JourneyBuffers, trace
 _START_BITS = 32  # the low bits of a departure
 
 
+@settled
 @allocating_kernel
 def departures_between(inputs: SearchInput, first: int, end: int) -> Longs:
     """Each departure in `[first, end)` that just catches a run."""
