@@ -13,7 +13,7 @@ from transit.base.arrays import Ints
 from transit.compiled.fingerprint import COMPILED_AS
 
 VECTOR = 8  # The int32 values that one instruction works on.
-ROW = 64  # The uint16 values that `lower_row` works on.
+ROW = 64  # The uint16 values that `lower_row` works on, and so the cells in a block of a bound table.
 _READ_DATA_INTO_ALL_CACHES = 0, 3, 1  # the arguments of `llvm.prefetch`
 _NO_ALLOCATION = {"_nrt": False, "forceinline": True}
 
@@ -40,9 +40,10 @@ def lower_vector(values: Ints, target: int, source: int, first: int, end: int, v
 
 
 def lower_row(table: NDArray[Any], target: int, other: int, source: int, step: int) -> bool:
-    """Make row `target` the lesser of row `other`, and of row `source` plus `step`. False if that is `other`.
+    """Make row `target` the lesser of row `other`, and of row `source` plus `step`.
 
-    A row is ROW values of uint16, or one of int32. None may be negative.
+    True if any value is then lower than in `other`. A row is ROW values of uint16, or one of int32. Neither
+    those values nor `step` may be negative.
     """
     least = np.minimum(table[other], table[source].astype(np.int64) + step)
     is_lower = bool((least < table[other]).any())
@@ -101,10 +102,8 @@ def _prefetch(_: Any, values: Any, index: Any) -> Any:
 def _lower_instructions(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     values, target, source, *scalars = arguments
     vector = ir.VectorType(ir.IntType(32), VECTOR)
-    data = context.make_array(signature.args[0])(context, builder, values).data
-    to_row, from_row = (
-        builder.bitcast(builder.gep(data, [at]), vector.as_pointer()) for at in (target, source)
-    )
+    array = context.make_array(signature.args[0])(context, builder, values)
+    to_row, from_row = (_vector_at(context, builder, array, at, vector) for at in (target, source))
     positions = vector(list(range(VECTOR)))
     first, end, value = (_repeated(builder, scalar, vector) for scalar in scalars)
     old = builder.load(from_row, align=4)
@@ -127,8 +126,10 @@ def _lower_row_instructions(context: Any, builder: Any, signature: Any, argument
     table, *rows, step = arguments
     bits = signature.args[0].dtype.bitwidth
     vector = ir.VectorType(ir.IntType(bits), ROW if bits == 16 else 1)
-    data = context.make_array(signature.args[0])(context, builder, table).data
-    target, other, source = (builder.gep(builder.bitcast(data, vector.as_pointer()), [row]) for row in rows)
+    array = context.make_array(signature.args[0])(context, builder, table)
+    target, other, source = (
+        _vector_at(context, builder, array, builder.mul(row, row.type(vector.count)), vector) for row in rows
+    )
     most = step.type((1 << bits) - 1)
     step = builder.trunc(builder.select(builder.icmp_signed("<", step, most), step, most), vector.element)
     kind = ir.FunctionType(vector, [vector, vector])
@@ -143,7 +144,17 @@ def _lower_row_instructions(context: Any, builder: Any, signature: Any, argument
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _lower_row(_: Any, table: Any, target: Any, other: Any, source: Any, step: Any) -> Any:
+    if table.layout != "C" or table.dtype not in (types.uint16, types.int32):
+        return None  # numba then refuses the call.
     return types.boolean(table, *[types.int64] * 4), _lower_row_instructions
+
+
+def _vector_at(context: Any, builder: Any, array: Any, first: Any, vector: Any) -> Any:
+    """The address of a vector of a contiguous array's items, from number `first` on."""
+    if context.enable_boundscheck:
+        for index in (first, builder.add(first, first.type(vector.count - 1))):
+            cgutils.do_boundscheck(context, builder, index, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [first]), vector.as_pointer())
 
 
 def _repeated(builder: Any, scalar: Any, vector: Any) -> Any:

@@ -103,7 +103,7 @@ def try_cut(destination: Destination, cut: Ints, after: int) -> None:
 
 @subroutine
 def _list_cells(table: CellTable, stops: Ints, walks: Ints, cells: Records) -> bool:
-    """False if `cells` has too little room. `walks` may be empty."""
+    """False if `cells` has too little room. With no `walks`, each counts as 0."""
     count = 0
     for end in range(len(stops) if table.cell_count else 0):
         cell, at = table.cell_of[stops[end]], count - 1
@@ -246,7 +246,7 @@ def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
 
 @subroutine
 def _read_units(table: CellTable, cells: Records, tile: int, most: int, least: Bytes) -> None:
-    """The table's least for any of `cells`, up to `most`."""
+    """The table's least for any of `cells`, up to `most`. If that is 0, `cells` may be unwritten."""
     _fill(least, most)
     for end in range(_length(cells) if most else 0):
         kept = table.tile_at[cells[end].cell // BLOCK, tile]

@@ -45,7 +45,8 @@ def least_costs(relaxed: Relaxed, stops: Ints, costs: Ints | Longs | int, most: 
     """The least cost of reaching an end, where leaving a run at `stops[i]` reaches it at `costs[i]`.
 
     A row for each stop, having left a run there; then for each stop, free to board; then for each lane,
-    staying aboard at its last call. Costs stop at `most`, or lower if getting there would take too much work.
+    staying aboard at its last call. They are exact unless a `most` is given. They then stop at that, or lower
+    if getting there would take too much work.
     """
     table = np.full((row_count(relaxed.timeline) + _SPARE_ROWS, 1), most, np.int32)
     table[stops, 0] = np.minimum(costs, most)
@@ -177,7 +178,7 @@ def _stop_count(relaxation: _Relaxation) -> int:
 
 @inline
 def _costs_over(relaxation: _Relaxation, node: int, limit: int) -> bool:
-    """Never with many ends, since some would be near and others far."""
+    """Always false with many ends, since some would be near and others far."""
     is_over: bool = relaxation.table.shape[1] == 1 and relaxation.table[node, 0] > limit
     return is_over
 

@@ -24,7 +24,7 @@ ABOARD = np.dtype(
         ("call", np.int32),
         ("run", np.int32),
         ("surplus", np.float64),
-        ("layer", np.int32),  # whether the `via` is still to come
+        ("layer", np.int32),  # `first_layer` while the `via` is still to come, and else 0
         ("is_transfer", np.int32),  # If so, the run's route is the next of the sequence.
     ]
 )

@@ -19,7 +19,7 @@ Dominance
     one that begins alike. Whatever followed would be a longer form of a cheaper way.
 Via
     Each stop counts as two: for riders who have passed the `via`, and for those who are yet to. Their
-    *layers* are those of `SearchInput` for no transfers, since a sequence counts its own.
+    *layers* are 0 and `first_layer`, since a sequence counts its own transfers.
 """
 
 from typing import Any, NamedTuple
