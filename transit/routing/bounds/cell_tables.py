@@ -4,7 +4,7 @@ It is cut into *tiles*, each with some rows for a block of neighbouring cells. A
 its search comes to it. Tiles in which every cost is the highest are not kept.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from transit.compiled.decorators import kernel
 from transit.compiled.instructions import ROW
 from transit.graph.transfer_rules import NEVER
 from transit.routing.bounds.cells import Cells
-from transit.routing.bounds.relaxation import Relaxed, least_costs_to_each, row_count
+from transit.routing.bounds.relaxation import Relaxed, least_costs_to_cells, row_count
 from transit.routing.bounds.weights import BoundWeights
 
 BLOCK = ROW  # cells
@@ -48,13 +48,13 @@ def whole_table(relaxed: Relaxed, cells: Cells, unit_bits: int) -> CellTable:
     """The relaxed problem's costs."""
     dropped_bits = max(unit_bits - _WORKING_UNIT_BITS, 0)
     relaxed = relaxed._replace(weights=BoundWeights(*(weight >> dropped_bits for weight in relaxed.weights)))
-    blocks = _solved_blocks(relaxed, cells, NEVER)
+    blocks = least_costs_to_cells(relaxed, cells, NEVER)
     return table_of(blocks, dropped_bits, cells, row_count(relaxed.timeline), unit_bits)
 
 
 def nearby_table(relaxed: Relaxed, cells: Cells, unit_bits: int) -> CellTable:
     """The same, solved only as far as a byte reaches. If it grows too large, it lacks the last blocks."""
-    blocks = _solved_blocks(relaxed, cells, MOST_UNITS << unit_bits)
+    blocks = least_costs_to_cells(relaxed, cells, MOST_UNITS << unit_bits)
     return table_of(blocks, 0, cells, row_count(relaxed.timeline), unit_bits, _MOST_TILES)
 
 
@@ -76,14 +76,6 @@ def table_of(
             break
         used = _add_tiles(costs, max(unit_bits - given_bits, 0), tiles, used, tile_at[block])
     return CellTable(tiles[:used], tile_at, cells.of_stop, unit_bits, cells.size, rows)
-
-
-def _solved_blocks(relaxed: Relaxed, cells: Cells, most: int) -> Iterator[Shorts]:
-    """The costs to each block of cells in turn."""
-    cell = cells.of_stop[cells.platforms]
-    for first in range(0, cells.size, BLOCK):
-        own = (first <= cell) & (cell < first + BLOCK)
-        yield least_costs_to_each(relaxed, cells.platforms[own], cell[own] - first, most)
 
 
 @kernel

@@ -246,9 +246,9 @@ def _read_tile_of_transfers(destination: Destination, tile: int) -> None:
 
 @subroutine
 def _read_units(table: CellTable, cells: Records, tile: int, most: int, least: Bytes) -> None:
-    """The table's least for any of `cells`, up to `most`. If that is 0, `cells` may be unwritten."""
+    """The table's least for any of `cells`, up to `most`."""
     _fill(least, most)
-    for end in range(_length(cells) if most else 0):
+    for end in range(_length(cells)):
         kept = table.tile_at[cells[end].cell // BLOCK, tile]
         if kept != NONE:
             units = table.tiles[kept, cells[end].cell % BLOCK]
@@ -260,7 +260,10 @@ def _read_units(table: CellTable, cells: Records, tile: int, most: int, least: B
 def _read_last_rides(destination: Destination, tile: int, least: Bytes) -> None:
     """What the last rides show of the stops that they have not met. Of lanes they show nothing."""
     table, after = destination.transfer_table, destination.least_transfers[_AFTER_CUT]
-    _read_units(table, destination.end_cells[_OF_CUT], tile, MOST_UNITS - after if after else 0, least)
+    if after:
+        _read_units(table, destination.end_cells[_OF_CUT], tile, MOST_UNITS - after, least)
+    else:  # There is no cut.
+        _fill(least, 0)
     stops, first = len(table.cell_of), tile * TILE
     for kind in (WHEN_ALIGHTED, WHEN_READY):
         own = least[max(kind * stops - first, 0) : max((kind + 1) * stops - first, 0)]

@@ -4,6 +4,7 @@ It can be solved for many ends at once: a row of the table has a column for each
 whole row at a time.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from transit.graph.changes import Changes
 from transit.graph.priced_changes import PricedChanges
 from transit.graph.timeline import ALIGHT, BOARD, RIDE, Timeline
 from transit.graph.transfer_rules import NEVER
+from transit.routing.bounds.cells import Cells
 from transit.routing.bounds.weights import WEIGHT_BITS, BoundWeights
 from transit.search.loop import best_first
 
@@ -50,30 +52,35 @@ def least_costs(relaxed: Relaxed, stops: Ints, costs: Ints | Longs | int, most: 
     """
     table = np.full((row_count(relaxed.timeline) + _SPARE_ROWS, 1), most, np.int32)
     table[stops, 0] = np.minimum(costs, most)
-    exact = _solve(relaxed, table, stops, most, _MOST_WORK if most < NEVER else _ALL_WORK)
+    changes = PricedChanges.of(relaxed.changes_into, relaxed.weights)
+    exact = _solve(relaxed, changes, table, stops, most, _MOST_WORK if most < NEVER else _ALL_WORK)
     least = table[:-_SPARE_ROWS, 0]
     return least if exact >= most else np.minimum(least, exact)
 
 
-def least_costs_to_each(relaxed: Relaxed, stops: Ints, ends: Ints, most: int) -> Shorts:
-    """The same rows with a column for each of ROW ends, where leaving a run at `stops[i]` reaches `ends[i]`.
+def least_costs_to_cells(relaxed: Relaxed, cells: Cells, most: int) -> Iterator[Shorts]:
+    """The same rows for leaving a run in each cell, with the columns of ROW cells at a time.
 
     Costs stop at `most`, or at what 16 bits hold.
     """
-    most = min(most, np.iinfo(np.uint16).max)
-    table = np.full((row_count(relaxed.timeline) + _SPARE_ROWS, ROW), most, np.uint16)
-    table[stops, ends] = 0
-    _solve(relaxed, table, stops, most, _ALL_WORK)
-    return table[:-_SPARE_ROWS]
+    most, cell = min(most, np.iinfo(np.uint16).max), cells.of_stop[cells.platforms]
+    changes = PricedChanges.of(relaxed.changes_into, relaxed.weights)
+    for first in range(0, cells.size, ROW):
+        own = (first <= cell) & (cell < first + ROW)
+        table = np.full((row_count(relaxed.timeline) + _SPARE_ROWS, ROW), most, np.uint16)
+        table[cells.platforms[own], cell[own] - first] = 0
+        _solve(relaxed, changes, table, cells.platforms[own], most, _ALL_WORK)
+        yield table[:-_SPARE_ROWS]
 
 
-def _solve(relaxed: Relaxed, table: NDArray[Any], stops: Ints, most: int, most_work: int) -> int:
+def _solve(
+    relaxed: Relaxed, changes: PricedChanges, table: NDArray[Any], stops: Ints, most: int, most_work: int
+) -> int:
     """Spread the costs of `stops` through `table`, and return the cost up to which it is exact."""
     table[len(table) - _ZERO] = 0
     marks = np.zeros((len(table) >> _MARK_BITS) + 1, "<i8")
     sweep = _Sweep(marks.view(np.bool_), marks, np.zeros(1, _POSITION))
     sweep.marked[stops] = True
-    changes = PricedChanges.of(relaxed.changes_into, relaxed.weights)
     last_improved = np.zeros(len(relaxed.timeline.route), np.int32)
     return _relax(_Relaxation(relaxed, changes, table, most, sweep, last_improved), most_work)
 
